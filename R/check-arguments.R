@@ -1,0 +1,98 @@
+# Checks of argument types at the public boundary. Each returns its argument.
+
+refuse_argument <- function(name, expected) {
+  refuse("argument", "{.arg {name}} must be {expected}.")
+}
+
+check_dots <- function(...) {
+  if (...length() == 0L) {
+    return(invisible())
+  }
+  given <- setdiff(...names(), c("", NA))
+  if (length(given) == 0L) {
+    refuse("argument", c(
+      "There are too many arguments without a name.",
+      i = "Name every argument that follows {.code ...} in the help page."
+    ))
+  }
+  refuse("argument", c(
+    "Unknown argument{?s} {.arg {given}}.",
+    i = "Check the spelling against the help page."
+  ))
+}
+
+check_flag <- function(x, name = rlang::caller_arg(x)) {
+  if (!rlang::is_bool(x)) refuse_argument(name, "TRUE or FALSE")
+  x
+}
+
+is_number <- function(x) is.numeric(x) && length(x) == 1L && is.finite(x)
+
+check_number <- function(x, lower, upper, name = rlang::caller_arg(x)) {
+  if (!is_number(x) || x < lower || x > upper) {
+    refuse_argument(name, paste("a number from", lower, "to", upper))
+  }
+  as.double(x)
+}
+
+check_level <- function(x, name = rlang::caller_arg(x)) {
+  if (!is_number(x) || x <= 0 || x >= 1) {
+    refuse_argument(name, "a number between 0 and 1, such as 0.95")
+  }
+  x
+}
+
+check_whole <- function(x, lower, upper, name = rlang::caller_arg(x)) {
+  if (!is_number(x) || x != round(x) || x < lower) {
+    refuse_argument(name, paste("a whole number of at least", lower))
+  }
+  if (x > upper) {
+    refuse("limit", "{.arg {name}} can be at most {count_text(upper)}.")
+  }
+  as.integer(x)
+}
+
+check_choices <- function(x, choices, name = rlang::caller_arg(x)) {
+  if (!is.character(x) || length(x) == 0L || !all(x %in% choices)) {
+    refuse_argument(name, paste("among", toString(dQuote(choices, FALSE))))
+  }
+  unique(x)
+}
+
+check_choice <- function(x, choices, name = rlang::caller_arg(x)) {
+  if (!rlang::is_string(x) || !x %in% choices) {
+    refuse_argument(name, paste("one of", toString(dQuote(choices, FALSE))))
+  }
+  x
+}
+
+check_column_name <- function(x, name = rlang::caller_arg(x)) {
+  force(name)
+  expected <- "the name of a column, in quotes"
+  x <- with_cause(x, "argument", "{.arg {arg}} must be {expected}.",
+    arg = name, expected = expected
+  )
+  if (!is.null(x) && !rlang::is_string(x)) refuse_argument(name, expected)
+  x
+}
+
+check_one_sided <- function(x, name = rlang::caller_arg(x)) {
+  if (!is.null(x) && !(inherits(x, "formula") && length(x) == 2L)) {
+    refuse_argument(name, "a one-sided formula, such as ~ age + sex")
+  }
+  x
+}
+
+#' The settings that every verb shares
+#' @inheritParams transport_weights
+#' @return A list of the checked values.
+#' @noRd
+check_settings <- function(method, restrict, trim, na_action, threads) {
+  list(
+    method = check_choice(method, names(weight_methods())),
+    restrict = check_flag(restrict),
+    trim = if (!is.null(trim)) check_number(trim, 0.5, 1),
+    na_action = check_choice(na_action, c("fail", "omit")),
+    threads = check_whole(threads, 1L, limits$threads)
+  )
+}

@@ -1,0 +1,136 @@
+# Finding a table's columns, and reducing each to a base R type.
+
+#' @param table A data frame.
+#' @param wanted Character: column names.
+#' @param label String naming the table.
+#' @noRd
+check_columns <- function(table, wanted, label) {
+  absent <- setdiff(wanted, names(table))
+  if (length(absent) > 0L) refuse_absent_column(table, absent[1L], label)
+  twice <- intersect(wanted, names(table)[duplicated(names(table))])
+  if (length(twice) > 0L) {
+    refuse("column", c(
+      "{.arg {label}} has more than one column named {.field {twice[1]}}.",
+      i = "Rename or remove all but one."
+    ))
+  }
+}
+
+refuse_absent_column <- function(table, name, label) {
+  present <- readable_names(table)
+  distance <- utils::adist(name, present, ignore.case = TRUE)
+  hint <- if (any(distance <= max(1, nchar(name) / 3))) {
+    "Did you mean {.field {present[which.min(distance)]}}? Names must match
+     exactly."
+  } else if (looks_misread(present)) {
+    "Its columns are {.field {utils::head(present, 4)}}. Was the file read with
+     the wrong separator, or with a title row as its header?"
+  } else {
+    "Add the column, or leave it out of the call."
+  }
+  refuse("column", c("{.arg {label}} has no column {.field {name}}.", i = hint))
+}
+
+readable_names <- function(table) {
+  present <- names(table)
+  present[!is.na(present) & validEnc(present)]
+}
+
+# Readers invent names such as X.1, V2 and ...3 for cells without a header.
+looks_misread <- function(names) {
+  length(names) == 1L || any(grepl("^((X|V|\\.\\.)\\.?[0-9]+|X)$", names))
+}
+
+#' Which of some columns a table has values for
+#'
+#' A name that differs only in case is a slip, not an absent column.
+#' @param part A part, from `new_part()`.
+#' @param wanted Character: column names.
+#' @return The subset of `wanted`.
+#' @noRd
+observed_columns <- function(part, wanted) {
+  folded <- tolower(readable_names(part$table))
+  check_columns(part$table, wanted[tolower(wanted) %in% folded], part$label)
+  Filter(function(name) !all(is_blank(part$table[[name]])), wanted)
+}
+
+#' Reduce a column to numbers, logicals, text, a factor or a time
+#' @param x A column as a reader returned it.
+#' @param name,label Strings naming the column and its table.
+#' @param by_code Flag: use the codes of a labelled column, not its labels.
+#' @return A vector, with `NA` for blank text and declared missing codes.
+#' @noRd
+plain_column <- function(x, name, label, by_code = FALSE) {
+  if (inherits(x, "haven_labelled")) x <- from_labelled(x, name, label, by_code)
+  if (inherits(x, "integer64")) {
+    rlang::check_installed("bit64")
+    x <- bit64::as.double.integer64(x)
+  }
+  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (!is.atomic(x) || NCOL(x) != 1L || is.complex(x) || is.raw(x)) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg {label}} is of class
+       {.cls {class(x)[1]}}.",
+      i = "Give one number, label or date a row."
+    ))
+  }
+  if (is_text(x)) {
+    return(plain_text(x, name, label))
+  }
+  if (inherits(x, c("Date", "POSIXct", "difftime"))) x else as.vector(unclass(x))
+}
+
+is_text <- function(x) is.character(x) || is.factor(x)
+
+distinct_labels <- function(x) {
+  labels <- as.character(unique(x))
+  labels[!is.na(labels)]
+}
+
+plain_text <- function(x, name, label) {
+  labels <- if (is.factor(x)) levels(x) else unique(as.vector(x))
+  if (!all(validEnc(labels))) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg {label}} has text in an unknown
+       encoding.",
+      i = "Read the file again and state its encoding, such as {.val latin1}."
+    ))
+  }
+  blank <- labels[is_blank(labels)]
+  if (is.factor(x)) {
+    return(factor(x, levels = setdiff(labels, blank)))
+  }
+  x <- as.vector(x)
+  if (length(blank) > 0L) x[x %in% blank] <- NA
+  x
+}
+
+from_labelled <- function(x, name, label, by_code) {
+  rlang::check_installed("haven")
+  x <- haven::zap_missing(x)
+  codes <- as.vector(unclass(x))
+  used <- unique(codes[!is_blank(codes)])
+  book <- sort(attr(x, "labels", exact = TRUE))
+  if (by_code || !any(used %in% book)) {
+    return(codes)
+  }
+  if (!all(used %in% book)) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg {label}} has a label for
+       {.val {book[book %in% used][1]}} but none for
+       {.val {setdiff(used, book)[1]}}.",
+      i = "For categories, use {.code haven::as_factor()}.",
+      i = "For numbers, set any missing codes to NA and use
+           {.code haven::zap_labels()}."
+    ))
+  }
+  factor(names(book)[match(codes, book)], levels = unique(names(book)))
+}
+
+is_blank <- function(x) {
+  if (!is_text(x)) {
+    return(is.na(x))
+  }
+  # Bytes, so that text in any encoding is safe; the pair is a no-break space.
+  !grepl("[^[:space:]\\xc2\\xa0]", x, perl = TRUE, useBytes = TRUE)
+}

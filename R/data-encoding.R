@@ -1,0 +1,139 @@
+# From columns to design matrices. An encoding is learnt once (levels, knots,
+# centres) and then gives any rows the same columns.
+
+#' @param formula A frozen one-sided formula.
+#' @param frame A data frame: the rows to learn from.
+#' @return An encoding: a list of `terms`, `levels` and `ordered`.
+#' @noRd
+learn_encoding <- function(formula, frame) {
+  values <- term_values(stats::terms(formula), frame)
+  categories <- Filter(is_category, values)
+  list(
+    terms = attr(values, "terms"),
+    levels = lapply(categories, function(x) {
+      if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
+    }),
+    ordered = names(Filter(is.ordered, categories))
+  )
+}
+
+is_category <- function(x) is_text(x) || (is.logical(x) && is.null(dim(x)))
+
+term_values <- function(terms, frame) {
+  with_cause(
+    suppressWarnings(
+      stats::model.frame(terms, frame, na.action = stats::na.pass)
+    ),
+    "term", "Cannot compute the terms of {.code {code_text(formula)}}.",
+    formula = stats::formula(terms)
+  )
+}
+
+#' @param term A call or a name.
+#' @param frame A data frame.
+#' @param env The frozen formula's environment.
+#' @return A vector or matrix with a value a row. Warnings are muffled because
+#'   the NaN that they announce is reported with its row.
+#' @noRd
+evaluate_term <- function(term, frame, env) {
+  values <- with_cause(
+    suppressWarnings(eval(term, frame, env)),
+    "term", "Cannot compute {.code {code_text(term)}}.",
+    term = term
+  )
+  if (!is.atomic(values) || NROW(values) != nrow(frame)) {
+    refuse("term", "{.code {code_text(term)}} does not give one value a row.")
+  }
+  values
+}
+
+#' A design matrix, as blocks of columns
+#' @param blocks A list of double vectors and matrices.
+#' @param rows Number of rows.
+#' @param names Character: the columns, the intercept included.
+#' @param intercept Flag. The intercept has no block.
+#' @param offset Double, by row, or `NULL`.
+#' @noRd
+new_design <- function(blocks, rows, names = NULL, intercept = TRUE,
+                       offset = NULL) {
+  list(
+    blocks = unname(blocks), rows = rows, names = names, intercept = intercept,
+    offset = offset
+  )
+}
+
+#' @param x A matrix from `model.matrix()`.
+#' @inheritParams new_design
+#' @noRd
+matrix_design <- function(x, offset = NULL) {
+  intercept <- 0L %in% attr(x, "assign")
+  block <- if (intercept) x[, -1L, drop = FALSE] else x
+  new_design(list(block), nrow(x), colnames(x), intercept, offset)
+}
+
+#' @param encoding From `learn_encoding()`.
+#' @param frame A data frame.
+#' @return A design. Rows with missing values are `NA` in it.
+#' @noRd
+encode <- function(encoding, frame) {
+  terms <- encoding$terms
+  values <- term_values(terms, frame)
+  offset <- stats::model.offset(values)
+  if (!is.null(offset)) offset <- as.double(offset)
+  for (name in names(values)) {
+    values[[name]] <- code_values(values[[name]], name, encoding)
+  }
+  check_design_size(terms, values)
+  if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
+    return(matrix_design(stats::model.matrix(terms, values), offset))
+  }
+  main_effects_design(terms, values, offset)
+}
+
+# Contrasts are set here so that options("contrasts") cannot change a result.
+code_values <- function(x, name, encoding) {
+  levels <- encoding$levels[[name]]
+  if (is.null(levels)) {
+    if (is.object(x)) x <- unclass(x)
+    if (!is.double(x)) storage.mode(x) <- "double"
+    return(x)
+  }
+  coded <- factor(x, levels)
+  new <- is.na(coded) & !is.na(x)
+  if (any(new)) {
+    refuse("level", c(
+      "The model has never seen {.val {distinct_labels(x[new])}} in
+       {.field {name}}.",
+      i = "Recode those rows as {.or {.val {levels}}}, or leave them out."
+    ))
+  }
+  if (length(levels) == 1L) {
+    return(as.double(coded))
+  }
+  polynomial <- name %in% encoding$ordered && length(levels) <= 20L
+  contrast <- if (polynomial) stats::contr.poly else stats::contr.treatment
+  stats::contrasts(coded) <- contrast(levels)
+  coded
+}
+
+# Gives model.matrix()'s columns without copying the numeric ones, which keeps a
+# million rows within a laptop's memory.
+main_effects_design <- function(terms, values, offset) {
+  labels <- attr(terms, "term.labels")
+  variables <- match(labels, rownames(attr(terms, "factors")))
+  blocks <- lapply(values[variables], function(x) {
+    if (!is.factor(x)) {
+      return(x)
+    }
+    contrasts <- attr(x, "contrasts")
+    rownames(contrasts) <- NULL
+    contrasts[as.integer(x), , drop = FALSE]
+  })
+  suffixes <- Map(function(block, x) {
+    if (is.factor(x) || NCOL(block) > 1L) {
+      colnames(block) %||% seq_len(ncol(block))
+    }
+  }, blocks, values[variables])
+  names <- unlist(Map(paste0, labels, suffixes), use.names = FALSE)
+  new_design(blocks, nrow(values), c("(Intercept)", names), offset = offset)
+}

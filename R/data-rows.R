@@ -1,0 +1,139 @@
+# Deciding which rows of one table enter the analysis.
+
+#' Check one table and keep its usable rows
+#' @param part A part, from `new_part()`.
+#' @param variables Character: the columns to read.
+#' @param na_action String: `"fail"` or `"omit"`.
+#' @return A list: `frame` (the plain columns), `rows` (weight, count, cluster,
+#'   and index in the part), `notes`, and the `weightless` rows of the part.
+#' @noRd
+read_part <- function(part, variables, na_action) {
+  check_columns(part$table, variables, part$label)
+  plain <- function(name, by_code = FALSE) {
+    plain_column(part$table[[name]], name, part$label, by_code)
+  }
+  columns <- lapply(stats::setNames(nm = variables), plain)
+  roles <- lapply(Filter(Negate(is.null), part$roles), plain, by_code = TRUE)
+  check_amounts(roles, part)
+
+  needed <- c(columns, stats::setNames(roles, unlist(part$roles)))
+  dropped <- unusable_rows(part, needed, roles, na_action)
+  size <- nrow(part$table)
+  frame <- new_frame(columns, size)
+  rows <- new_frame(list(
+    index = seq_len(size),
+    weight = as.double(roles$weight %||% rep(1, size)),
+    count = as.double(roles$count %||% rep(1, size)),
+    cluster = cluster_labels(roles$cluster %||% rep(NA, size))
+  ))
+  if (length(dropped$rows) > 0L) {
+    keep <- seq_len(size)[-dropped$rows]
+    frame <- slice_frame(frame, keep)
+    rows <- slice_frame(rows, keep)
+  }
+  for (name in variables) check_categories(frame[[name]], name, part$label)
+  list(
+    frame = frame, rows = rows, notes = dropped$notes,
+    weightless = dropped$weightless
+  )
+}
+
+cluster_labels <- function(x) {
+  distinct <- unique(x)
+  text <- if (is.numeric(x)) sprintf("%.17g", distinct) else distinct
+  replace(fold_label(text), is.na(distinct), NA)[match(x, distinct)]
+}
+
+check_amounts <- function(roles, part) {
+  for (role in intersect(c("weight", "count"), names(roles))) {
+    x <- roles[[role]]
+    whole <- role == "count"
+    bad <- if (is.numeric(x)) x < 0 | (whole & x != round(x)) else !is.na(x)
+    if (any(bad, na.rm = TRUE)) {
+      refuse("weights", c(
+        "Column {.field {part$roles[[role]]}} of {.arg {part$label}} holds
+         {.val {offending_value(x[which(bad)])}}.",
+        i = if (whole) {
+          "Counts must be whole numbers, 0 or more. For sampling weights, use
+           {.arg target_weights}."
+        } else {
+          "Sampling weights must be numbers, 0 or more."
+        }
+      ))
+    }
+  }
+}
+
+#' Rows that are empty, weightless or (on request) incomplete
+#' @inheritParams read_part
+#' @param columns A named list of every plain column in use.
+#' @param roles Those of them that are the weight, count and cluster.
+#' @return A list: `rows`, the `weightless` ones among them, and `notes`.
+#' @noRd
+unusable_rows <- function(part, columns, roles, na_action) {
+  gaps <- lapply(columns, missing_rows)
+  empty <- empty_rows(part$table, unique(unlist(gaps, use.names = FALSE)))
+  weightless <- union(which(roles$weight == 0), which(roles$count == 0))
+  gaps <- lapply(gaps, setdiff, c(empty, weightless))
+  incomplete <- settle_missing(gaps, part, na_action)
+  notes <- c(
+    dropped_note(empty, part$label, "empty"),
+    dropped_note(weightless, part$label, "a weight or count of 0"),
+    incomplete$note
+  )
+  list(
+    rows = c(empty, weightless, incomplete$rows), weightless = weightless,
+    notes = notes
+  )
+}
+
+missing_rows <- function(x) {
+  bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
+  which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
+}
+
+#' @param table A data frame.
+#' @param candidates Integer: rows known to have a gap.
+#' @return Those that are blank throughout. A blank in a table of one column
+#'   could as well be a missing value, so it is treated as one.
+#' @noRd
+empty_rows <- function(table, candidates) {
+  if (ncol(table) < 2L) {
+    return(integer())
+  }
+  for (x in table) {
+    if (is.null(dim(x))) candidates <- candidates[is_blank(x[candidates])]
+  }
+  candidates
+}
+
+#' Stop at missing values, or account for them
+#' @param gaps A named list: rows of the part that lack each column or term.
+#' @inheritParams read_part
+#' @return A list: the `rows` to drop, and a `note`.
+#' @noRd
+settle_missing <- function(gaps, part, na_action) {
+  gaps <- gaps[lengths(gaps) > 0L]
+  rows <- sort(unique(unlist(gaps, use.names = FALSE)))
+  if (length(rows) == 0L) {
+    return(list())
+  }
+  where <- toString(sprintf("%s (%s)", names(gaps), count_text(lengths(gaps))))
+  if (na_action == "fail") {
+    refuse("missing", c(
+      "{.arg {part$label}} has missing or infinite values in
+       {rows_text(length(rows))}, first in row {part$position[rows[1]]}:
+       {where}.",
+      i = "Fill them in, or use {.code na_action = \"omit\"} to analyse complete
+           rows only."
+    ))
+  }
+  note <- dropped_note(rows, part$label, paste("missing", where))
+  list(rows = rows, note = note)
+}
+
+dropped_note <- function(rows, label, reason) {
+  if (length(rows) > 0L) {
+    sprintf("Left out %s of `%s`: %s.", rows_text(length(rows)), label, reason)
+  }
+}

@@ -1,0 +1,50 @@
+# A prediction must depend on its own row alone. One that uses mean(x) or
+# scale(x) afresh is a different model in every table.
+
+#' Whether a few rows give other values alone than among the rest
+#' @param compute A function of a data frame, giving a value a row.
+#' @param frame A data frame.
+#' @param values `compute(frame)`.
+#' @return A flag. Code that fails on a few rows is given the benefit of the
+#'   doubt.
+#' @noRd
+depends_on_other_rows <- function(compute, frame, values = compute(frame)) {
+  first <- function(x) {
+    if (is_text(x)) as.character(x) else as.double(as.matrix(unclass(x))[, 1L])
+  }
+  values <- first(values)
+  rank <- if (is.character(values)) match(values, values) else values
+  probes <- list(
+    rep(which.min(rank), 2L),
+    rep(which.max(rank), 2L),
+    seq_len(min(50L, nrow(frame) %/% 2L))
+  )
+  differs <- function(rows) {
+    alone <- rlang::try_fetch(
+      first(suppressWarnings(compute(slice_frame(frame, rows)))),
+      error = function(problem) values[rows]
+    )
+    !isTRUE(all.equal(values[rows], alone, tolerance = 1e-5))
+  }
+  any(vapply(Filter(length, probes), differs, TRUE))
+}
+
+#' @param encoding From `learn_encoding()`.
+#' @param frame The data frame that it was learnt from.
+#' @noRd
+check_rowwise_terms <- function(encoding, frame) {
+  terms <- encoding$terms
+  frozen <- as.list(attr(terms, "predvars"))[-1L]
+  names(frozen) <- names(formula_variables(terms))
+  for (name in names(Filter(is.call, frozen))) {
+    compute <- function(rows) eval(frozen[[name]], rows, environment(terms))
+    if (depends_on_other_rows(compute, frame)) {
+      refuse("term", c(
+        "{.code {name}} depends on other rows, so it would mean something else
+         in the target.",
+        i = "Write its constants as numbers, or use {.fn scale}, {.fn poly} or
+             {.fn splines::ns}, which remember theirs."
+      ))
+    }
+  }
+}

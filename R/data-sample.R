@@ -1,0 +1,183 @@
+# A sample is both tables, checked and stacked with the source rows first:
+#
+#   frame   the columns in use, coded as in the source; NA where a column is
+#           read from the source alone
+#   rows    for each row: in_source, index (in its part), weight, count and
+#           cluster; and y and prediction once they are known
+#   parts   each table's label, and its rows' positions in the user's table
+#   covariates (the columns read from both tables), nested, notes
+
+#' Check and stack the tables
+#' @param data A `transport_data`.
+#' @param shared Character: columns to read from both tables.
+#' @param source_only Character: columns to read from the source alone.
+#' @param formulas A list of frozen one-sided formulas in those columns.
+#' @param settings A list, from `check_settings()`.
+#' @return A sample in which every term is finite and every category of the
+#'   target occurs in the source.
+#' @noRd
+build_sample <- function(data, shared, source_only, formulas, settings) {
+  source_only <- setdiff(source_only, shared)
+  # Not even the search for empty rows may look at the target's outcomes.
+  data$target$table[intersect(source_only, names(data$target$table))] <- NULL
+  source <- read_part(data$source, c(shared, source_only), settings$na_action)
+  target <- read_part(data$target, shared, settings$na_action)
+  sample <- list(
+    rows = stack_rows(source$rows, target$rows),
+    parts = lapply(data[c("source", "target")], `[`, c("label", "position")),
+    covariates = shared,
+    nested = data$nested,
+    notes = data$notes
+  )
+  sample$parts$source$weightless <- source$weightless
+  sample <- check_row_counts(add_notes(sample, c(source$notes, target$notes)))
+  sample$frame <- stack_frames(source$frame, target$frame, sample$parts)
+  for (formula in formulas) {
+    sample <- drop_missing_terms(sample, formula, settings$na_action)
+  }
+  for (formula in formulas) {
+    gaps <- category_gaps(sample, formula)
+    sample <- settle_support(sample, gaps, settings$restrict)
+  }
+  sample
+}
+
+stack_rows <- function(source, target) {
+  rows <- Map(c, source, target)
+  rows$in_source <- rep(c(TRUE, FALSE), c(nrow(source), nrow(target)))
+  rows$cluster <- match(rows$cluster, unique(rows$cluster), incomparables = NA)
+  new_frame(rows)
+}
+
+stack_frames <- function(source, target, parts) {
+  tables <- c(parts$source$label, parts$target$label)
+  stack <- function(name) {
+    x <- target[[name]] %||% rep(NA, nrow(target))
+    like <- source[[name]]
+    join_columns(like, conform_column(x, like, name, tables))
+  }
+  columns <- lapply(stats::setNames(nm = names(source)), stack)
+  new_frame(columns, nrow(source) + nrow(target))
+}
+
+check_row_counts <- function(sample) {
+  sizes <- c(sum(sample$rows$in_source), sum(!sample$rows$in_source))
+  needed <- c(2L, 1L)
+  for (i in which(sizes < needed)) {
+    refuse("rows", c(
+      "The {c('source', 'target')[i]} has {sizes[i]} usable row{?s}, and needs
+       at least {needed[i]}.",
+      i = if (length(sample$notes) > 0L) "{paste(sample$notes, collapse = ' ')}"
+    ))
+  }
+  sample
+}
+
+#' Tell the user now, and again whenever the result is printed
+#' @noRd
+add_notes <- function(sample, notes) {
+  for (note in notes) mention("rows", note)
+  sample$notes <- c(sample$notes, notes)
+  sample
+}
+
+#' @param sample A sample.
+#' @param rows Integer positions, in increasing order.
+#' @noRd
+slice_sample <- function(sample, rows) {
+  sample$frame <- slice_frame(sample$frame, rows)
+  sample$rows <- slice_frame(sample$rows, rows)
+  check_row_counts(sample)
+}
+
+drop_sample_rows <- function(sample, rows, notes) {
+  if (length(rows) == 0L) {
+    return(sample)
+  }
+  slice_sample(add_notes(sample, notes), seq_len(nrow(sample$rows))[-rows])
+}
+
+#' Apply `na_action` to values computed from the columns
+#' @param sample A sample.
+#' @param gaps A named list: the sample's rows that lack each value.
+#' @param na_action String.
+#' @noRd
+drop_missing <- function(sample, gaps, na_action) {
+  notes <- lapply(c(source = TRUE, target = FALSE), function(in_source) {
+    own <- lapply(gaps, function(rows) {
+      sample$rows$index[rows[sample$rows$in_source[rows] == in_source]]
+    })
+    settle_missing(own, sample$parts[[2L - in_source]], na_action)$note
+  })
+  drop_sample_rows(sample, unlist(gaps), unlist(notes, use.names = FALSE))
+}
+
+drop_missing_terms <- function(sample, formula, na_action) {
+  computed <- Filter(is.call, formula_variables(formula))
+  gaps <- lapply(computed, function(term) {
+    values <- evaluate_term(term, sample$frame, environment(formula))
+    rows <- missing_rows(values)
+    if (is_shared(term, sample)) {
+      return(rows)
+    }
+    rows[sample$rows$in_source[rows]]
+  })
+  drop_missing(sample, gaps, na_action)
+}
+
+is_shared <- function(term, sample) {
+  all(intersect(all.vars(term), names(sample$frame)) %in% sample$covariates)
+}
+
+source_frame <- function(sample) {
+  slice_frame(sample$frame, which(sample$rows$in_source))
+}
+
+#' Each row's share in the analysis: its sampling weight times its count
+#'
+#' Sampling weights are scaled to mean 1, within each of two separate samples.
+#' @return Double, by row.
+#' @noRd
+row_weights <- function(sample) {
+  rows <- sample$rows
+  amount <- rows$weight * rows$count
+  groups <- if (sample$nested) list(TRUE) else list(rows$in_source, !rows$in_source)
+  for (group in groups) {
+    amount[group] <- amount[group] / sum(amount[group]) * sum(rows$count[group])
+  }
+  amount
+}
+
+#' @return Logical, by row: whether it is drawn from the target population.
+#' @noRd
+in_target <- function(sample) sample$nested | !sample$rows$in_source
+
+#' Put values of the source rows back among the rows that the user gave
+#' @param values A vector over the sample's rows, or its source rows.
+#' @param weightless The value for rows whose sampling weight is 0.
+#' @noRd
+spread_source <- function(values, sample, weightless = NA) {
+  part <- sample$parts$source
+  index <- sample$rows$index[sample$rows$in_source]
+  spread <- rep(NA_real_, length(part$position))
+  spread[part$weightless] <- weightless
+  spread[index] <- values[seq_along(index)]
+  spread
+}
+
+#' Unstack a sample, so that a stored fit can be analysed afresh
+#' @return A `transport_data`.
+#' @noRd
+sample_data <- function(sample) {
+  part <- function(name) {
+    keep <- which(sample$rows$in_source == (name == "source"))
+    rows <- slice_frame(sample$rows, keep)
+    roles <- list(weight = "(weight)", count = "(count)", cluster = "(cluster)")
+    if (anyNA(rows$cluster)) roles$cluster <- NULL
+    table <- slice_frame(sample$frame, keep)
+    table[unlist(roles)] <- rows[names(roles)]
+    given <- sample$parts[[name]]
+    new_part(table, given$label, roles, given$position[rows$index])
+  }
+  new_data(part("source"), part("target"), sample$nested, sample$notes)
+}

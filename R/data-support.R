@@ -1,0 +1,138 @@
+# Target rows that have no counterpart in the source. A gap is a list of `rows`
+# of the sample and a `cause` in words.
+
+#' Levels, and cells of interactions, that only the target has
+#' @param sample A sample.
+#' @param formula A frozen one-sided formula.
+#' @return A list of gaps, main effects first.
+#' @noRd
+category_gaps <- function(sample, formula) {
+  in_source <- sample$rows$in_source
+  coding <- attr(stats::terms(formula), "factors")
+  if (length(coding) == 0L) {
+    return(list())
+  }
+  variables <- formula_variables(formula)
+  values <- lapply(variables, function(term) {
+    if (is_shared(term, sample)) {
+      evaluate_term(term, sample$frame, environment(formula))
+    }
+  })
+  discrete <- vapply(values, is_discrete, TRUE, in_source)
+  sets <- apply(coding, 2L, function(x) which(x > 0 & discrete), simplify = FALSE)
+  sets <- unique(lapply(c(which(discrete & rowSums(coding) > 0), sets), unname))
+  gaps <- lapply(Filter(length, sets), function(i) cell_gap(values[i], in_source))
+  Filter(Negate(is.null), gaps)
+}
+
+# A number that takes one or two values in the source tells nothing of a third.
+is_discrete <- function(x, in_source) {
+  if (is.null(x) || !is.null(dim(x))) {
+    return(FALSE)
+  }
+  few <- function(x) length(unique(x)) <= 2L
+  is_category(x) ||
+    (few(x[seq_len(min(20L, sum(in_source)))]) && few(x[in_source]))
+}
+
+cell_gap <- function(values, in_source) {
+  cell <- Reduce(function(cell, x) {
+    key <- cell * (length(x) + 1) + match(x, x)
+    match(key, key)
+  }, values, 0)
+  rows <- which(!cell %in% cell[in_source])
+  if (length(rows) == 0L) {
+    return(NULL)
+  }
+  examples <- rows[!duplicated(cell[rows])]
+  cells <- Map(function(x, name) {
+    x <- x[utils::head(examples, 3L)]
+    quote <- if (is_text(x)) '"' else ""
+    paste(name, "=", encodeString(as.character(x), quote = quote))
+  }, values, names(values))
+  cells <- do.call(paste, c(unname(cells), sep = " with "))
+  if (length(examples) > 3L) {
+    cells <- c(cells, paste(length(examples) - 3L, "more such values"))
+  }
+  list(
+    rows = rows,
+    cause = paste("no source row has", paste(cells, collapse = ", or "))
+  )
+}
+
+#' Target rows that the participation model tells apart from every source row
+#' @param sample A sample.
+#' @param rows Integer: those rows.
+#' @param columns Character: the adjustment covariates.
+#' @return A list of at most one gap.
+#' @noRd
+separation_gaps <- function(sample, rows, columns) {
+  if (length(rows) == 0L) {
+    return(list())
+  }
+  beyond <- vapply(sample$frame[columns], function(x) {
+    if (is_text(x)) {
+      return(0)
+    }
+    limits <- range(x[sample$rows$in_source])
+    mean(x[rows] < limits[1L] | x[rows] > limits[2L])
+  }, 0)
+  cause <- if (max(beyond) > 0.5) {
+    range_text(sample, names(which.max(beyond)), rows)
+  } else {
+    paste("no source row is like them in", toString(columns), "taken together")
+  }
+  list(list(rows = rows, cause = cause))
+}
+
+range_text <- function(sample, name, rows) {
+  span <- function(x) {
+    ends <- range(x)
+    if (is.numeric(ends)) ends <- signif(ends, 4L)
+    paste(unique(as.character(ends)), collapse = " to ")
+  }
+  x <- sample$frame[[name]]
+  sprintf(
+    "%s is %s there, but %s in the source",
+    name, span(x[rows]), span(x[sample$rows$in_source])
+  )
+}
+
+#' Stop at a gap, or leave its rows out of the target on request
+#' @param sample A sample.
+#' @param gaps A list of gaps.
+#' @param restrict Flag.
+#' @return The sample, without the gaps.
+#' @noRd
+settle_support <- function(sample, gaps, restrict) {
+  if (length(gaps) == 0L) {
+    return(sample)
+  }
+  amount <- row_weights(sample) * in_target(sample)
+  extent <- function(rows) {
+    sprintf(
+      "%s (%s of the target)", rows_text(length(rows)),
+      percent_text(sum(amount[rows]) / sum(amount))
+    )
+  }
+  rows <- unique(unlist(lapply(gaps, `[[`, "rows")))
+  some_left <- length(rows) < sum(!sample$rows$in_source)
+  if (!restrict || !some_left) {
+    refuse("support", c(
+      "The source cannot stand for {extent(gaps[[1]]$rows)}:
+       {gaps[[1]]$cause}.",
+      i = "Check that both tables use the same spelling, codes and units.",
+      i = if (some_left) {
+        "Or use {.code restrict = TRUE} to estimate for the rest of the target."
+      }
+    ))
+  }
+  new_rows <- function(i) {
+    setdiff(gaps[[i]]$rows, unlist(lapply(gaps[seq_len(i - 1L)], `[[`, "rows")))
+  }
+  telling <- Filter(function(i) length(new_rows(i)) > 0L, seq_along(gaps))
+  drop_sample_rows(sample, rows, sprintf(
+    "Restricted the target by leaving out %s: %s.", extent(rows),
+    paste(vapply(gaps[telling], `[[`, "", "cause"), collapse = "; ")
+  ))
+}

@@ -1,0 +1,33 @@
+#' A t interval, on the scale on which the estimate has no bounds
+#'
+#' That is the log of the distance from a single bound, or the logit between
+#' two. An estimate at or past a bound uses its own scale, cut to the range.
+#' @param estimate,std_error,df Numbers.
+#' @param range Double: the lowest and highest possible value.
+#' @param level Number.
+#' @return Double: the two limits.
+#' @noRd
+t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
+  reach <- c(-1, 1) * stats::qt((1 + level) / 2, df) * std_error
+  if (anyNA(c(estimate, reach))) {
+    return(c(NA_real_, NA_real_))
+  }
+  above <- estimate - range[1L]
+  below <- range[2L] - estimate
+  if (above <= 0 || below <= 0 || all(is.infinite(range))) {
+    project(project(estimate, range) + reach, range)
+  } else if (is.infinite(below)) {
+    range[1L] + above * exp(reach / above)
+  } else if (is.infinite(above)) {
+    range[2L] - below * exp(-reach / below)
+  } else {
+    logit <- log(above / below) + reach * (1 / above + 1 / below)
+    range[1L] + diff(range) * stats::plogis(logit)
+  }
+}
+
+project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
+
+limit_names <- function(level) {
+  paste(format(100 * c(1 - level, 1 + level) / 2, trim = TRUE, digits = 3L), "%")
+}

@@ -1,0 +1,51 @@
+#' The independent units of a sample: its clusters, and rows that have none
+#' @param sample A sample.
+#' @return A list: each row's unit `id` (`NULL` if every row is its own), each
+#'   unit's `count`, and the `strata`: sizes of the runs of units that were
+#'   sampled separately.
+#' @noRd
+sampling_units <- function(sample) {
+  rows <- sample$rows
+  id <- NULL
+  count <- rows$count
+  source_units <- sum(rows$in_source)
+  linked <- sample$nested
+  if (!all(is.na(rows$cluster))) {
+    label <- ifelse(is.na(rows$cluster), -seq_len(nrow(rows)), rows$cluster)
+    id <- match(label, unique(label))
+    count <- ifelse(is.na(rows$cluster), count, 1)[!duplicated(id)]
+    source_units <- max(id[rows$in_source])
+    linked <- linked || any(id[!rows$in_source] <= source_units)
+  }
+  strata <- if (linked) length(count) else c(source_units, length(count) - source_units)
+  list(id = id, count = count, strata = strata)
+}
+
+#' Refuse clusters too few for a variance, and warn of too few for a good one
+#' @param sample A sample.
+#' @return The sample, with any warning among its notes.
+#' @noRd
+check_clusters <- function(sample) {
+  rows <- sample$rows
+  tables <- list(source = rows$in_source, target = in_target(sample))
+  if (sample$nested) tables$target <- NULL
+  for (name in names(tables)) {
+    clusters <- unique(rows$cluster[tables[[name]]])
+    if (anyNA(clusters) || length(clusters) >= 10L) next
+    if (length(clusters) == 1L) {
+      refuse("rows", c(
+        "The {name} is a single cluster, which gives no variance.",
+        i = "If that cluster is the population of interest, leave the {name} out
+             of {.arg cluster}, as in
+             {.code cluster = c({setdiff(c('source', 'target'), name)} = \"site\")}."
+      ))
+    }
+    text <- sprintf(
+      "The %s has only %d clusters, so intervals may be too narrow.",
+      name, length(clusters)
+    )
+    caution("clusters", text)
+    sample$notes <- union(sample$notes, text)
+  }
+  sample
+}

@@ -1,0 +1,126 @@
+#' Define your own loss
+#'
+#' Makes a metric for [transport_performance()]: the mean, in the target, of a
+#' loss of your choice. It works with every estimator and interval.
+#'
+#' @param loss A vectorised `function(y, prediction)` that gives a finite number
+#'   for each pair. A binary outcome reaches it as 1 for the event and 0
+#'   otherwise.
+#' @param name String: the metric's name in results.
+#' @return An object of class `transport_metric`, for the `metrics` argument.
+#' @examples
+#' set.seed(1)
+#' source <- data.frame(x = rnorm(400))
+#' source$y <- source$x + rnorm(400, sd = exp(source$x / 3))
+#' target <- data.frame(x = rnorm(400, 0.4))
+#'
+#' # Predicting too low costs three times as much as predicting too high.
+#' shortfall <- metric_loss(
+#'   function(y, prediction) pmax(3 * (y - prediction), prediction - y),
+#'   name = "shortfall"
+#' )
+#' fit <- transport_model(y ~ x, source, target)
+#' transport_performance(fit, metrics = list("mae", shortfall))
+#' @export
+metric_loss <- function(loss, name = "loss") {
+  if (missing(loss) || !is.function(loss)) {
+    refuse_argument("loss", "a function(y, prediction)")
+  }
+  if (!rlang::is_string(name) || !nzchar(name)) refuse_argument("name", "a string")
+  loss_metric(name, name, checked_loss(loss, name), paste("user loss", name))
+}
+
+#' @export
+print.transport_metric <- function(x, ...) {
+  print_title(paste("Metric:", x$label))
+  invisible(x)
+}
+
+checked_loss <- function(loss, name) {
+  function(y, prediction) {
+    values <- with_cause(
+      loss(y, prediction), "argument", "The loss {.val {name}} failed.",
+      name = name
+    )
+    if (!(is.numeric(values) || is.logical(values)) || length(values) != length(y)) {
+      refuse("argument", c(
+        "The loss {.val {name}} must give one number for each row.",
+        i = "Do not average it, and use {.fn pmax} or {.fn ifelse} in place of
+             {.fn max} or {.code if}."
+      ))
+    }
+    as.double(values)
+  }
+}
+
+squared_error <- function(y, prediction) (y - prediction)^2
+
+metric_squared_error <- function(name) {
+  brier <- name == "brier"
+  label <- if (brier) "Brier score" else "MSE"
+  loss_metric(name, label, squared_error, "squared error", brier, bounded = TRUE)
+}
+
+metric_absolute_error <- function() {
+  loss <- function(y, prediction) abs(y - prediction)
+  loss_metric("mae", "MAE", loss, "absolute error", bounded = TRUE)
+}
+
+metric_log_loss <- function() {
+  loss <- function(y, prediction) -log(ifelse(y == 1, prediction, 1 - prediction))
+  loss_metric("log_loss", "Log loss", loss, "log loss", binary = TRUE)
+}
+
+#' @inheritParams new_metric
+#' @inheritParams loss_moment
+#' @param bounded Flag: whether the loss is at most 1 for a binary outcome.
+#' @noRd
+loss_metric <- function(name, label, loss, response, binary = FALSE,
+                        bounded = FALSE) {
+  prepare <- function(cases) {
+    moment <- loss_moment(loss, response, cases)
+    if (is.character(moment)) {
+      return(moment)
+    }
+    moment_statistic(
+      list(loss = moment),
+      value = function(loss) loss,
+      partials = function(loss) list(loss = 1),
+      range = c(
+        if (moment$signed) -Inf else 0, if (bounded && cases$binary) 1 else Inf
+      )
+    )
+  }
+  new_metric(name, label, prepare, c(0, Inf), binary)
+}
+
+#' The target mean of a loss
+#'
+#' For a binary outcome, one model of the event's probability gives any loss's
+#' expectation. Otherwise the loss itself is the response.
+#' @param loss A `function(y, prediction)`.
+#' @param response String: the loss's name as a response.
+#' @param cases From `evaluation_cases()`.
+#' @return A moment with a flag `signed`, or the reason that there is none.
+#' @noRd
+loss_moment <- function(loss, response, cases) {
+  source <- which(cases$in_source)
+  observed <- loss(cases$y[source], cases$prediction[source])
+  if (!all(is.finite(observed))) {
+    return(sprintf(
+      "the loss is infinite or undefined in %s of the source",
+      rows_text(sum(!is.finite(observed)))
+    ))
+  }
+  if (cases$binary && cases$predicts_target) {
+    either <- lapply(1:0, function(y) loss(0 * cases$y + y, cases$prediction))
+    if (all(is.finite(unlist(either)))) {
+      moment <- event_moment(either[[1L]], either[[2L]], cases)
+      return(c(moment, signed = any(unlist(either) < 0)))
+    }
+  }
+  signed <- any(observed < 0)
+  values <- replace(cases$y, source, observed)
+  kind <- if (signed) "signed" else "positive"
+  c(response_moment(response, values, kind, cases), signed = signed)
+}

@@ -1,0 +1,75 @@
+# The terms of the outcome model.
+
+#' @param weighting From `weigh_sample()`.
+#' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
+#' @return A design.
+#' @noRd
+outcome_design <- function(weighting, formula) {
+  sample <- weighting$sample
+  if (!is.null(formula)) {
+    return(encode(learn_encoding(formula, source_frame(sample)), sample$frame))
+  }
+  # Out-of-fold predictions would let the model learn each fold's own noise.
+  prediction <- sample$rows$full_fit %||% sample$rows$prediction
+  summaries <- if (!anyNA(prediction)) list(prediction)
+  if (sample$outcome$binary) {
+    logit <- function(p) stats::qlogis(project(p, c(1e-6, 1 - 1e-6)))
+    return(extend_design(weighting$design, lapply(summaries, logit)))
+  }
+  in_source <- sample$rows$in_source
+  covariates <- sample$frame[formula_columns(weighting$result$adjust$formula)]
+  curves <- Filter(function(x) is_continuous(x, in_source), c(covariates, summaries))
+  knots <- spline_knots(
+    sum(in_source), length(weighting$design$names) + 1L, length(curves)
+  )
+  bends <- lapply(curves, function(x) spline_bends(as.double(x), in_source, knots))
+  extend_design(weighting$design, c(summaries, bends))
+}
+
+extend_design <- function(design, blocks) {
+  new_design(c(design$blocks, Filter(length, blocks)), design$rows)
+}
+
+is_continuous <- function(x, in_source) {
+  !is_category(x) && length(unique(x[in_source])) >= 10L
+}
+
+#' As many knots as leave 30 source rows a coefficient
+#' @param rows Number of source rows.
+#' @param columns Number of linear terms.
+#' @param curves Number of variables that get a spline.
+#' @return The quantiles at which to put knots; none for straight lines.
+#' @noRd
+spline_knots <- function(rows, columns, curves) {
+  bends <- (rows / 30 - columns) / max(curves, 1L)
+  if (bends >= 2) {
+    c(0.05, 0.35, 0.65, 0.95)
+  } else if (bends >= 1) {
+    c(0.1, 0.5, 0.9)
+  }
+}
+
+#' The non-linear columns of a natural cubic spline
+#'
+#' `splines::ns()` mixes the linear term into every column, and the design has
+#' that term already.
+#' @param x Double, by row.
+#' @param in_source Logical, by row.
+#' @param quantiles Where in the source the knots lie.
+#' @return A matrix with two columns fewer than there are distinct knots.
+#' @noRd
+spline_bends <- function(x, in_source, quantiles) {
+  knots <- unique(stats::quantile(x[in_source], quantiles, names = FALSE))
+  last <- length(knots)
+  if (last < 3L) {
+    return(NULL)
+  }
+  cube <- function(knot) {
+    beyond <- pmax(x - knot, 0)
+    beyond * beyond * beyond
+  }
+  top <- cube(knots[last])
+  divided <- function(j) (cube(knots[j]) - top) / (knots[last] - knots[j])
+  tail <- divided(last - 1L)
+  vapply(seq_len(last - 2L), function(j) divided(j) - tail, x)
+}

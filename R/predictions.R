@@ -1,0 +1,119 @@
+# Getting a predictor's predictions for a sample, and checking them.
+
+#' @param sample A sample with its outcome.
+#' @param predictor A predictor.
+#' @param data The `transport_data` that the sample came from.
+#' @param in_both Flag: whether the target has what the model needs.
+#' @param na_action String.
+#' @return The sample with `rows$prediction`; `NA` in the target unless
+#'   `in_both`.
+#' @noRd
+add_predictions <- function(sample, predictor, data, in_both, na_action) {
+  wanted <- which(sample$rows$in_source | in_both)
+  tables <- model_tables(sample, wanted, predictor, data)
+  values <- lapply(tables, predict_table, predictor, sample$outcome$event)
+  sample$rows$prediction <- NA_real_
+  sample$rows$prediction[wanted] <- unlist(values, use.names = FALSE)
+  gaps <- list(prediction = wanted[!is.finite(sample$rows$prediction[wanted])])
+  check_probabilities(drop_missing(sample, gaps, na_action))
+}
+
+#' The tables that a model is shown
+#'
+#' Both are coded as the user's source is, and neither has the outcome. A model
+#' whose inputs are unknown gets every other column, a table at a time.
+#' @inheritParams add_predictions
+#' @param wanted Integer: the rows to predict.
+#' @return A list of data frames that together hold those rows, in order.
+#' @noRd
+model_tables <- function(sample, wanted, predictor, data) {
+  frame <- sample$frame[setdiff(names(sample$frame), sample$hidden)]
+  if (length(wanted) < nrow(frame)) frame <- slice_frame(frame, wanted)
+  for (name in setdiff(names(frame), c(predictor$categories, predictor$column))) {
+    frame[[name]] <- as_given(frame[[name]], data$source$table[[name]])
+  }
+  if (!is.null(predictor$inputs %||% predictor$column)) {
+    return(list(frame))
+  }
+  lapply(c("source", "target"), function(name) {
+    rows <- which(sample$rows$in_source == (name == "source"))
+    table <- data[[name]]$table
+    others <- !names(table) %in% c(names(frame), sample$hidden)
+    table <- slice_frame(table[others], sample$rows$index[rows])
+    new_frame(c(slice_frame(frame, rows), table), length(rows))
+  })
+}
+
+# Undoes the two conversions that a model trained on the user's table would
+# notice.
+as_given <- function(x, given) {
+  if (is.factor(x) && inherits(given, "haven_labelled")) {
+    book <- attr(given, "labels", exact = TRUE)
+    return(haven::labelled(unname(book[as.character(x)]), book))
+  }
+  if (is.matrix(given)) as.matrix(x) else x
+}
+
+predict_table <- function(table, predictor, event) {
+  compute <- function(rows) as_prediction(predictor$predict(rows), event)
+  values <- with_cause(compute(table), "prediction", c(
+    "The model could not predict.",
+    i = "Check that both tables have its columns, with the types and labels
+         that it was trained on."
+  ))
+  if (length(values) != nrow(table)) {
+    refuse("prediction", c(
+      "The model gave {count_text(length(values))}
+       {cli::qty(length(values))}prediction{?s} for {rows_text(nrow(table))}.",
+      i = "It must give one a row, in both tables. If the target lacks a column
+           that it needs, put the predictions in a column of the source."
+    ))
+  }
+  if (!predictor$rowwise && depends_on_other_rows(compute, table, values)) {
+    refuse("prediction", c(
+      "The model's prediction for a row depends on the other rows, or on
+       chance.",
+      i = "Replace terms such as {.code x - mean(x)} with fixed numbers, or pass
+           the predictions as a column."
+    ))
+  }
+  values
+}
+
+#' @param x What a model returned.
+#' @param event String or `NULL`: the column to take from class probabilities.
+#' @return A double vector.
+#' @noRd
+as_prediction <- function(x, event) {
+  if (NCOL(x) > 1L) {
+    classes <- fold_label(sub("^\\.pred_", "", colnames(x)))
+    column <- which(classes %in% fold_label(event))
+    if (length(column) != 1L) {
+      refuse("prediction", c(
+        "The model gave {ncol(x)} columns, and none is named for the event.",
+        i = "Pass a function that gives one number a row."
+      ))
+    }
+    x <- x[, column, drop = TRUE]
+  }
+  if (is.data.frame(x)) x <- x[[1L]]
+  if (!is.numeric(x) && !is.logical(x)) {
+    refuse("prediction", c(
+      "Predictions must be numbers, not of class {.cls {class(x)[1]}}.",
+      i = "For a binary outcome, give the probability of the event."
+    ))
+  }
+  as.double(x)
+}
+
+check_probabilities <- function(sample) {
+  ends <- range(sample$rows$prediction, na.rm = TRUE)
+  if (sample$outcome$binary && (ends[1L] < 0 || ends[2L] > 1)) {
+    refuse("prediction", c(
+      "Predictions of a binary outcome must be probabilities, but these run from
+       {signif(ends[1], 3)} to {signif(ends[2], 3)}.",
+      i = "Convert logits with {.fn plogis}, and divide percentages by 100."
+    ))
+  }
+  sample
+}

@@ -1,0 +1,77 @@
+#' A fit from `lm()`, `glm()`, or a package that extends them, such as mgcv
+#' @param model An object that inherits from `lm`.
+#' @return A predictor.
+#' @noRd
+predictor_lm <- function(model) {
+  formula <- stats::formula(stats::terms(model))
+  family <- if (inherits(model, "glm")) model$family else stats::gaussian()
+  inputs <- right_side(formula)
+  inputs[[2L]] <- sum_of(c(inputs[[2L]], offset_argument(model)))
+  binary <- family$family %in% c("binomial", "quasibinomial")
+  refittable <- class(model)[1L] %in% c("lm", "glm") &&
+    !is.null(glm_family(family))
+  new_predictor(
+    class(model)[1L],
+    function(newdata) stats::predict(model, newdata, type = "response"),
+    inputs = inputs,
+    terms = right_side(formula),
+    response = left_side(formula),
+    binary = binary,
+    classes = if (binary) levels(model$model[[1L]]),
+    categories = names(model$xlevels),
+    trained_on = function(sample) {
+      fitted <- as.vector(model$fitted.values)
+      match_training_rows(sample, fitted, lm_outcome(model))
+    },
+    trainer = if (refittable) {
+      function(settings) lm_trainer(model, glm_family(family), settings$threads)
+    }
+  )
+}
+
+offset_argument <- function(model) {
+  if (is.language(model$call$offset)) call("offset", model$call$offset)
+}
+
+lm_outcome <- function(model) {
+  residuals <- model$residuals
+  if (inherits(model, "glm")) {
+    residuals <- residuals * model$family$mu.eta(model$linear.predictors)
+  }
+  as.double(model[["y"]] %||% (model$fitted.values + residuals))
+}
+
+#' Refit an `lm` or `glm` on its own model matrix, with its own weights
+#' @param model The fit.
+#' @param family From `glm_family()`.
+#' @param threads Integer.
+#' @return A trainer.
+#' @noRd
+lm_trainer <- function(model, family, threads) {
+  x <- with_cause(
+    stats::model.matrix(model), "validation",
+    "The model must be refitted by fold, but it has not kept its rows."
+  )
+  offset <- model[["offset"]]
+  design <- matrix_design(x, if (!is.null(offset)) as.double(offset))
+  is_glm <- inherits(model, "glm")
+  prior <- (if (is_glm) model$prior.weights else model$weights) %||% 1
+  y <- lm_outcome(model)
+  list(
+    rows = nrow(x),
+    fit = function(multipliers) {
+      fit <- fit_glm(design, y, multipliers * prior, family, threads)
+      check_converged(fit, "model, refitted without a fold,", "Use more folds.")
+    },
+    design = function(frame) lm_design(model, frame)
+  )
+}
+
+lm_design <- function(model, frame) {
+  terms <- stats::delete.response(stats::terms(model))
+  values <- stats::model.frame(terms, frame, na.action = stats::na.pass, xlev = model$xlevels)
+  offset <- numeric(nrow(frame)) + (stats::model.offset(values) %||% 0) +
+    (eval(offset_argument(model)[[2L]], frame, environment(terms)) %||% 0)
+  x <- stats::model.matrix(terms, values, contrasts.arg = model$contrasts)
+  matrix_design(x, as.double(offset))
+}

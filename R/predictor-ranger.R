@@ -1,0 +1,66 @@
+#' A forest from ranger
+#' @param model A `ranger` object.
+#' @return A predictor.
+#' @noRd
+predictor_ranger <- function(model) {
+  rlang::check_installed("ranger")
+  if (!model$treetype %in% c("Regression", "Probability estimation")) {
+    refuse("prediction", c(
+      "A ranger forest of type {.val {model$treetype}} gives no probabilities.",
+      i = "Fit a binary outcome with {.code probability = TRUE}."
+    ))
+  }
+  binary <- model$treetype == "Probability estimation"
+  forest <- model$forest
+  new_predictor(
+    "ranger",
+    function(newdata) {
+      # A seed of its own leaves R's random stream where it was.
+      stats::predict(model, newdata, num.threads = 1L, seed = 1L)$predictions
+    },
+    inputs = main_effects(forest$independent.variable.names),
+    response = ranger_response(model$call),
+    binary = if (binary) TRUE else NA,
+    classes = if (binary) two_classes(forest$levels[sort(forest$class.values)]),
+    rowwise = TRUE,
+    trained_on = function(sample) {
+      if (ranger_saw(model, sample)) seq_len(model$num.samples) else NA
+    }
+  )
+}
+
+two_classes <- function(labels) {
+  if (length(labels) > 2L) {
+    refuse("outcome", c(
+      "The model predicts {length(labels)} classes.",
+      i = "Pass a function that gives one class's probability, with
+           {.arg outcome} and {.arg event}."
+    ))
+  }
+  labels
+}
+
+# Only a formula written out in the call shows whether the outcome was
+# transformed.
+ranger_response <- function(call) {
+  if (rlang::is_string(call$dependent.variable.name)) {
+    return(main_effects(call$dependent.variable.name))
+  }
+  for (argument in as.list(call)[-1L]) {
+    if (rlang::is_call(argument, "~", n = 2L)) {
+      return(new_formula(argument[[2L]], globalenv()))
+    }
+  }
+}
+
+# A forest keeps no rows, but its out-of-bag error can be reproduced only from
+# the outcomes that it was grown on.
+ranger_saw <- function(model, sample) {
+  y <- sample$rows$y[sample$rows$in_source]
+  if (length(y) != model$num.samples || length(model$predictions) == 0L) {
+    return(FALSE)
+  }
+  out_of_bag <- as_prediction(model$predictions, sample$outcome$event)
+  error <- mean((y - out_of_bag)^2, na.rm = TRUE)
+  isTRUE(all.equal(error, model$prediction.error))
+}

@@ -1,0 +1,89 @@
+#' A tailored model
+#' @param model A `transport_model`.
+#' @return A predictor.
+#' @noRd
+predictor_transport_model <- function(model) {
+  check_format(model)
+  own <- model$weighting$sample
+  new_predictor(
+    paste(if (model$tailor > 0) "tailored" else "unweighted", "GLM"),
+    function(newdata) stats::predict(model, newdata),
+    inputs = right_side(model$formula),
+    terms = model$weighting$adjust$formula,
+    response = left_side(model$formula),
+    binary = model$outcome$binary,
+    classes = model$outcome$classes,
+    categories = names(model$prototypes),
+    rowwise = TRUE,
+    trained_on = function(sample) own_rows(model, sample),
+    trainer = if (!is.null(own)) {
+      function(settings) tailored_trainer(model, settings$threads)
+    }
+  )
+}
+
+own_rows <- function(model, sample) {
+  own <- model$weighting$sample
+  columns <- intersect(names(own$frame), names(sample$frame))
+  if (identical(own$rows$y, sample$rows$y) &&
+    identical(own$frame[columns], sample$frame[columns])) {
+    return(seq_len(nrow(own$rows)))
+  }
+  fitted <- stats::predict(model, own$frame)[own$rows$in_source]
+  match_training_rows(sample, fitted, own$rows$y[own$rows$in_source])
+}
+
+#' Refit the weights and the model as they were specified
+#' @param model A `transport_model`.
+#' @param threads Integer.
+#' @return A trainer.
+#' @noRd
+tailored_trainer <- function(model, threads) {
+  weighting <- model$weighting
+  sample <- weighting$sample
+  spec <- c(
+    model[c("family", "tailor")], weighting[c("method", "trim")],
+    threads = threads
+  )
+  adjust <- encode(weighting$adjust$encoding, sample$frame)
+  weighter <- new_weighter(sample, adjust, spec)
+  design <- encode(model$encoding, sample$frame)
+  amount <- row_weights(sample)
+  list(
+    rows = nrow(sample$rows),
+    fit = function(multipliers) {
+      row_weights <- amount * multipliers
+      weights <- if (model$tailor > 0) weighter(row_weights)$weights
+      fit_tailored(sample, design, weights %||% (1 + 0 * multipliers), row_weights, spec)
+    },
+    design = function(frame) new_rows_design(model, frame)
+  )
+}
+
+#' A fit's own tables, with any that the user gave in their place
+#' @inheritParams transport_performance
+#' @return A `transport_data`.
+#' @noRd
+evaluation_data <- function(model, source, target, data) {
+  given <- !is.null(data) || inherits(source, "transport_data") ||
+    (!is.null(source) && !is.null(target))
+  if (given || !inherits(model, "transport_model")) {
+    return(resolve_data(source, target, data))
+  }
+  data <- sample_data(model$weighting$sample)
+  tables <- Filter(Negate(is.null), list(source = source, target = target))
+  for (name in names(tables)) {
+    plain <- !data$nested && all(vapply(data[[name]]$roles, function(role) {
+      all(data[[name]]$table[[role]] == 1)
+    }, TRUE))
+    if (!plain) {
+      refuse("argument", c(
+        "The fit's {name} is part of a cohort, or has weights, counts or
+         clusters, which a plain table would lose.",
+        i = "Describe the new design in full with {.arg data}."
+      ))
+    }
+    data[[name]] <- new_part(as_table(tables[[name]], name), name)
+  }
+  data
+}

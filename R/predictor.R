@@ -1,0 +1,118 @@
+# Whatever users pass as `model` becomes a predictor, so that the pipeline
+# knows one kind.
+
+#' @param model The user's `model`.
+#' @return A predictor, from `new_predictor()`.
+#' @noRd
+as_predictor <- function(model) {
+  if (is.character(model)) {
+    return(predictor_column(check_column_name(model)))
+  }
+  if (is.function(model)) {
+    return(predictor_function(model))
+  }
+  adapters <- list(
+    transport_model = predictor_transport_model,
+    lm = predictor_lm,
+    ranger = predictor_ranger,
+    workflow = predictor_workflow
+  )
+  kind <- intersect(class(model), names(adapters))
+  if (length(kind) > 0L) adapters[[kind[1L]]](model) else predictor_other(model)
+}
+
+#' @param label String: what `print()` calls the model.
+#' @param predict A `function(newdata)` giving numbers, or a table of
+#'   class probabilities.
+#' @param inputs A one-sided formula that names every column it reads, or `NULL`
+#'   if they are unknown.
+#' @param terms A one-sided formula: the default for `adjust`.
+#' @param response A one-sided formula: the outcome, where the model tells.
+#' @param binary,classes As in `add_outcome()`.
+#' @param column String: the column of predictions, if that is the model.
+#' @param categories Character: inputs that it is known to take as categories.
+#' @param rowwise Flag: whether predictions surely depend on their row alone.
+#' @param trained_on A `function(sample)` giving, for each row of a sample with
+#'   predictions, the training row that it is, or `NA`.
+#' @param trainer A `function(settings)` that makes a trainer (see
+#'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
+#' @noRd
+new_predictor <- function(label, predict, inputs = NULL, terms = inputs,
+                          response = NULL, binary = NA, classes = NULL,
+                          column = NULL, categories = NULL, rowwise = FALSE,
+                          trained_on = function(sample) NA, trainer = NULL) {
+  as.list(environment())
+}
+
+predictor_column <- function(column) {
+  new_predictor(
+    paste("predictions in", column),
+    function(newdata) newdata[[column]],
+    column = column, rowwise = TRUE
+  )
+}
+
+predictor_function <- function(model) {
+  new_predictor("a function", function(newdata) model(newdata))
+}
+
+# Any other fit. Packages disagree on what the response scale is called, but
+# those whose default is another scale follow glm() and accept "response".
+predictor_other <- function(model) {
+  if (!is.object(model) || inherits(model, c("formula", "data.frame"))) {
+    refuse("argument", c(
+      "{.arg model} must be a fitted model, a function of new data, or the name
+       of a column of predictions.",
+      i = "To fit a formula, use {.fn transport_model}."
+    ))
+  }
+  formula <- model_formula(model)
+  new_predictor(
+    class(model)[1L],
+    function(newdata) {
+      tryCatch(
+        stats::predict(model, newdata, type = "response"),
+        error = function(problem) stats::predict(model, newdata)
+      )
+    },
+    inputs = if (!is.null(formula)) right_side(formula),
+    response = if (!is.null(formula)) left_side(formula),
+    classes = NA
+  )
+}
+
+# A model's formula, if it is two-sided and plain enough to read columns from.
+model_formula <- function(model) {
+  formula <- tryCatch(stats::formula(model), error = function(problem) NULL)
+  if (length(formula) == 3L && !any(c(".", "|") %in% all.names(formula))) formula
+}
+
+#' The outcome's expression, from the model or from `outcome`
+#' @param predictor A predictor.
+#' @param outcome String or `NULL`.
+#' @param data A `transport_data`.
+#' @return A frozen one-sided formula.
+#' @noRd
+resolve_response <- function(predictor, outcome, data) {
+  own <- predictor$response
+  if (is.null(own) && is.null(outcome)) {
+    refuse("outcome", c(
+      "The model does not tell what its outcome is.",
+      i = "Name the source's column with {.arg outcome}, on the scale that the
+           model predicts."
+    ))
+  }
+  transformed <- is.call(own[[2L]])
+  if (is.null(outcome) || (transformed && outcome %in% all.vars(own))) {
+    return(freeze_formula(own, data))
+  }
+  if (transformed && !isTRUE(predictor$binary)) {
+    refuse("outcome", c(
+      "The model predicts {.code {code_text(own[[2]])}}, and it is not clear
+       that {.field {outcome}} is on that scale.",
+      i = "Give the source the model's own outcome column, and leave out
+           {.arg outcome}."
+    ))
+  }
+  freeze_formula(main_effects(outcome), data)
+}

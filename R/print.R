@@ -1,0 +1,172 @@
+#' @export
+print.transport_weights <- function(x, ...) {
+  check_format(x)
+  print_title("Weights for the source to stand for the target")
+  print_fields(weighting_fields(x))
+  print_notes(x$notes)
+  invisible(x)
+}
+
+#' @export
+print.transport_model <- function(x, ...) {
+  print_model(x, function(tailored, unweighted) {
+    list(
+      Tailored = number_text(tailored$estimate, tailored$std.error),
+      `Std. error` = number_text(tailored$std.error, tailored$std.error),
+      Unweighted = number_text(unweighted$estimate, unweighted$std.error),
+      `Std. error` = number_text(unweighted$std.error, unweighted$std.error)
+    )
+  })
+}
+
+#' @export
+print.summary.transport_model <- function(x, ...) {
+  print_model(x$model, function(tailored, unweighted) {
+    se <- tailored$std.error
+    columns <- list(
+      Tailored = number_text(tailored$estimate, se),
+      `Std. error` = number_text(se, se),
+      interval_text(tailored$conf.low, tailored$conf.high, se),
+      p = format.pval(tailored$p.value, digits = 2L, eps = 1e-4),
+      Unweighted = number_text(unweighted$estimate, se)
+    )
+    names(columns)[3L] <- interval_heading(x$level)
+    columns
+  }, x$level)
+  invisible(x)
+}
+
+print_model <- function(x, columns, level = 0.95) {
+  check_format(x)
+  tailored <- tidy(x, conf.level = level)
+  print_title("Model tailored to the target")
+  print_fields(c(
+    Model = sprintf(
+      "%s (%s, %s link)", code_text(x$formula), x$family$distribution,
+      x$family$link
+    ),
+    Outcome = if (x$outcome$binary) outcome_text(x$outcome),
+    Tailoring = if (x$tailor != 1) paste("weights to the power", x$tailor)
+  ))
+  print_table(c(
+    list(Term = tailored$term), columns(tailored, tidy(x, tailored = FALSE))
+  ))
+  print_fields(weighting_fields(x$weighting))
+  dropped <- tailored$term[is.na(tailored$estimate)]
+  print_notes(c(
+    x$weighting$notes,
+    sprintf("Dropped as constant or collinear: %s.", toString(dropped))[length(dropped) > 0L],
+    separation_note(x)
+  ))
+  invisible(x)
+}
+
+#' @export
+print.transport_performance <- function(x, ...) print_performance(x)
+
+#' @export
+print.summary.transport_performance <- function(x, ...) {
+  cells <- x$result$cells
+  print_performance(x$result, list(
+    df = sprintf("%.1f", cells$df),
+    Raw = number_text(cells$raw, cells$std_error)
+  ))
+  invisible(x)
+}
+
+print_performance <- function(x, extra = NULL) {
+  check_format(x)
+  print_title("Performance in the target")
+  print_fields(c(
+    Model = x$model,
+    Outcome = outcome_text(x$outcome),
+    Validation = validation_text(x$validation)
+  ))
+  print_table(c(performance_columns(x), extra), left = 2L)
+  print_fields(c(
+    weighting_fields(x$weighting),
+    Intervals = switch(x$inference,
+      influence = "from influence values",
+      bootstrap = paste("from", count_text(NROW(x$draws)), "bootstrap replicates")
+    )
+  ))
+  print_notes(c(x$weighting$notes, x$notes, if (!x$predicts_target) {
+    "The target has no predictions, so only `adjust` tells how they differ there."
+  }))
+  invisible(x)
+}
+
+performance_columns <- function(x) {
+  table <- tidy(x)
+  # A metric's rows share one precision, so that they line up.
+  scale <- stats::ave(table$std.error, table$metric, FUN = function(se) se[1L])
+  columns <- list(
+    Metric = replace(x$cells$label, duplicated(table$metric), ""),
+    Estimator = estimator_labels(x),
+    Estimate = number_text(table$estimate, scale)
+  )
+  if (x$inference != "none") {
+    columns$`Std. error` <- number_text(table$std.error, scale)
+    columns[[interval_heading(x$level)]] <-
+      interval_text(table$conf.low, table$conf.high, scale)
+  }
+  columns
+}
+
+estimator_labels <- function(x) {
+  vapply(estimators[x$cells$estimator], function(estimator) {
+    raw <- !x$normalize && estimator$weights == "transport"
+    paste0(estimator$label, if (raw) ", unnormalised")
+  }, "", USE.NAMES = FALSE)
+}
+
+outcome_text <- function(outcome) {
+  if (!outcome$binary) {
+    return(outcome$label)
+  }
+  sprintf("%s (event: %s)", outcome$label, paste(outcome$event, collapse = " or "))
+}
+
+validation_text <- function(validation) {
+  switch(validation$scheme,
+    cv = paste0(
+      validation$folds, "-fold cross-validation, which judges the fitting ",
+      "procedure rather than this one fit"
+    ),
+    split = "fitted on a random half of the rows and judged on the rest",
+    apparent = "none: judged on its own training rows, so too optimistic"
+  )
+}
+
+weighting_fields <- function(x) {
+  size <- x$size
+  c(
+    Rows = paste0(
+      count_text(size$source), " source",
+      if (size$nested) " in a cohort of " else " and ", count_text(size$target),
+      if (!size$nested) " target",
+      if (size$clusters > 0L) paste(", in", count_text(size$clusters), "clusters")
+    ),
+    Weights = paste0(
+      if (size$nested) "inverse probability" else "inverse odds", ", ",
+      x$method, " on ", code_text(x$adjust$formula[[2L]]),
+      if (length(x$adjust$added) > 0L) {
+        sprintf(" (added from the model: %s)", toString(x$adjust$added))
+      },
+      if (length(x$adjust$unseen) > 0L) {
+        sprintf(" (not in the target: %s)", toString(x$adjust$unseen))
+      }
+    ),
+    Trimmed = if (!is.null(x$trim)) {
+      sprintf("%s capped at the %s quantile", rows_text(x$capped), x$trim)
+    },
+    Overlap = overlap_text(x)
+  )
+}
+
+overlap_text <- function(x) {
+  sprintf(
+    "effective size %s of %s; weights sum to %.2f of the target",
+    count_text(x$overlap$ess), count_text(x$size$source), x$overlap$weight_ratio
+  )
+}

@@ -1,0 +1,204 @@
+#' Describe the study design
+#'
+#' Pass the result as `data`, in place of `source` and `target`, when rows have
+#' sampling weights, counts or clusters, or when the source is part of the
+#' target.
+#'
+#' * `transport_data()` is for **separate samples**. The target population is
+#'   the one that `target` was drawn from, and source rows get inverse-odds
+#'   weights.
+#' * `transport_cohort()` is for a **nested design**. The target population is
+#'   the whole cohort, source rows included, and source rows get
+#'   inverse-probability weights.
+#'
+#' Sampling weights say how much of the population a row represents, but it
+#' remains one observation, so their scale is irrelevant. A count says that a
+#' row stands for that many identical observations. Rows with a weight or count
+#' of 0 are left out.
+#'
+#' Rows of a cluster stay together in folds and bootstrap replicates, and
+#' standard errors allow for their dependence. A label that occurs in both
+#' tables is one cluster. Intervals need at least 2 clusters a table and are
+#' unreliable below about 10.
+#'
+#' @param source A data frame with covariates and outcomes.
+#' @param target A data frame with covariates. An outcome column is never read.
+#' @param source_weights,target_weights,weights String or `NULL`: the column of
+#'   sampling weights.
+#' @param target_counts String or `NULL`: the target's column of whole-number
+#'   counts.
+#' @param cluster String or `NULL`: the column of cluster labels. For separate
+#'   samples it can be named by table, as in `c(source = "hospital")` when only
+#'   the source is clustered.
+#' @param cohort A data frame with covariates for everyone, and outcomes for the
+#'   source rows. The outcomes of other rows are never read.
+#' @param in_source String: the logical or 0/1 column that marks source rows.
+#' @return An object of class `transport_data`.
+#' @seealso [transportpred-data] for how columns are checked and matched.
+#' @examples
+#' set.seed(1)
+#' cohort <- data.frame(age = runif(600, 40, 80), site = rep(1:30, 20))
+#' cohort$tested <- runif(600) < plogis(3 - 0.05 * cohort$age)
+#'
+#' nested <- transport_cohort(cohort, in_source = "tested", cluster = "site")
+#' transport_weights(data = nested, adjust = ~age)
+#'
+#' census <- data.frame(age = c(45, 55, 65, 75), people = c(90, 80, 60, 30))
+#' transport_data(cohort[cohort$tested, ], census, target_counts = "people")
+#' @export
+transport_data <- function(source, target, source_weights = NULL,
+                           target_weights = NULL, target_counts = NULL,
+                           cluster = NULL, ...) {
+  check_dots(...)
+  if (missing(source) || missing(target)) refuse_absent_table()
+  cluster <- cluster_columns(cluster)
+  new_data(
+    new_part(as_table(source, "source"), "source", list(
+      weight = check_column_name(source_weights),
+      cluster = cluster$source
+    )),
+    new_part(as_table(target, "target"), "target", list(
+      weight = check_column_name(target_weights),
+      count = check_column_name(target_counts),
+      cluster = cluster$target
+    ))
+  )
+}
+
+#' @rdname transport_data
+#' @param ... Must be empty.
+#' @export
+transport_cohort <- function(cohort, in_source, weights = NULL, cluster = NULL,
+                             ...) {
+  check_dots(...)
+  if (missing(cohort)) refuse_argument("cohort", "a data frame")
+  if (missing(in_source) || is.null(check_column_name(in_source))) {
+    refuse_argument("in_source", "the name of a column, in quotes")
+  }
+  cohort <- as_table(cohort, "cohort")
+  roles <- list(
+    weight = check_column_name(weights),
+    cluster = check_column_name(cluster)
+  )
+  member <- source_membership(cohort, in_source)
+  cohort[[in_source]] <- NULL
+  part <- function(rows) {
+    new_part(slice_frame(cohort, rows), "cohort", roles, position = rows)
+  }
+  new_data(part(which(member)), part(which(!member)), nested = TRUE)
+}
+
+#' @export
+print.transport_data <- function(x, ...) {
+  describe <- function(part) {
+    roles <- unlist(part$roles)
+    toString(c(
+      rows_text(nrow(part$table)),
+      sprintf("%ss in %s", names(roles), roles)
+    ))
+  }
+  print_title(if (x$nested) "Source nested in a cohort" else "Separate samples")
+  print_fields(stats::setNames(
+    c(describe(x$source), describe(x$target)),
+    c("Source", if (x$nested) "Others" else "Target")
+  ))
+  invisible(x)
+}
+
+#' @param source,target Parts, from `new_part()`. In a nested design `target`
+#'   holds the cohort's other rows.
+#' @param nested Flag.
+#' @param notes Character: what was done to the rows before they came here.
+#' @noRd
+new_data <- function(source, target, nested = FALSE, notes = character()) {
+  new_result(
+    list(source = source, target = target, nested = nested, notes = notes),
+    "transport_data"
+  )
+}
+
+#' One table, with what is known about its rows
+#' @param table A plain data frame.
+#' @param label String: the argument that the user gave it as.
+#' @param roles A list naming its `weight`, `count` and `cluster` columns.
+#' @param position Integer: each row's number in the user's table.
+#' @noRd
+new_part <- function(table, label, roles = list(),
+                     position = seq_len(nrow(table))) {
+  check_columns(table, unlist(roles), label)
+  list(table = table, label = label, roles = roles, position = position)
+}
+
+#' The design, from whichever arguments of a verb gave it
+#' @inheritParams transport_weights
+#' @return A `transport_data`.
+#' @noRd
+resolve_data <- function(source, target, data) {
+  if (is.null(data) && inherits(source, "transport_data")) {
+    data <- source
+    source <- NULL
+  }
+  if (is.null(data)) {
+    if (is.null(source) || is.null(target)) refuse_absent_table()
+    return(transport_data(source, target))
+  }
+  if (!inherits(data, "transport_data")) {
+    refuse_argument("data", "made by transport_data() or transport_cohort()")
+  }
+  if (!is.null(source) || !is.null(target)) {
+    refuse("argument", "Give {.arg data}, or {.arg source} and {.arg target},
+                        but not both.")
+  }
+  check_format(data)
+}
+
+refuse_absent_table <- function() {
+  refuse("argument", c(
+    "Both {.arg source} and {.arg target} are needed.",
+    i = "For a source nested in a cohort, use {.fn transport_cohort}."
+  ))
+}
+
+as_table <- function(x, label) {
+  if (!is.data.frame(x)) refuse_argument(label, "a data frame")
+  if (nrow(x) == 0L) refuse("rows", "{.arg {label}} has no rows.")
+  new_frame(unclass(x), nrow(x))
+}
+
+cluster_columns <- function(cluster) {
+  tables <- c("source", "target")
+  cluster <- with_cause(
+    cluster, "argument", "{.arg cluster} must be the name of a column, in quotes."
+  )
+  if (is.null(names(cluster))) {
+    return(list(source = check_column_name(cluster), target = cluster))
+  }
+  if (!is.character(cluster) || !all(names(cluster) %in% tables)) {
+    refuse_argument("cluster", 'a column name, or c(source = , target = )')
+  }
+  as.list(cluster)
+}
+
+#' @param cohort A plain data frame.
+#' @param name String: the column that marks source rows.
+#' @return Logical, by row. Empty rows go with the others, to be dropped there.
+#' @noRd
+source_membership <- function(cohort, name) {
+  check_columns(cohort, name, "cohort")
+  member <- plain_column(cohort[[name]], name, "cohort", by_code = TRUE)
+  member[empty_rows(cohort, which(is.na(member)))] <- FALSE
+  if (!(is.logical(member) || is.numeric(member)) || !all(member %in% 0:1)) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg cohort} must be TRUE/FALSE or 1/0 in
+       every row, but it holds {.val {member[!member %in% 0:1][1]}}.",
+      i = "Recode it so that TRUE marks the rows with outcomes."
+    ))
+  }
+  if (length(unique(member)) == 1L) {
+    refuse("rows", c(
+      "Column {.field {name}} of {.arg cohort} is {member[1]} in every row.",
+      i = "A nested design needs rows inside and outside the source."
+    ))
+  }
+  member == 1
+}

@@ -1,0 +1,166 @@
+#' Tailor a prediction model to the target
+#'
+#' Fits a generalised linear model to the source, weighted by
+#' [transport_weights()], so that it fits best where the target's covariates
+#' lie. The unweighted fit is shown beside it.
+#'
+#' Tailoring helps when the model is misspecified, as most are. If the model is
+#' right, weighting only adds variance; compare [transport_mse()] at
+#' `tailor = 1` and `tailor = 0` to see which holds.
+#'
+#' Standard errors are sandwich estimates that allow for the estimated weights,
+#' for sampling weights and for clusters. Those that `glm()` reports with the
+#' same weights are wrong for this purpose. Intervals use the t distribution
+#' described in [transport_performance()].
+#'
+#' A column that is constant or collinear is dropped and named, with an `NA`
+#' coefficient. Factors get treatment contrasts and ordered factors of up to 20
+#' levels polynomial ones, whatever `options("contrasts")` says.
+#'
+#' @inheritParams transport_weights
+#' @param formula A two-sided formula, as in `glm()`. It may hold `offset()`,
+#'   `poly()`, `scale()` and splines, whose bases are learnt on the source.
+#' @param adjust A one-sided formula: the terms of the participation model. The
+#'   default is the model's own terms. It may hold more covariates than the
+#'   model does. A predictor that it leaves out and the target has is added as a
+#'   main effect.
+#' @param family As in `glm()`: gaussian (identity, log or inverse link),
+#'   binomial (logit, probit, cloglog, cauchit, log, identity), poisson (log,
+#'   identity, sqrt) or Gamma (inverse, log, identity), or their quasi forms.
+#'   The default is binomial for a binary outcome and gaussian otherwise.
+#' @param event One value of the outcome, or `NULL`: the event. Not needed for
+#'   0/1, logical, or a factor of two levels, whose second level it is.
+#' @param tailor A number from 0 to 1: the power of the weights in the fit. 0 is
+#'   the unweighted model.
+#' @return An object of class `transport_model`; see [transport_model-methods].
+#'   It holds the columns that it used, so that [transport_mse()] can
+#'   cross-validate it.
+#' @references Steingrimsson JA, Gatsonis C, Dahabreh IJ (2021). Transporting a
+#'   prediction model for use in a new target population. Preprint.
+#' @examples
+#' set.seed(1)
+#' x <- runif(1000, 0, 10)
+#' people <- data.frame(x, y = 1 + x + x^2 / 2 + rnorm(1000, sd = x))
+#' in_source <- runif(1000) < plogis(1.5 - 0.3 * x)
+#'
+#' fit <- transport_model(y ~ x, people[in_source, ], people[!in_source, ])
+#' fit
+#' predict(fit, data.frame(x = c(2, 8)))
+#' transport_mse(fit)
+#' @export
+transport_model <- function(formula, source = NULL, target = NULL,
+                            adjust = NULL, ..., data = NULL, family = NULL,
+                            event = NULL, method = "logistic", tailor = 1,
+                            restrict = FALSE, trim = NULL, na_action = "fail",
+                            threads = 2L) {
+  check_dots(...)
+  if (missing(formula) || !inherits(formula, "formula") || length(formula) != 3L) {
+    refuse_argument("formula", "a two-sided formula, such as y ~ age + sex")
+  }
+  settings <- check_settings(method, restrict, trim, na_action, threads)
+  settings$tailor <- check_number(tailor, 0, 1)
+  family <- check_family(family)
+  event <- check_event_argument(event)
+  data <- resolve_data(source, target, data)
+
+  formula <- freeze_formula(formula, data)
+  terms <- right_side(formula)
+  response <- left_side(formula)
+  adjust <- resolve_adjust(
+    check_one_sided(adjust), data, terms, formula_columns(terms),
+    outcome = formula_columns(response)
+  )
+  sample <- build_sample(
+    data, formula_columns(adjust$formula), formula_columns(formula),
+    list(adjust$formula, terms, response_term(response)), settings
+  )
+  binary <- if (is.null(family)) NA else family$distribution == "binomial"
+  sample <- add_outcome(sample, response, event, binary, classes = NA)
+  settings$family <- settle_family(family, sample)
+  weighting <- weigh_sample(check_clusters(sample), adjust, settings)
+  new_model(formula, weighting, settings, match.call())
+}
+
+#' @param formula The frozen two-sided formula.
+#' @param weighting From `weigh_sample()`.
+#' @param settings From `check_settings()`, with `family` and `tailor`.
+#' @param call The user's call.
+#' @return A `transport_model`.
+#' @noRd
+new_model <- function(formula, weighting, settings, call) {
+  sample <- weighting$sample
+  terms <- right_side(formula)
+  source <- slice_frame(
+    sample$frame[formula_columns(terms)], which(sample$rows$in_source)
+  )
+  encoding <- learn_encoding(terms, source)
+  check_rowwise_terms(encoding, source)
+  design <- encode(encoding, sample$frame)
+  if (length(design$names) == 0L) {
+    refuse_argument("formula", "a model with at least one coefficient")
+  }
+  tailored <- estimate_coefficients(weighting, design, settings)
+  check_identified(tailored$solution, design, "the target")
+  model <- new_result(list(
+    call = strip_call(call),
+    formula = formula,
+    family = settings$family,
+    tailor = settings$tailor,
+    outcome = sample$outcome,
+    encoding = encoding,
+    prototypes = lapply(source, column_prototype),
+    tailored = tailored,
+    unweighted = estimate_coefficients(
+      weighting, design, utils::modifyList(settings, list(tailor = 0))
+    ),
+    weighting = weighting$result
+  ), "transport_model")
+  for (text in separation_note(model)) caution("separation", text)
+  model
+}
+
+# What conform_column() needs to know of a column, with no row's value.
+column_prototype <- function(x) {
+  if (is.factor(x)) {
+    return(factor(levels(x), levels(x), ordered = is.ordered(x)))
+  }
+  if (is.character(x)) sort(distinct_labels(x)) else x[0L]
+}
+
+# do.call() puts whole tables, and a formula's workspace, into the call.
+strip_call <- function(call) {
+  arguments <- lapply(as.list(call)[-1L], function(x) {
+    if (inherits(x, "formula")) attributes(x) <- NULL
+    if (inherits(x, c("data.frame", "transport_data"))) NULL else x
+  })
+  as.call(c(quote(transportpred::transport_model), arguments))
+}
+
+check_identified <- function(solution, design, where) {
+  rows <- unidentified_rows(solution, design)
+  if (length(rows) > 0L) {
+    refuse(
+      "support",
+      c(
+        "The model cannot predict {rows_text(length(rows))} of {where}:
+         {.code {dropped}} {?is/are} constant or collinear in the source, but
+         not there.",
+        i = "Drop the term, or leave those rows out."
+      ),
+      dropped = design$names[apply(solution$null_space != 0, 2L, function(x) {
+        max(which(x))
+      })]
+    )
+  }
+}
+
+separation_note <- function(model) {
+  infinite <- model$tailored$infinite
+  if (length(infinite) > 0L) {
+    phrase(c(
+      "The outcome is predicted perfectly in some rows, so {.code {infinite}}",
+      "{?has/have} no finite estimate or standard error. Group rare levels or",
+      "drop terms."
+    ))
+  }
+}

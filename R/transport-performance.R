@@ -1,0 +1,181 @@
+#' Estimate a model's performance in the target
+#'
+#' Estimates how well a model predicts in the target population, from outcomes
+#' seen only in the source. `transport_mse()` is the case `metrics = "mse"`: the
+#' mean squared error, which for a binary outcome is the Brier score.
+#'
+#' The estimates hold if, given the covariates in `adjust`, the outcome has the
+#' same distribution in both populations, and the source covers the target.
+#'
+#' @section Estimators:
+#' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
+#' \eqn{h} the outcome model's expected loss given the covariates.
+#'
+#' | `estimator` | Estimate | Needs to be right |
+#' |---|---|---|
+#' | `"doubly_robust"` | target mean of \eqn{h}, plus weighted source mean of \eqn{L - h} | either model |
+#' | `"weighting"` | weighted source mean of \eqn{L} | the participation model |
+#' | `"outcome"` | target mean of \eqn{h} | the outcome model |
+#' | `"naive"` | source mean of \eqn{L} | no difference between the populations |
+#'
+#' A doubly robust estimate can fall outside a metric's range. It is then shown
+#' at the limit with a warning, and `summary()` gives the raw value.
+#'
+#' @section The outcome model:
+#' For a binary outcome it is a logistic regression of the outcome, which gives
+#' the expectation of any loss. Its default terms are those of `adjust` and the
+#' logit of the prediction.
+#'
+#' Otherwise it is a log-link quasi-Poisson regression of the loss (linear, for
+#' a loss that can be negative). Its default terms are those of `adjust`, the
+#' prediction, and natural splines of the prediction and of each continuous
+#' covariate: with 4 knots, 3 or none, as leaves 30 source rows a coefficient.
+#' The default never predicts more than its largest fitted value in the source.
+#'
+#' If the target has no predictions, the loss is regressed on the covariates
+#' alone, for a binary outcome too.
+#'
+#' @section A model and its own rows:
+#' A model's error in its training rows is too low. A [transport_model()], `lm`
+#' or `glm` that is found to have been trained on source rows is therefore
+#' refitted, as `validation` says:
+#'
+#' * `"cv"` refits the weights and the model without each fold, and estimates
+#'   once from the pooled out-of-fold predictions. This judges the procedure,
+#'   not the one fitted model. Folds are random: use `set.seed()`.
+#' * `"split"` fits weights and model in a random half of each sample, and
+#'   judges that model in the other half, with new weights.
+#' * `"apparent"` judges the model on its training rows.
+#'
+#' Other models that are recognised as trained on the source are an error unless
+#' `validation = "apparent"`. Recognition compares fitted values and outcomes.
+#' It needs the very same rows in the same order for a ranger forest or a
+#' workflow, and nearly the same rows if most covariate patterns repeat. It is
+#' impossible for a function, a column or other kinds of model: there, keeping
+#' training rows out of the source is up to you.
+#'
+#' @section Intervals:
+#' `"influence"` gives the sandwich standard error, allowing for the fitted
+#' participation and outcome models, with the predictions taken as fixed.
+#' `"bootstrap"` resamples rows or clusters (each sample separately, a cohort as
+#' a whole) and refits everything, including a cross-validated model; the
+#' standard error is the standard deviation of the replicates.
+#'
+#' Either way the interval is a t interval on the scale where the metric is
+#' unbounded: log for a loss, logit for the Brier score, and the log of one less
+#' R squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
+#' influence values \eqn{U}, so it widens when a few rows carry the variance.
+#' No interval is given for a rare outcome with fewer than 5 events.
+#'
+#' @inheritParams transport_weights
+#' @param model One of:
+#'   * a [transport_model()], which brings its own tables unless others are
+#'     given;
+#'   * a fit with a `predict()` method, such as an `lm`, `glm`, `gam`, ranger
+#'     forest or tidymodels workflow;
+#'   * a `function(newdata)` that gives a prediction for each row, on the
+#'     outcome's scale;
+#'   * the name of a column of predictions. The target need not have it.
+#' @param metrics Strings among `"mse"`, `"brier"`, `"mae"`, `"log_loss"` and
+#'   `"r_squared"`; a [metric_loss()]; or a list of both. The default is Brier
+#'   score, log loss and R squared (the scaled Brier score) for a binary
+#'   outcome, and MSE, MAE and R squared otherwise.
+#' @param ... For `transport_mse()`, the named arguments of
+#'   `transport_performance()`. Otherwise must be empty.
+#' @param adjust A one-sided formula: the terms of the participation model. The
+#'   default is the model's own terms, or a `transport_model`'s `adjust`. A
+#'   predictor that it leaves out and the target has is added as a main effect.
+#'   For a function or a column it is required, and should hold their
+#'   predictors: only its columns are checked and matched between the tables.
+#' @param outcome String or `NULL`: the source's outcome column, where the model
+#'   does not tell.
+#' @param event One value of the outcome, or `NULL`: the event. Not needed for
+#'   0/1 or logical outcomes, nor where the model knows its classes (the second
+#'   is the event).
+#' @param estimator Strings: see Estimators. The first is the headline.
+#' @param normalize Flag: divide the weighted sum by the sum of the weights.
+#'   `FALSE` divides by the target's size, which with `"weighting"` is equation
+#'   3 of the reference.
+#' @param outcome_model A one-sided formula, used exactly as given, or `NULL`
+#'   for the default.
+#' @param validation String: `"cv"`, `"split"` or `"apparent"`.
+#' @param folds Whole number: the folds for `"cv"`.
+#' @param inference String: `"influence"`, `"bootstrap"` or `"none"`.
+#' @param replicates Whole number: the bootstrap's replicates.
+#' @param level Number: the confidence level.
+#' @return An object of class `transport_performance`; see
+#'   [transport_performance-methods].
+#' @inherit transport_model references
+#' @examples
+#' set.seed(1)
+#' draw <- function(n, mean_age) {
+#'   age <- rnorm(n, mean_age, 10)
+#'   data.frame(age, died = rbinom(n, 1, plogis(-7 + 0.09 * age)))
+#' }
+#' published <- glm(died ~ age, binomial, draw(500, 55))
+#' cohort <- draw(1000, 55)
+#' clinic <- draw(1000, 61)["age"]
+#'
+#' transport_mse(published, cohort, clinic)
+#' transport_performance(published, cohort, clinic, estimator = "weighting")
+#'
+#' # A risk score given as a function
+#' score <- function(newdata) plogis(-6.5 + 0.08 * newdata$age)
+#' transport_mse(score, cohort, clinic,
+#'   adjust = ~age, outcome = "died", inference = "bootstrap", replicates = 200
+#' )
+#' @export
+transport_performance <- function(
+    model, source = NULL, target = NULL, metrics = NULL, ..., data = NULL,
+    adjust = NULL, outcome = NULL, event = NULL,
+    estimator = c("doubly_robust", "weighting", "naive"), normalize = TRUE,
+    outcome_model = NULL, method = "logistic", validation = "cv", folds = 10L,
+    inference = "influence", replicates = 1000L, level = 0.95,
+    restrict = FALSE, trim = NULL, na_action = "fail", threads = 2L) {
+  check_dots(...)
+  if (missing(model)) refuse_argument("model", "given")
+  settings <- c(check_settings(method, restrict, trim, na_action, threads), list(
+    adjust = check_one_sided(adjust),
+    outcome = check_column_name(outcome),
+    event = check_event_argument(event),
+    metrics = check_metrics(metrics),
+    estimator = check_choices(estimator, names(estimators)),
+    normalize = check_flag(normalize),
+    outcome_model = check_one_sided(outcome_model),
+    validation = check_choice(validation, c("cv", "split", "apparent")),
+    folds = check_whole(folds, 2L, limits$folds),
+    inference = check_choice(inference, c("influence", "bootstrap", "none")),
+    replicates = check_whole(replicates, 2L, limits$replicates),
+    level = check_level(level)
+  ))
+  predictor <- as_predictor(model)
+  evaluation <- prepare_evaluation(
+    predictor, evaluation_data(model, source, target, data), settings
+  )
+  settings$metrics <- settle_metrics(settings$metrics, evaluation$sample$outcome)
+  validated <- validate(evaluation$sample, predictor, settings)
+  sample <- validated$sample
+  if (inference != "none") sample <- check_clusters(sample)
+  weighting <- weigh_sample(sample, evaluation$adjust, settings)
+  plan <- new_plan(weighting, evaluation$outcome_model, settings)
+  new_result(c(
+    infer(plan, weighting$weighted, validated$refit, settings),
+    settings[c("normalize", "inference", "level")],
+    list(
+      model = predictor$label,
+      outcome = sample$outcome,
+      predicts_target = !anyNA(sample$rows$prediction),
+      validation = list(scheme = validated$scheme, folds = validated$folds),
+      weighting = weighting$result
+    )
+  ), "transport_performance")
+}
+
+#' @rdname transport_performance
+#' @export
+transport_mse <- function(model, source = NULL, target = NULL, ...) {
+  if ("metrics" %in% ...names()) {
+    refuse("argument", "To choose {.arg metrics}, use {.fn transport_performance}.")
+  }
+  transport_performance(model, source, target, "mse", ...)
+}

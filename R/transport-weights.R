@@ -1,0 +1,49 @@
+#' Weight the source to stand for the target
+#'
+#' Fits a logistic model for being a source row, given the covariates in
+#' `adjust`. With fitted probability \eqn{p}, a source row's weight is
+#' \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested design,
+#' times its sampling weight. [transport_model()] and [transport_performance()]
+#' compute the same weights for themselves.
+#'
+#' @param source A data frame with covariates and outcomes.
+#' @param target A data frame with covariates. An outcome column is never read.
+#' @param adjust A one-sided formula: the terms of the participation model.
+#' @param ... Must be empty. Later arguments must be named.
+#' @param data In place of `source` and `target`: a design from
+#'   [transport_data()] or [transport_cohort()].
+#' @param method String: how weights are estimated. Only `"logistic"`.
+#' @param restrict Flag. Target rows that the source cannot stand for are an
+#'   error. `TRUE` leaves them out, so that results describe the rest of the
+#'   target, and says what it left out.
+#' @param trim `NULL`, or a number from 0.5 to 1: cap the weights at this
+#'   quantile. Capping lowers variance but biases results toward the source.
+#' @param na_action String: `"fail"` stops at a missing value in a column that
+#'   is used; `"omit"` drops such rows and counts them.
+#' @param threads Whole number: the most threads to use. Results do not depend
+#'   on it.
+#' @return An object of class `transport_weights`. `weights()` gives one weight
+#'   per source row, in the rows' order, with mean 1 (`NA` for an omitted row).
+#' @seealso [transport_weights-methods], [transportpred-data].
+#' @examples
+#' set.seed(1)
+#' trial <- data.frame(age = rnorm(500, 58, 10), smoker = rbinom(500, 1, 0.2))
+#' clinic <- data.frame(age = rnorm(800, 63, 10), smoker = rbinom(800, 1, 0.3))
+#'
+#' w <- transport_weights(trial, clinic, adjust = ~ age + smoker)
+#' w
+#' weighted.mean(trial$age, weights(w))
+#' @export
+transport_weights <- function(source = NULL, target = NULL, adjust = NULL, ...,
+                              data = NULL, method = "logistic",
+                              restrict = FALSE, trim = NULL,
+                              na_action = "fail", threads = 2L) {
+  check_dots(...)
+  settings <- check_settings(method, restrict, trim, na_action, threads)
+  data <- resolve_data(source, target, data)
+  adjust <- resolve_adjust(check_one_sided(adjust), data)
+  sample <- build_sample(
+    data, formula_columns(adjust$formula), NULL, list(adjust$formula), settings
+  )
+  weigh_sample(sample, adjust, settings)$result
+}

@@ -1,0 +1,18 @@
+#' @keywords internal
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% .data
+#' @importFrom stats coef confint nobs predict vcov weights
+#' @useDynLib transportpred, .registration = TRUE
+"_PACKAGE"
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment

@@ -1,0 +1,62 @@
+#' A data frame that shares its columns' memory and keeps their names as given
+#' @param columns A named list.
+#' @param rows Number of rows.
+#' @noRd
+new_frame <- function(columns, rows = NROW(columns[[1L]])) {
+  force(rows)
+  attributes(columns) <- list(
+    names = as.character(names(columns)),
+    class = "data.frame",
+    row.names = .set_row_names(as.integer(rows))
+  )
+  columns
+}
+
+#' @param frame A data frame.
+#' @param rows Integer positions.
+#' @noRd
+slice_frame <- function(frame, rows) {
+  slice <- function(x) if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+  new_frame(lapply(frame, slice), length(rows))
+}
+
+#' Run a task on columns in blocks that hold about four million cells
+#' @param columns,rows Sizes of the whole job.
+#' @param task A function of the column numbers in one block.
+#' @param label String shown on the progress bar.
+#' @param width The most columns in a block.
+#' @return A list with the result of each block.
+#' @noRd
+by_blocks <- function(columns, rows, task, label, width = 64L) {
+  width <- min(width, max(2L, 2^22 %/% rows))
+  blocks <- split(seq_len(columns), (seq_len(columns) - 1L) %/% width)
+  if (length(blocks) == 1L) {
+    return(list(task(blocks[[1L]])))
+  }
+  bar <- cli::cli_progress_bar(label, total = columns)
+  lapply(unname(blocks), function(block) {
+    result <- task(block)
+    cli::cli_progress_update(id = bar, inc = length(block))
+    result
+  })
+}
+
+#' Move a derivative from capped rows to the row that supplies the cap
+#' @param slope Double: derivatives in the capped values.
+#' @param capped Integer: the rows that took the value of row `cap`.
+#' @param cap Integer scalar.
+#' @return Derivatives in the values before capping.
+#' @noRd
+uncap_slope <- function(slope, capped, cap) {
+  slope[cap] <- slope[cap] + sum(slope[capped])
+  slope[capped] <- 0
+  slope
+}
+
+count_text <- function(x) formatC(x, format = "f", digits = 0L, big.mark = ",")
+
+rows_text <- function(x) paste(count_text(x), if (x == 1) "row" else "rows")
+
+percent_text <- function(x) paste0(signif(100 * x, if (x > 0.99) 4L else 2L), "%")
+
+code_text <- function(x) paste(trimws(deparse(x, 500L)), collapse = " ")

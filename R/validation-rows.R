@@ -1,0 +1,48 @@
+# Recognising that the rows which would judge a model are the ones it was
+# trained on.
+
+#' Match source rows to training rows by their prediction and outcome
+#' @param sample A sample with predictions.
+#' @param fitted,y Double, by training row.
+#' @return For each source row, its training row or `NA`; one `NA` if the
+#'   matches are no more than chance explains.
+#' @noRd
+match_training_rows <- function(sample, fitted, y) {
+  if (length(fitted) == 0L || length(fitted) != length(y)) {
+    return(NA)
+  }
+  rows <- sample$rows[sample$rows$in_source, c("prediction", "y")]
+  coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
+  pairs <- complex(
+    real = coarse(c(fitted, rows$prediction), fitted),
+    imaginary = coarse(c(y, rows$y), y) + pi
+  )
+  key <- match(pairs, pairs)
+  training <- key[seq_along(y)]
+  source <- key[-seq_along(y)]
+  origin <- match(numbered(source), numbered(training))
+  if (same_rows(origin, length(y)) || share_rows(source, training)) origin else NA
+}
+
+# Tells repeats of a key apart, so that each training row is matched once.
+numbered <- function(key) {
+  occurrence <- integer(length(key))
+  occurrence[order(key)] <- sequence(tabulate(key))
+  key + occurrence / (2^30)
+}
+
+# One table is the other, bar a few rows.
+same_rows <- function(origin, training_rows) {
+  sizes <- c(length(origin), training_rows)
+  sum(!is.na(origin)) == min(sizes) && min(sizes) >= 0.98 * max(sizes)
+}
+
+# Source rows hit keys that are unique in training far more often than fresh
+# rows would. The Good-Turing estimate of that rate counts keys that occur twice.
+share_rows <- function(source, training) {
+  counts <- tabulate(training, length(source) + length(training))
+  hits <- sum(counts[unique(source)] == 1L)
+  by_chance <- 2 * sum(counts == 2L) * length(source) / length(training)
+  mean(counts[training] == 1L) > 0.5 &&
+    hits > 2 * by_chance + 5 * sqrt(by_chance) + 5
+}

@@ -1,0 +1,73 @@
+#include <Rcpp/Lightest>
+
+#include "core/estimator.h"
+#include "core/resample.h"
+
+namespace tp = transportpred;
+
+namespace {
+
+// A column of a block. One vector serves every column, and NULL is absent.
+const double* column_of(SEXP block, tp::Index rows, tp::Index column) {
+  if (Rf_isNull(block)) return nullptr;
+  const tp::Index first = Rf_xlength(block) == rows ? 0 : column * rows;
+  if (TYPEOF(block) != REALSXP || first + rows > Rf_xlength(block)) {
+    Rcpp::stop("an estimator's input must be double, with a value per row");
+  }
+  return REAL(block) + first;
+}
+
+// Borrows one column of the inputs made by estimator_inputs() in R.
+tp::EstimatorRows as_rows(const Rcpp::List& inputs, tp::Index column) {
+  const tp::Index size = Rf_nrows(inputs["row_weights"]);
+  return {size,
+          column_of(inputs["row_weights"], size, column),
+          column_of(inputs["in_target"], size, column),
+          column_of(inputs["weights"], size, column),
+          column_of(inputs["response"], size, column),
+          column_of(inputs["fitted"], size, column),
+          Rcpp::as<bool>(inputs["normalize"])};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs) {
+  SEXP row_weights = inputs["row_weights"];
+  Rcpp::NumericMatrix mass(Rf_nrows(row_weights), Rf_ncols(row_weights));
+  for (tp::Index column = 0; column < mass.ncol(); ++column) {
+    tp::estimator_mass(as_rows(inputs, column),
+                       mass.begin() + column * mass.nrow());
+  }
+  return mass;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs,
+                                  const Rcpp::NumericVector& slope) {
+  const tp::EstimatorRows rows = as_rows(inputs, 0);
+  Rcpp::NumericVector row_weights(rows.size);
+  Rcpp::NumericVector weights(rows.size);
+  Rcpp::NumericVector fitted(rows.size);
+  tp::estimator_gradient(
+      rows, column_of(slope, rows.size, 0),
+      {row_weights.begin(), weights.begin(), fitted.begin()});
+  return Rcpp::List::create(Rcpp::Named("row_weights") = row_weights,
+                            Rcpp::Named("weights") = weights,
+                            Rcpp::Named("fitted") = fitted);
+}
+
+// A column of bootstrap multipliers per replicate number.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes,
+                                 const Rcpp::NumericVector& counts, int seed,
+                                 const Rcpp::IntegerVector& replicates) {
+  const tp::Strata strata{{sizes.begin(), sizes.end()}, counts.begin()};
+  const int units = std::accumulate(sizes.begin(), sizes.end(), 0);
+  if (counts.size() != units) Rcpp::stop("strata must cover the units");
+  Rcpp::NumericMatrix multipliers(units, static_cast<int>(replicates.size()));
+  for (tp::Index i = 0; i < replicates.size(); ++i) {
+    tp::resample(strata, seed, replicates[i], multipliers.begin() + i * units);
+  }
+  return multipliers;
+}

@@ -1,0 +1,148 @@
+#include "basis.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "kernels.h"
+#include "triangular.h"
+
+namespace transportpred {
+namespace {
+
+// A column is dropped when the columns before it leave less than this share of
+// its spread, or of its size (the second is glm()'s rule).
+constexpr double kSpreadTolerance = 1e-9;
+constexpr double kSizeTolerance = 1e-11;
+
+// Whiten when the inverse factor, about the condition number, exceeds this.
+constexpr double kConditionLimit = 100;
+
+}  // namespace
+
+Basis::Basis(const Design& design, const ActiveRows& active)
+    : design_(design),
+      active_(active),
+      kept_(design.cols()),
+      center_(design.cols(), 0.0),
+      scale_(design.cols(), 1.0) {
+  std::iota(kept_.begin(), kept_.end(), 0);
+  standardize();
+  select_columns(triangular_factor());
+}
+
+void Basis::standardize() {
+  std::array<double, ActiveRows::kBlock> x{};
+  const auto mean = [&](Index j, bool squared) {
+    double sum = 0;
+    active_.for_each_block([&](Index first, Index count) {
+      design_.gather(j, active_.from(first), count, center_[j], 1, x.data());
+      for (Index i = 0; i < count; ++i) {
+        sum += active_.weight(first + i) * (squared ? x[i] * x[i] : x[i]);
+      }
+    });
+    return sum;
+  };
+  const bool centered = design_.has_intercept();
+  for (Index j = centered ? 1 : 0; j < design_.cols(); ++j) {
+    if (centered) center_[j] = mean(j, false);
+    const double spread = std::sqrt(mean(j, true));
+    const double size = std::hypot(spread, center_[j]);
+    // Dividing a constant column by its spread would magnify rounding error.
+    if (size > 0) {
+      scale_[j] = 1 / (spread > kSizeTolerance * size ? spread : size);
+    }
+  }
+}
+
+Matrix Basis::triangular_factor() const {
+  const Vector no_floor(rank());
+  Matrix factor(rank(), rank());
+  Matrix block = new_block();
+  Vector root(ActiveRows::kBlock);
+  active_.for_each_block([&](Index first, Index count) {
+    gather(first, count, block);
+    for (Index i = 0; i < count; ++i) {
+      root[i] = std::sqrt(active_.weight(first + i));
+    }
+    for (Index k = 0; k < rank(); ++k) {
+      multiply(block.col(k), root.data(), block.col(k), count);
+    }
+    absorb_rows(block, count, no_floor, factor);
+  });
+  return factor;
+}
+
+void Basis::select_columns(Matrix factor) {
+  const Index p = design_.cols();
+  Vector floor(p);
+  for (Index j = 0; j < p; ++j) {
+    const double size = std::abs(center_[j]) * scale_[j];
+    floor[j] = std::max(kSpreadTolerance, kSizeTolerance * size);
+  }
+  Matrix reduced(p, p);
+  absorb_rows(factor, p, floor, reduced);
+
+  kept_.clear();
+  for (Index j = 0; j < p; ++j) {
+    if (reduced(j, j) != 0) kept_.push_back(j);
+  }
+  Matrix kept_factor(rank(), rank());
+  for (Index k = 0; k < rank(); ++k) {
+    for (Index i = 0; i < rank(); ++i) {
+      kept_factor(i, k) = reduced(kept_[i], kept_[k]);
+    }
+  }
+  const Matrix inverse = invert_upper(kept_factor);
+  describe_null_space(reduced, inverse);
+  if (frobenius_norm(inverse) > kConditionLimit) whitening_ = inverse;
+}
+
+void Basis::describe_null_space(const Matrix& factor, const Matrix& inverse) {
+  null_space_ = Matrix(design_.cols(), design_.cols() - rank());
+  Index dropped = 0;
+  for (Index j = 0; j < design_.cols(); ++j) {
+    if (factor(j, j) != 0) continue;
+    null_space_(j, dropped) = scale_[j];
+    for (Index i = 0; i < rank(); ++i) {
+      for (Index k = i; k < rank(); ++k) {
+        null_space_(kept_[i], dropped) -=
+            scale_[kept_[i]] * inverse(i, k) * factor(kept_[k], j);
+      }
+    }
+    ++dropped;
+  }
+}
+
+void Basis::gather(Index first, Index count, Matrix& block) const {
+  for (Index k = 0; k < rank(); ++k) {
+    const Index j = kept_[k];
+    design_.gather(j, active_.from(first), count, center_[j], scale_[j],
+                   block.col(k));
+  }
+}
+
+void Basis::load(Index first, Index count, Matrix& block) const {
+  gather(first, count, block);
+  for (Index k = whitening_.cols() - 1; k >= 0; --k) {
+    for (Index i = 0; i < count; ++i) block(i, k) *= whitening_(k, k);
+    for (Index i = 0; i < k; ++i) {
+      add_scaled(whitening_(i, k), block.col(i), block.col(k), count);
+    }
+  }
+}
+
+Vector Basis::to_coefficients(const double* coordinates) const {
+  Vector coefficients(design_.cols());
+  for (Index k = 0; k < rank(); ++k) {
+    double scaled = whitening_.cols() == 0 ? coordinates[k] : 0.0;
+    for (Index i = k; i < whitening_.cols(); ++i) {
+      scaled += whitening_(k, i) * coordinates[i];
+    }
+    coefficients[kept_[k]] = scaled * scale_[kept_[k]];
+  }
+  return coefficients;
+}
+
+}  // namespace transportpred

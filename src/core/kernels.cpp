@@ -1,0 +1,25 @@
+#include "kernels.h"
+
+#include <Eigen/Core>
+
+namespace transportpred {
+namespace {
+
+using In = Eigen::Map<const Eigen::VectorXd>;
+using Out = Eigen::Map<Eigen::VectorXd>;
+
+}  // namespace
+
+double dot(const double* x, const double* y, Index size) {
+  return In(x, size).dot(In(y, size));
+}
+
+void add_scaled(double factor, const double* x, double* y, Index size) {
+  Out(y, size) += factor * In(x, size);
+}
+
+void multiply(const double* x, const double* y, double* out, Index size) {
+  Out(out, size) = In(x, size).cwiseProduct(In(y, size));
+}
+
+}  // namespace transportpred
