@@ -22,7 +22,9 @@ check_dots <- function(...) {
 }
 
 check_flag <- function(x, name = rlang::caller_arg(x)) {
-  if (!rlang::is_bool(x)) refuse_argument(name, "TRUE or FALSE")
+  if (!rlang::is_bool(x)) {
+    refuse_argument(name, "TRUE or FALSE")
+  }
   x
 }
 
@@ -72,7 +74,9 @@ check_column_name <- function(x, name = rlang::caller_arg(x)) {
   x <- with_cause(x, "argument", "{.arg {arg}} must be {expected}.",
     arg = name, expected = expected
   )
-  if (!is.null(x) && !rlang::is_string(x)) refuse_argument(name, expected)
+  if (!is.null(x) && !rlang::is_string(x)) {
+    refuse_argument(name, expected)
+  }
   x
 }
 

@@ -105,7 +105,9 @@ user_call <- function() {
 #' @noRd
 with_cause <- function(code, cause, .message, ...) {
   tryCatch(code, error = function(problem) {
-    if (inherits(problem, "transportpred_error")) stop(problem)
+    if (inherits(problem, "transportpred_error")) {
+      stop(problem)
+    }
     refuse(cause, .message, ..., .parent = problem)
   })
 }

@@ -6,7 +6,9 @@
 #' @noRd
 check_columns <- function(table, wanted, label) {
   absent <- setdiff(wanted, names(table))
-  if (length(absent) > 0L) refuse_absent_column(table, absent[1L], label)
+  if (length(absent) > 0L) {
+    refuse_absent_column(table, absent[1L], label)
+  }
   twice <- intersect(wanted, names(table)[duplicated(names(table))])
   if (length(twice) > 0L) {
     refuse("column", c(
@@ -19,7 +21,7 @@ check_columns <- function(table, wanted, label) {
 refuse_absent_column <- function(table, name, label) {
   present <- readable_names(table)
   distance <- utils::adist(name, present, ignore.case = TRUE)
-  hint <- if (any(distance <= max(1, nchar(name) / 3))) {
+  hint <- if (any(distance <= (nchar(name) + 1) / 3)) {
     "Did you mean {.field {present[which.min(distance)]}}? Names must match
      exactly."
   } else if (looks_misread(present)) {
@@ -61,23 +63,36 @@ observed_columns <- function(part, wanted) {
 #' @return A vector, with `NA` for blank text and declared missing codes.
 #' @noRd
 plain_column <- function(x, name, label, by_code = FALSE) {
-  if (inherits(x, "haven_labelled")) x <- from_labelled(x, name, label, by_code)
+  if (inherits(x, "haven_labelled")) {
+    x <- from_labelled(x, name, label, by_code)
+  }
   if (inherits(x, "integer64")) {
     rlang::check_installed("bit64")
     x <- bit64::as.double.integer64(x)
   }
-  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
-  if (!is.atomic(x) || NCOL(x) != 1L || is.complex(x) || is.raw(x)) {
+  if (inherits(x, "POSIXlt")) {
+    x <- as.POSIXct(x)
+  }
+  check_atomic(x, name, label)
+  if (is_text(x)) {
+    return(plain_text(x, name, label))
+  }
+  if (inherits(x, c("Date", "POSIXct", "difftime"))) {
+    x
+  } else {
+    as.vector(unclass(x))
+  }
+}
+
+check_atomic <- function(x, name, label) {
+  usable <- c("logical", "integer", "double", "character")
+  if (!typeof(x) %in% usable || NCOL(x) != 1L) {
     refuse("type", c(
       "Column {.field {name}} of {.arg {label}} is of class
        {.cls {class(x)[1]}}.",
       i = "Give one number, label or date a row."
     ))
   }
-  if (is_text(x)) {
-    return(plain_text(x, name, label))
-  }
-  if (inherits(x, c("Date", "POSIXct", "difftime"))) x else as.vector(unclass(x))
 }
 
 is_text <- function(x) is.character(x) || is.factor(x)
@@ -101,7 +116,9 @@ plain_text <- function(x, name, label) {
     return(factor(x, levels = setdiff(labels, blank)))
   }
   x <- as.vector(x)
-  if (length(blank) > 0L) x[x %in% blank] <- NA
+  if (length(blank) > 0L) {
+    x[x %in% blank] <- NA
+  }
   x
 }
 

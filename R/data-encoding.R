@@ -54,10 +54,18 @@ evaluate_term <- function(term, frame, env) {
 #' @param intercept Flag. The intercept has no block.
 #' @param offset Double, by row, or `NULL`.
 #' @noRd
-new_design <- function(blocks, rows, names = NULL, intercept = TRUE,
-                       offset = NULL) {
+new_design <- function(
+  blocks,
+  rows,
+  names = NULL,
+  intercept = TRUE,
+  offset = NULL
+) {
   list(
-    blocks = unname(blocks), rows = rows, names = names, intercept = intercept,
+    blocks = unname(blocks),
+    rows = rows,
+    names = names,
+    intercept = intercept,
     offset = offset
   )
 }
@@ -79,7 +87,9 @@ encode <- function(encoding, frame) {
   terms <- encoding$terms
   values <- term_values(terms, frame)
   offset <- stats::model.offset(values)
-  if (!is.null(offset)) offset <- as.double(offset)
+  if (!is.null(offset)) {
+    offset <- as.double(offset)
+  }
   for (name in names(values)) {
     values[[name]] <- code_values(values[[name]], name, encoding)
   }
@@ -94,8 +104,12 @@ encode <- function(encoding, frame) {
 code_values <- function(x, name, encoding) {
   levels <- encoding$levels[[name]]
   if (is.null(levels)) {
-    if (is.object(x)) x <- unclass(x)
-    if (!is.double(x)) storage.mode(x) <- "double"
+    if (is.object(x)) {
+      x <- unclass(x)
+    }
+    if (!is.double(x)) {
+      storage.mode(x) <- "double"
+    }
     return(x)
   }
   coded <- factor(x, levels)
@@ -129,11 +143,15 @@ main_effects_design <- function(terms, values, offset) {
     rownames(contrasts) <- NULL
     contrasts[as.integer(x), , drop = FALSE]
   })
-  suffixes <- Map(function(block, x) {
-    if (is.factor(x) || NCOL(block) > 1L) {
-      colnames(block) %||% seq_len(ncol(block))
-    }
-  }, blocks, values[variables])
+  suffixes <- Map(
+    function(block, x) {
+      if (is.factor(x) || NCOL(block) > 1L) {
+        colnames(block) %||% seq_len(ncol(block))
+      }
+    },
+    blocks,
+    values[variables]
+  )
   names <- unlist(Map(paste0, labels, suffixes), use.names = FALSE)
   new_design(blocks, nrow(values), c("(Intercept)", names), offset = offset)
 }

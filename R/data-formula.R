@@ -29,14 +29,17 @@ freeze_formula <- function(formula, data, not_covariates = NULL) {
 
 expand_formula <- function(formula, part, not_covariates) {
   others <- setdiff(
-    readable_names(part$table), c(not_covariates, unlist(part$roles), "")
+    readable_names(part$table),
+    c(not_covariates, unlist(part$roles), "")
   )
   terms <- with_cause(
     stats::terms(formula, data = part$table[others], simplify = TRUE),
     "term", "Cannot read the formula {.code {code_text(formula)}}.",
     formula = formula
   )
-  if ("|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)) {
+  if (
+    "|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)
+  ) {
     refuse("term", c(
       "Random effects and {.code |} are not supported in a formula.",
       i = "Declare clusters in {.fn transport_data}; wrap a logical \"or\" in
@@ -53,7 +56,9 @@ is_constant <- function(name, term, env, data) {
   value <- get0(name, env)
   sizes <- c(nrow(data$source$table), nrow(data$target$table))
   all(
-    !is.null(value), !is.data.frame(value), !is.environment(value),
+    !is.null(value),
+    !is.data.frame(value),
+    !is.environment(value),
     any(all.vars(term) %in% columns),
     !name %in% names(data$target$table),
     !tolower(name) %in% tolower(readable_names(data$source$table)),
@@ -68,8 +73,11 @@ bind_function <- function(name, env, scope) {
     return(invisible())
   }
   home <- environment(fn)
-  if (isNamespace(home) && name %in% getNamespaceExports(home) &&
-    identical(fn, getExportedValue(home, name))) {
+  if (
+    isNamespace(home) &&
+      name %in% getNamespaceExports(home) &&
+      identical(fn, getExportedValue(home, name))
+  ) {
     lookup <- call("::", as.name(getNamespaceName(home)), as.name(name))
     makeActiveBinding(name, as.function(list(lookup), baseenv()), scope)
   } else {
@@ -118,8 +126,14 @@ main_effects <- function(columns) new_formula(sum_of(lapply(columns, as.name)))
 #' @return A list: `formula` (frozen, with an intercept and no offset), the
 #'   predictors `added` to it, and those `unseen` in the target.
 #' @noRd
-resolve_adjust <- function(adjust, data, default = NULL, predictors = NULL,
-                           outcome = NULL, not_covariates = NULL) {
+resolve_adjust <- function(
+  adjust,
+  data,
+  default = NULL,
+  predictors = NULL,
+  outcome = NULL,
+  not_covariates = NULL
+) {
   if (is.null(adjust %||% default)) {
     refuse("argument", c(
       "{.arg adjust} is needed, as in {.code adjust = ~ age + sex}.",
@@ -128,7 +142,9 @@ resolve_adjust <- function(adjust, data, default = NULL, predictors = NULL,
     ))
   }
   formula <- freeze_formula(
-    adjust %||% default, data, c(outcome, not_covariates)
+    adjust %||% default,
+    data,
+    c(outcome, not_covariates)
   )
   terms <- lapply(attr(stats::terms(formula), "term.labels"), str2lang)
   formula <- new_formula(sum_of(terms), environment(formula))

@@ -12,12 +12,15 @@ conform_column <- function(x, like, name, tables) {
   if (all(is.na(x))) {
     return(like[rep(NA_integer_, length(x))])
   }
-  if (kinds[1L] != kinds[2L]) refuse_kinds(like, x, name, tables)
-  switch(kinds[1L],
+  if (kinds[1L] != kinds[2L]) {
+    refuse_kinds(like, x, name, tables)
+  }
+  switch(
+    kinds[1L],
     text = conform_labels(x, distinct_labels(like), name, tables),
     date = conform_date(x, like),
     duration = as.difftime(as.double(x, units(like)), units = units(like)),
-    number = if (is.logical(like) && all(x %in% c(0, 1, NA))) x == 1 else x + 0L
+    number = conform_number(x, like)
   )
 }
 
@@ -53,7 +56,9 @@ column_kind <- function(x) {
 refuse_kinds <- function(like, x, name, tables) {
   kinds <- c(column_kind(like), column_kind(x))
   words <- c(
-    text = "text or categories", date = "dates", duration = "durations",
+    text = "text or categories",
+    date = "dates",
+    duration = "durations",
     number = "numbers"
   )
   refuse(
@@ -79,6 +84,13 @@ offending_value <- function(x) {
   c(values[is.na(suppressWarnings(as.numeric(values)))], values)[1L]
 }
 
+conform_number <- function(x, like) {
+  if (is.logical(like) && all(x %in% c(0, 1, NA))) {
+    return(x == 1)
+  }
+  if (is.logical(x)) as.double(x) else x
+}
+
 # A date is the start of that day in the time zone of the date-times.
 conform_date <- function(x, like) {
   if (inherits(x, "Date") == inherits(like, "Date")) {
@@ -98,11 +110,14 @@ conform_labels <- function(x, known, name, tables) {
   spelling <- known[match(fold_label(labels), fold_label(known))]
   changed <- which(spelling != labels)
   if (length(changed) > 0L) {
-    mention("spelling", phrase(c(
-      "In column {.field {name}}, {.val {labels[changed]}} in",
-      "{.arg {tables[2]}} {cli::qty(length(changed))}{?was/were} matched to",
-      "{.val {spelling[changed]}} in {.arg {tables[1]}}."
-    )))
+    mention(
+      "spelling",
+      phrase(c(
+        "In column {.field {name}}, {.val {labels[changed]}} in",
+        "{.arg {tables[2]}} {cli::qty(length(changed))}{?was/were} matched to",
+        "{.val {spelling[changed]}} in {.arg {tables[1]}}."
+      ))
+    )
   }
   ifelse(is.na(spelling), labels, spelling)[match(x, labels)]
 }
@@ -116,7 +131,9 @@ check_categories <- function(x, name, label) {
     return(invisible())
   }
   labels <- distinct_labels(x)
-  if (is.character(x)) check_not_numbers(labels, name, label)
+  if (is.character(x)) {
+    check_not_numbers(labels, name, label)
+  }
   check_label_count(labels, length(x), name, label)
   folded <- fold_label(labels)
   twice <- folded[duplicated(folded)]

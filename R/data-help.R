@@ -1,5 +1,61 @@
 #' What the package does with your tables
 #'
-#' To be written.
+#' Every function checks and matches the source and the target in the same way.
+#' Only the columns in use are read, your tables are never changed, and whatever
+#' is left out is counted in a message and again in the printed result. Read
+#' files with `read.csv()`, readr, readxl or haven; tibbles and data.tables work
+#' as they are.
+#'
+#' @section Columns:
+#' Names must match exactly, in both tables. A variable in a formula is never
+#' taken from the workspace, except a constant used beside a column, such as
+#' `knots` in `ns(age, knots = knots)`.
+#'
+#' | Columns | Treatment |
+#' |---|---|
+#' | Numbers, logicals, `integer64` | Compared by value. |
+#' | Dates, date-times, durations | Converted to the source's type and units. |
+#' | Factors and text | Matched by label, ignoring case and outer spaces. |
+#' | Labelled (Stata, SPSS), fully | Categories, matched by label. |
+#' | Labelled in part | An error: choose categories or numbers. |
+#' | Numbers here, text there | An error that shows an offending value. |
+#' | Numbers held as text in both | An error; `factor()` marks true codes. |
+#' | Two spellings in one table | An error. |
+#'
+#' @section Missing values:
+#' `NA`, `Inf`, blank text, SPSS user-missing values and an `NA` made by a term
+#' such as `log(0)` are errors. `na_action = "omit"` drops those rows from every
+#' part of the analysis, which then describes the complete rows only. Rows that
+#' are blank throughout, in a table of two or more columns, are always dropped.
+#'
+#' @section Support:
+#' A level, or a cell of an interaction, that only the target has is an error.
+#' So is a third value of a number that takes one or two in the source, and any
+#' part of the target that the participation model separates from the source.
+#' `restrict = TRUE` leaves those rows out. Source rows unlike any in the target
+#' get a weight of 0, without complaint.
+#'
+#' @section Terms:
+#' `poly()`, `scale()` and splines keep the basis that they learnt. A model's
+#' term that depends on other rows, such as `I(x - mean(x))`, is an error. A
+#' model of `log(y)` is judged on the log scale.
+#'
+#' @section Limits:
+#' Input past a limit is refused before the work begins.
+#'
+#' | Quantity | Limit |
+#' |---|---|
+#' | Columns of a model matrix | 1,000 |
+#' | Rows times columns | 500 million |
+#' | Levels of a category | 1,000; past 50, half the table's rows |
+#' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
+#'
+#' A larger target can be given as a random sample, or as distinct rows with
+#' `target_counts` in [transport_data()].
+#' @seealso [transportpred-conditions]
+#' @examples
+#' source <- data.frame(sex = rep(c("Female", "Male"), c(60, 40)))
+#' target <- data.frame(sex = factor(rep(c("male ", "female"), c(70, 30))))
+#' transport_weights(source, target, ~sex)
 #' @name transportpred-data
 NULL

@@ -15,12 +15,16 @@ add_outcome <- function(sample, response, event, binary = NA, classes = NULL) {
   rows <- which(sample$rows$in_source)
   frame <- slice_frame(sample$frame[formula_columns(response)], rows)
   y <- evaluate_term(response[[2L]], frame, environment(response))
-  if (NCOL(y) > 1L || column_kind(y) == "date") refuse_outcome_shape(label)
+  if (NCOL(y) > 1L || column_kind(y) == "date") {
+    refuse_outcome_shape(label)
+  }
   if (identical(classes, NA)) {
     classes <- if (is.factor(y) && is.null(event)) levels(droplevels(y))
     if (length(classes) != 2L) classes <- NULL
   }
-  if (is.na(binary)) binary <- !is.null(event) || looks_binary(y)
+  if (is.na(binary)) {
+    binary <- !is.null(event) || looks_binary(y)
+  }
   outcome <- if (binary) {
     code_events(y, label, event, classes)
   } else {
@@ -63,7 +67,9 @@ code_numbers <- function(y, label, event) {
 
 code_events <- function(y, label, event, classes) {
   labels <- sort(distinct_labels(y))
-  if (length(classes) > 0L && all(fold_label(labels) %in% fold_label(classes))) {
+  if (
+    length(classes) > 0L && all(fold_label(labels) %in% fold_label(classes))
+  ) {
     event <- check_model_event(event, classes)
   } else if (is.null(event)) {
     event <- obvious_event(y, label, labels, classes)
@@ -75,14 +81,15 @@ code_events <- function(y, label, event, classes) {
   }
   is_event <- labels[fold_label(labels) %in% fold_label(event)]
   list(
-    y = as.double(as.character(y) %in% is_event), event = event,
+    y = as.double(as.character(y) %in% is_event),
+    event = event,
     classes = classes
   )
 }
 
 obvious_event <- function(y, label, labels, classes) {
   coded <- all(labels %in% c("0", "1")) || all(labels %in% c("FALSE", "TRUE"))
-  if (!coded || !all(classes[-1L] %in% c("1", "TRUE"))) {
+  if (!coded || !all(classes[-1L] %in% yes_and_no[[1L]])) {
     refuse("outcome", c(
       "It is not clear which value of {.field {label}} is the event:
        it holds {.val {utils::head(labels, 6)}}.",
@@ -96,10 +103,11 @@ obvious_event <- function(y, label, labels, classes) {
   if (all(labels %in% c("0", "1"))) "1" else "TRUE"
 }
 
+yes_and_no <- list(c("1", "TRUE"), c("0", "FALSE"))
+
 check_event <- function(event, label, labels) {
-  if (all(labels %in% c("0", "1")) && is.logical(event)) event <- event + 0L
-  if (all(labels %in% c("FALSE", "TRUE")) && event %in% 0:1) event <- event == 1
-  found <- labels[fold_label(labels) == fold_label(event)]
+  spellings <- c(Find(function(same) event %in% same, yes_and_no), event)
+  found <- labels[fold_label(labels) %in% fold_label(spellings)]
   if (length(found) == 0L) {
     refuse("outcome", c(
       "{.field {label}} never takes the value {.val {event}} in the source.",
@@ -110,7 +118,9 @@ check_event <- function(event, label, labels) {
 }
 
 check_model_event <- function(event, classes) {
-  if (!is.null(event) && !identical(fold_label(event), fold_label(classes[-1]))) {
+  if (
+    !is.null(event) && !identical(fold_label(event), fold_label(classes[-1]))
+  ) {
     refuse("outcome", c(
       "The model predicts the probability of {.val {classes[-1]}}, not of
        {.val {event}}.",
@@ -121,7 +131,10 @@ check_model_event <- function(event, classes) {
 }
 
 check_event_argument <- function(event) {
-  if (!is.null(event) && !(is.atomic(event) && length(event) == 1L && !is.na(event))) {
+  if (
+    !is.null(event) &&
+      !(is.atomic(event) && length(event) == 1L && !is.na(event))
+  ) {
     refuse_argument("event", "one value of the outcome")
   }
   if (is.factor(event)) as.character(event) else event

@@ -31,9 +31,13 @@ read_part <- function(part, variables, na_action) {
     frame <- slice_frame(frame, keep)
     rows <- slice_frame(rows, keep)
   }
-  for (name in variables) check_categories(frame[[name]], name, part$label)
+  for (name in variables) {
+    check_categories(frame[[name]], name, part$label)
+  }
   list(
-    frame = frame, rows = rows, notes = dropped$notes,
+    frame = frame,
+    rows = rows,
+    notes = dropped$notes,
     weightless = dropped$weightless
   )
 }
@@ -82,7 +86,8 @@ unusable_rows <- function(part, columns, roles, na_action) {
     incomplete$note
   )
   list(
-    rows = c(empty, weightless, incomplete$rows), weightless = weightless,
+    rows = c(empty, weightless, incomplete$rows),
+    weightless = weightless,
     notes = notes
   )
 }

@@ -31,7 +31,8 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
   )
   sample$parts$source$weightless <- source$weightless
   sample <- check_row_counts(add_notes(sample, c(source$notes, target$notes)))
-  sample$frame <- stack_frames(source$frame, target$frame, sample$parts)
+  sample$frame <- data$stacked[names(source$frame)] %||%
+    stack_frames(source$frame, target$frame, sample$parts)
   for (formula in formulas) {
     sample <- drop_missing_terms(sample, formula, settings$na_action)
   }
@@ -76,7 +77,9 @@ check_row_counts <- function(sample) {
 #' Tell the user now, and again whenever the result is printed
 #' @noRd
 add_notes <- function(sample, notes) {
-  for (note in notes) mention("rows", note)
+  for (note in notes) {
+    mention("rows", note)
+  }
   sample$notes <- c(sample$notes, notes)
   sample
 }
@@ -141,7 +144,11 @@ source_frame <- function(sample) {
 row_weights <- function(sample) {
   rows <- sample$rows
   amount <- rows$weight * rows$count
-  groups <- if (sample$nested) list(TRUE) else list(rows$in_source, !rows$in_source)
+  groups <- if (sample$nested) {
+    list(TRUE)
+  } else {
+    list(rows$in_source, !rows$in_source)
+  }
   for (group in groups) {
     amount[group] <- amount[group] / sum(amount[group]) * sum(rows$count[group])
   }
@@ -173,7 +180,9 @@ sample_data <- function(sample) {
     keep <- which(sample$rows$in_source == (name == "source"))
     rows <- slice_frame(sample$rows, keep)
     roles <- list(weight = "(weight)", count = "(count)", cluster = "(cluster)")
-    if (anyNA(rows$cluster)) roles$cluster <- NULL
+    if (anyNA(rows$cluster)) {
+      roles$cluster <- NULL
+    }
     table <- slice_frame(sample$frame, keep)
     table[unlist(roles)] <- rows[names(roles)]
     given <- sample$parts[[name]]

@@ -19,9 +19,16 @@ category_gaps <- function(sample, formula) {
     }
   })
   discrete <- vapply(values, is_discrete, TRUE, in_source)
-  sets <- apply(coding, 2L, function(x) which(x > 0 & discrete), simplify = FALSE)
+  sets <- apply(
+    coding,
+    2L,
+    function(x) which(x > 0 & discrete),
+    simplify = FALSE
+  )
   sets <- unique(lapply(c(which(discrete & rowSums(coding) > 0), sets), unname))
-  gaps <- lapply(Filter(length, sets), function(i) cell_gap(values[i], in_source))
+  gaps <- lapply(Filter(length, sets), function(i) {
+    cell_gap(values[i], in_source)
+  })
   Filter(Negate(is.null), gaps)
 }
 
@@ -36,20 +43,28 @@ is_discrete <- function(x, in_source) {
 }
 
 cell_gap <- function(values, in_source) {
-  cell <- Reduce(function(cell, x) {
-    key <- cell * (length(x) + 1) + match(x, x)
-    match(key, key)
-  }, values, 0)
+  cell <- Reduce(
+    function(cell, x) {
+      key <- cell * (length(x) + 1) + match(x, x)
+      match(key, key)
+    },
+    values,
+    0
+  )
   rows <- which(!cell %in% cell[in_source])
   if (length(rows) == 0L) {
     return(NULL)
   }
   examples <- rows[!duplicated(cell[rows])]
-  cells <- Map(function(x, name) {
-    x <- x[utils::head(examples, 3L)]
-    quote <- if (is_text(x)) '"' else ""
-    paste(name, "=", encodeString(as.character(x), quote = quote))
-  }, values, names(values))
+  cells <- Map(
+    function(x, name) {
+      x <- x[utils::head(examples, 3L)]
+      quote <- if (is_text(x)) '"' else ""
+      paste(name, "=", encodeString(as.character(x), quote = quote))
+    },
+    values,
+    names(values)
+  )
   cells <- do.call(paste, c(unname(cells), sep = " with "))
   if (length(examples) > 3L) {
     cells <- c(cells, paste(length(examples) - 3L, "more such values"))
@@ -70,13 +85,17 @@ separation_gaps <- function(sample, rows, columns) {
   if (length(rows) == 0L) {
     return(list())
   }
-  beyond <- vapply(sample$frame[columns], function(x) {
-    if (is_text(x)) {
-      return(0)
-    }
-    limits <- range(x[sample$rows$in_source])
-    mean(x[rows] < limits[1L] | x[rows] > limits[2L])
-  }, 0)
+  beyond <- vapply(
+    sample$frame[columns],
+    function(x) {
+      if (is_text(x)) {
+        return(0)
+      }
+      limits <- range(x[sample$rows$in_source])
+      mean(x[rows] < limits[1L] | x[rows] > limits[2L])
+    },
+    0
+  )
   cause <- if (max(beyond) > 0.5) {
     range_text(sample, names(which.max(beyond)), rows)
   } else {
@@ -88,13 +107,17 @@ separation_gaps <- function(sample, rows, columns) {
 range_text <- function(sample, name, rows) {
   span <- function(x) {
     ends <- range(x)
-    if (is.numeric(ends)) ends <- signif(ends, 4L)
+    if (is.numeric(ends)) {
+      ends <- signif(ends, 4L)
+    }
     paste(unique(as.character(ends)), collapse = " to ")
   }
   x <- sample$frame[[name]]
   sprintf(
     "%s is %s there, but %s in the source",
-    name, span(x[rows]), span(x[sample$rows$in_source])
+    name,
+    span(x[rows]),
+    span(x[sample$rows$in_source])
   )
 }
 
@@ -111,7 +134,8 @@ settle_support <- function(sample, gaps, restrict) {
   amount <- row_weights(sample) * in_target(sample)
   extent <- function(rows) {
     sprintf(
-      "%s (%s of the target)", rows_text(length(rows)),
+      "%s (%s of the target)",
+      rows_text(length(rows)),
       percent_text(sum(amount[rows]) / sum(amount))
     )
   }
@@ -131,8 +155,13 @@ settle_support <- function(sample, gaps, restrict) {
     setdiff(gaps[[i]]$rows, unlist(lapply(gaps[seq_len(i - 1L)], `[[`, "rows")))
   }
   telling <- Filter(function(i) length(new_rows(i)) > 0L, seq_along(gaps))
-  drop_sample_rows(sample, rows, sprintf(
-    "Restricted the target by leaving out %s: %s.", extent(rows),
-    paste(vapply(gaps[telling], `[[`, "", "cause"), collapse = "; ")
-  ))
+  drop_sample_rows(
+    sample,
+    rows,
+    sprintf(
+      "Restricted the target by leaving out %s: %s.",
+      extent(rows),
+      paste(vapply(gaps[telling], `[[`, "", "cause"), collapse = "; ")
+    )
+  )
 }

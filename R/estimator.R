@@ -1,7 +1,11 @@
 # The estimators differ only in which weights they give the source rows and in
 # whether they use an outcome model; src/core/estimator.h has their one formula.
 estimators <- list(
-  doubly_robust = list(label = "doubly robust", weights = "transport", model = TRUE),
+  doubly_robust = list(
+    label = "doubly robust",
+    weights = "transport",
+    model = TRUE
+  ),
   weighting = list(label = "weighting", weights = "transport", model = FALSE),
   outcome = list(label = "outcome model", weights = "none", model = TRUE),
   naive = list(label = "naive (source)", weights = "equal", model = FALSE)
@@ -17,7 +21,8 @@ estimator_inputs <- function(estimator, state) {
   common <- list(
     row_weights = state$row_weights,
     in_target = as.double(in_target(sample)),
-    weights = switch(estimator$weights,
+    weights = switch(
+      estimator$weights,
       transport = state$weighted$weights,
       equal = as.double(sample$rows$in_source)
     ),
@@ -27,8 +32,11 @@ estimator_inputs <- function(estimator, state) {
     c(common, list(response = response, fitted = if (estimator$model) fitted))
   }
   ones <- rep(1, nrow(sample$rows))
-  modelled <- lapply(stats::setNames(nm = names(state$responses)), function(name) {
-    inputs(state$responses[[name]]$values, state$models[[name]]$fitted)
-  })
+  modelled <- lapply(
+    stats::setNames(nm = names(state$responses)),
+    function(name) {
+      inputs(state$responses[[name]]$values, state$models[[name]]$fitted)
+    }
+  )
   c(list(one = inputs(ones, ones)), modelled)
 }

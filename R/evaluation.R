@@ -16,23 +16,36 @@ prepare_evaluation <- function(predictor, data, settings) {
   outcome_model <- freeze(settings$outcome_model)
   check_not_outcome(outcome_model, outcome, "outcome_model")
   adjust <- resolve_adjust(
-    settings$adjust, data, predictor$terms, formula_columns(inputs), outcome,
+    settings$adjust,
+    data,
+    predictor$terms,
+    formula_columns(inputs),
+    outcome,
     not_covariates
   )
   shared <- unique(c(
-    formula_columns(adjust$formula), formula_columns(outcome_model),
+    formula_columns(adjust$formula),
+    formula_columns(outcome_model),
     observed_columns(data$target, predictor$column)
   ))
   needed <- c(formula_columns(inputs), predictor$column)
   formulas <- c(adjust$formula, inputs, outcome_model, response_term(response))
   sample <- build_sample(data, shared, c(needed, outcome), formulas, settings)
   sample <- add_outcome(
-    sample, response, settings$event, predictor$binary, predictor$classes
+    sample,
+    response,
+    settings$event %||% predictor$event,
+    predictor$binary,
+    predictor$classes
   )
   # The model is never shown an outcome, unless it is one of its own inputs.
   sample$hidden <- setdiff(outcome, c(shared, needed))
   sample <- add_predictions(
-    sample, predictor, data, all(needed %in% shared), settings$na_action
+    sample,
+    predictor,
+    data,
+    all(needed %in% shared),
+    settings$na_action
   )
   list(sample = sample, adjust = adjust, outcome_model = outcome_model)
 }

@@ -14,17 +14,27 @@ bootstrap <- function(plan, refit, replicates) {
   run <- function(prediction, multipliers) {
     pipeline_values(fit_nuisances(plan, prediction, amount * multipliers))
   }
-  blocks <- by_blocks(replicates, length(amount), function(block) {
-    multipliers <- cpp_resample(units$strata, units$count, seed, block)
-    if (!is.null(units$id)) multipliers <- multipliers[units$id, , drop = FALSE]
-    if (is.null(refit)) {
-      return(run(sample$rows$prediction, multipliers))
-    }
-    tryCatch(
-      run(refit(sample, drop(multipliers)), multipliers),
-      transportpred_error = function(problem) NaN * seq_len(nrow(estimate_cells(plan)))
-    )
-  }, "Bootstrapping", width = if (is.null(refit)) 64L else 1L)
+  blocks <- by_blocks(
+    replicates,
+    length(amount),
+    function(block) {
+      multipliers <- cpp_resample(units$strata, units$count, seed, block)
+      if (!is.null(units$id)) {
+        multipliers <- multipliers[units$id, , drop = FALSE]
+      }
+      if (is.null(refit)) {
+        return(run(sample$rows$prediction, multipliers))
+      }
+      tryCatch(
+        run(refit(sample, drop(multipliers)), multipliers),
+        transportpred_error = function(problem) {
+          NaN * seq_len(nrow(estimate_cells(plan)))
+        }
+      )
+    },
+    "Bootstrapping",
+    width = if (is.null(refit)) 64L else 1L
+  )
   do.call(rbind, blocks)
 }
 

@@ -8,24 +8,29 @@ pipeline_influence <- function(state) {
   through_weights <- state$weighted$pullback()
   through_models <- lapply(state$models, function(model) model$pullback())
   amount <- drop(state$row_weights)
-  by_cell(state, length(amount), function(statistic, masses, inputs, estimator) {
-    slopes <- statistic$slopes(masses)
-    change <- in_weights <- 0
-    for (name in names(slopes)) {
-      gradient <- cpp_estimator_gradient(
-        inputs[[name]], rep_len(slopes[[name]], length(amount))
-      )
-      change <- change + gradient$row_weights
-      in_weights <- in_weights + gradient$weights
-      if (estimator$model && name != "one") {
-        change <- change + through_models[[name]](gradient$fitted)
+  by_cell(
+    state,
+    length(amount),
+    function(statistic, masses, inputs, estimator) {
+      slopes <- statistic$slopes(masses)
+      change <- in_weights <- 0
+      for (name in names(slopes)) {
+        gradient <- cpp_estimator_gradient(
+          inputs[[name]],
+          rep_len(slopes[[name]], length(amount))
+        )
+        change <- change + gradient$row_weights
+        in_weights <- in_weights + gradient$weights
+        if (estimator$model && name != "one") {
+          change <- change + through_models[[name]](gradient$fitted)
+        }
       }
+      if (estimator$weights == "transport") {
+        change <- change + through_weights(in_weights)
+      }
+      amount * change
     }
-    if (estimator$weights == "transport") {
-      change <- change + through_weights(in_weights)
-    }
-    amount * change
-  })
+  )
 }
 
 #' The sandwich variance, and how far to trust it
@@ -39,11 +44,19 @@ pipeline_influence <- function(state) {
 #' @noRd
 influence_variance <- function(influence, sample) {
   units <- sampling_units(sample)
-  if (!is.null(units$id)) influence <- rowsum(influence, units$id)
-  if (any(units$count != 1)) influence <- influence / sqrt(units$count)
+  if (!is.null(units$id)) {
+    influence <- rowsum(influence, units$id)
+  }
+  if (any(units$count != 1)) {
+    influence <- influence / sqrt(units$count)
+  }
   vcov <- crossprod(influence)
-  df <- vapply(seq_len(ncol(influence)), function(j) {
-    1 / sum((influence[, j]^2 / vcov[j, j])^2 / units$count)
-  }, 0)
+  df <- vapply(
+    seq_len(ncol(influence)),
+    function(j) {
+      1 / sum((influence[, j]^2 / vcov[j, j])^2 / units$count)
+    },
+    0
+  )
   list(vcov = vcov, df = replace(df, diag(vcov) == 0, Inf))
 }

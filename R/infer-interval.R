@@ -29,5 +29,8 @@ t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
 project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
 
 limit_names <- function(level) {
-  paste(format(100 * c(1 - level, 1 + level) / 2, trim = TRUE, digits = 3L), "%")
+  paste(
+    format(100 * c(1 - level, 1 + level) / 2, trim = TRUE, digits = 3L),
+    "%"
+  )
 }

@@ -17,7 +17,11 @@ sampling_units <- function(sample) {
     source_units <- max(id[rows$in_source])
     linked <- linked || any(id[!rows$in_source] <= source_units)
   }
-  strata <- if (linked) length(count) else c(source_units, length(count) - source_units)
+  strata <- if (linked) {
+    length(count)
+  } else {
+    c(source_units, length(count) - source_units)
+  }
   list(id = id, count = count, strata = strata)
 }
 
@@ -28,21 +32,26 @@ sampling_units <- function(sample) {
 check_clusters <- function(sample) {
   rows <- sample$rows
   tables <- list(source = rows$in_source, target = in_target(sample))
-  if (sample$nested) tables$target <- NULL
+  if (sample$nested) {
+    tables$target <- NULL
+  }
   for (name in names(tables)) {
     clusters <- unique(rows$cluster[tables[[name]]])
-    if (anyNA(clusters) || length(clusters) >= 10L) next
+    if (anyNA(clusters) || length(clusters) >= 10L) {
+      next
+    }
     if (length(clusters) == 1L) {
       refuse("rows", c(
         "The {name} is a single cluster, which gives no variance.",
         i = "If that cluster is the population of interest, leave the {name} out
              of {.arg cluster}, as in
-             {.code cluster = c({setdiff(c('source', 'target'), name)} = \"site\")}."
-      ))
+             {.code cluster = c({other} = \"site\")}."
+      ), other = setdiff(c("source", "target"), name))
     }
     text <- sprintf(
       "The %s has only %d clusters, so intervals may be too narrow.",
-      name, length(clusters)
+      name,
+      length(clusters)
     )
     caution("clusters", text)
     sample$notes <- union(sample$notes, text)

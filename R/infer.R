@@ -11,10 +11,16 @@
 infer <- function(plan, weighted, refit, settings) {
   sample <- plan$sample
   state <- check_outcome_models(fit_nuisances(
-    plan, sample$rows$prediction, cbind(row_weights(sample)), weighted
+    plan,
+    sample$rows$prediction,
+    cbind(row_weights(sample)),
+    weighted
   ))
   cells <- describe_cells(state)
-  result <- list(vcov = matrix(NA_real_, nrow(cells), nrow(cells)), df = NA_real_)
+  result <- list(
+    vcov = matrix(NA_real_, nrow(cells), nrow(cells)),
+    df = NA_real_
+  )
   rare <- rare_class_note(sample)
   if (settings$inference != "none" && is.null(rare)) {
     influence <- pipeline_influence(state)
@@ -30,18 +36,27 @@ infer <- function(plan, weighted, refit, settings) {
   cells$df <- result$df
   result$df <- NULL
   notes <- c(undefined_notes(cells, state), range_notes(cells), rare)
-  for (text in notes) caution("estimate", text)
+  for (text in notes) {
+    caution("estimate", text)
+  }
   failures <- failure_note(result$draws, cells)
-  for (text in failures) caution("bootstrap", text)
+  for (text in failures) {
+    caution("bootstrap", text)
+  }
   c(result, list(cells = cells, notes = c(notes, failures)))
 }
 
 describe_cells <- function(state) {
   cells <- estimate_cells(state$plan)
   metrics <- state$plan$metrics[cells$metric]
-  ranges <- mapply(function(metric, statistic) {
-    (if (is.list(statistic)) statistic$range) %||% metric$range
-  }, metrics, state$statistics[cells$metric], USE.NAMES = FALSE)
+  ranges <- mapply(
+    function(metric, statistic) {
+      (if (is.list(statistic)) statistic$range) %||% metric$range
+    },
+    metrics,
+    state$statistics[cells$metric],
+    USE.NAMES = FALSE
+  )
   raw <- drop(pipeline_values(state))
   cells$label <- vapply(metrics, `[[`, "", "label", USE.NAMES = FALSE)
   cells$raw <- replace(raw, !is.finite(raw), NA)
@@ -69,10 +84,13 @@ undefined_notes <- function(cells, state) {
 }
 
 range_notes <- function(cells) {
-  outside <- which(cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9)
+  outside <- which(
+    cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
+  )
   sprintf(
     "%s came to %s, outside its range, and is shown at the limit.",
-    cell_names(cells)[outside], signif(cells$raw[outside], 3L)
+    cell_names(cells)[outside],
+    signif(cells$raw[outside], 3L)
   )
 }
 
@@ -83,7 +101,8 @@ rare_class_note <- function(sample) {
   if (sample$outcome$binary && fewer %in% 1:4 && fewer < length(y) / 5) {
     sprintf(
       "No interval is given: it needs 5 %s in the source, which has %d.",
-      if (sum(y) == fewer) "events" else "non-events", fewer
+      if (sum(y) == fewer) "events" else "non-events",
+      fewer
     )
   }
 }
@@ -92,12 +111,17 @@ failure_note <- function(draws, cells) {
   if (is.null(draws)) {
     return(NULL)
   }
-  failed <- sum(rowSums(!is.finite(draws[, !is.na(cells$raw), drop = FALSE])) > 0)
+  failed <- sum(
+    rowSums(!is.finite(draws[, !is.na(cells$raw), drop = FALSE])) > 0
+  )
   if (failed > 0L) {
     paste(
-      failed, "of", nrow(draws), "bootstrap replicates failed and were left",
-      "out; an estimate that lost over a fifth has no interval. The usual cause",
-      "is a rare level missing from a resampled source."
+      failed,
+      "of",
+      nrow(draws),
+      "bootstrap replicates failed and were left",
+      "out; an estimate that lost over a fifth has no interval. The usual",
+      "cause is a rare level missing from a resampled source."
     )
   }
 }

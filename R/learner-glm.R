@@ -31,8 +31,13 @@ glm_family <- function(family) {
 #' @noRd
 fit_glm <- function(design, y, weights, family, threads) {
   fit <- cpp_fit_glm(
-    design, y, design$offset %||% numeric(), weights,
-    family$distribution, family$link, threads
+    design,
+    y,
+    design$offset %||% numeric(),
+    weights,
+    family$distribution,
+    family$link,
+    threads
   )
   c(fit, list(design = design, y = y, weights = weights, family = family))
 }
@@ -76,7 +81,11 @@ uncentering <- function(column) {
 #' @noRd
 unidentified_rows <- function(column, design) {
   rows <- lapply(seq_len(ncol(column$null_space)), function(j) {
-    distance <- cpp_design_product(design, column$center, column$null_space[, j])
+    distance <- cpp_design_product(
+      design,
+      column$center,
+      column$null_space[, j]
+    )
     which(abs(distance) > 1e-4)
   })
   unique(unlist(rows))

@@ -26,7 +26,9 @@ metric_loss <- function(loss, name = "loss") {
   if (missing(loss) || !is.function(loss)) {
     refuse_argument("loss", "a function(y, prediction)")
   }
-  if (!rlang::is_string(name) || !nzchar(name)) refuse_argument("name", "a string")
+  if (!rlang::is_string(name) || !nzchar(name)) {
+    refuse_argument("name", "a string")
+  }
   loss_metric(name, name, checked_loss(loss, name), paste("user loss", name))
 }
 
@@ -42,7 +44,9 @@ checked_loss <- function(loss, name) {
       loss(y, prediction), "argument", "The loss {.val {name}} failed.",
       name = name
     )
-    if (!(is.numeric(values) || is.logical(values)) || length(values) != length(y)) {
+    if (
+      !(is.numeric(values) || is.logical(values)) || length(values) != length(y)
+    ) {
       refuse("argument", c(
         "The loss {.val {name}} must give one number for each row.",
         i = "Do not average it, and use {.fn pmax} or {.fn ifelse} in place of
@@ -58,7 +62,14 @@ squared_error <- function(y, prediction) (y - prediction)^2
 metric_squared_error <- function(name) {
   brier <- name == "brier"
   label <- if (brier) "Brier score" else "MSE"
-  loss_metric(name, label, squared_error, "squared error", brier, bounded = TRUE)
+  loss_metric(
+    name,
+    label,
+    squared_error,
+    "squared error",
+    brier,
+    bounded = TRUE
+  )
 }
 
 metric_absolute_error <- function() {
@@ -67,7 +78,9 @@ metric_absolute_error <- function() {
 }
 
 metric_log_loss <- function() {
-  loss <- function(y, prediction) -log(ifelse(y == 1, prediction, 1 - prediction))
+  loss <- function(y, prediction) {
+    -log(ifelse(y == 1, prediction, 1 - prediction))
+  }
   loss_metric("log_loss", "Log loss", loss, "log loss", binary = TRUE)
 }
 
@@ -75,8 +88,14 @@ metric_log_loss <- function() {
 #' @inheritParams loss_moment
 #' @param bounded Flag: whether the loss is at most 1 for a binary outcome.
 #' @noRd
-loss_metric <- function(name, label, loss, response, binary = FALSE,
-                        bounded = FALSE) {
+loss_metric <- function(
+  name,
+  label,
+  loss,
+  response,
+  binary = FALSE,
+  bounded = FALSE
+) {
   prepare <- function(cases) {
     moment <- loss_moment(loss, response, cases)
     if (is.character(moment)) {
@@ -87,7 +106,8 @@ loss_metric <- function(name, label, loss, response, binary = FALSE,
       value = function(loss) loss,
       partials = function(loss) list(loss = 1),
       range = c(
-        if (moment$signed) -Inf else 0, if (bounded && cases$binary) 1 else Inf
+        if (moment$signed) -Inf else 0,
+        if (bounded && cases$binary) 1 else Inf
       )
     )
   }

@@ -10,7 +10,7 @@ new_moment <- function(coefficients, responses = list()) {
 
 #' @param moments A named list of moments.
 #' @param value A function of their values, by name.
-#' @param partials A function of the same, giving the value's derivative in each.
+#' @param partials A function of the same, giving the derivative in each.
 #' @inheritParams new_statistic
 #' @return A statistic.
 #' @noRd
@@ -29,7 +29,8 @@ moment_statistic <- function(moments, value, partials, range = NULL) {
 moment_value <- function(moment, masses) {
   parts <- Map(
     function(k, mass) colSums(k * mass),
-    moment$coefficients, masses[names(moment$coefficients)]
+    moment$coefficients,
+    masses[names(moment$coefficients)]
   )
   Reduce(`+`, parts)
 }

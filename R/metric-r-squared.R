@@ -24,8 +24,10 @@ prepare_r_squared <- function(cases) {
       spread <- second - first^2 / total
       scale <- error / spread^2
       list(
-        error = -1 / spread, total = scale * (first / total)^2,
-        first = -2 * scale * first / total, second = scale
+        error = -1 / spread,
+        total = scale * (first / total)^2,
+        first = -2 * scale * first / total,
+        second = scale
       )
     }
   )
@@ -47,12 +49,18 @@ outcome_moments <- function(cases) {
   anchor <- if (cases$predicts_target) cases$prediction else center
   square <- if (cases$predicts_target) "squared error" else "squared deviation"
   residual <- cases$y - anchor
-  responses <- stats::setNames(list(
-    new_response(residual, "signed", cases),
-    new_response(residual^2, "positive", cases)
-  ), c("residual", square))
+  responses <- stats::setNames(
+    list(
+      new_response(residual, "signed", cases),
+      new_response(residual^2, "positive", cases)
+    ),
+    c("residual", square)
+  )
   shift <- anchor - center
-  second <- stats::setNames(list(shift^2, 2 * shift, 1), c("one", names(responses)))
+  second <- stats::setNames(
+    list(shift^2, 2 * shift, 1),
+    c("one", names(responses))
+  )
   list(
     first = new_moment(list(one = shift, residual = 1), responses),
     second = new_moment(second, responses)

@@ -37,14 +37,20 @@ metric_registry <- function() {
 }
 
 default_metrics <- function(binary) {
-  if (binary) c("brier", "log_loss", "r_squared") else c("mse", "mae", "r_squared")
+  if (binary) {
+    c("brier", "log_loss", "r_squared")
+  } else {
+    c("mse", "mae", "r_squared")
+  }
 }
 
 #' @param metrics The user's `metrics`.
 #' @return A named list of metrics; empty for the default.
 #' @noRd
 check_metrics <- function(metrics) {
-  if (inherits(metrics, "transport_metric")) metrics <- list(metrics)
+  if (inherits(metrics, "transport_metric")) {
+    metrics <- list(metrics)
+  }
   registry <- metric_registry()
   metrics <- lapply(unique(as.list(metrics)), function(metric) {
     if (inherits(metric, "transport_metric")) {

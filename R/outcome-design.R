@@ -18,11 +18,18 @@ outcome_design <- function(weighting, formula) {
   }
   in_source <- sample$rows$in_source
   covariates <- sample$frame[formula_columns(weighting$result$adjust$formula)]
-  curves <- Filter(function(x) is_continuous(x, in_source), c(covariates, summaries))
-  knots <- spline_knots(
-    sum(in_source), length(weighting$design$names) + 1L, length(curves)
+  curves <- Filter(
+    function(x) is_continuous(x, in_source),
+    c(covariates, summaries)
   )
-  bends <- lapply(curves, function(x) spline_bends(as.double(x), in_source, knots))
+  knots <- spline_knots(
+    sum(in_source),
+    length(weighting$design$names) + 1L,
+    length(curves)
+  )
+  bends <- lapply(curves, function(x) {
+    spline_bends(as.double(x), in_source, knots)
+  })
   extend_design(weighting$design, c(summaries, bends))
 }
 
@@ -34,18 +41,21 @@ is_continuous <- function(x, in_source) {
   !is_category(x) && length(unique(x[in_source])) >= 10L
 }
 
-#' As many knots as leave 30 source rows a coefficient
+#' As many knots, up to 7, as leave 20 source rows a coefficient
+#'
+#' A loss has dips and steep ends that 4 knots follow poorly. About 24 added
+#' columns in all keep a million rows within memory.
 #' @param rows Number of source rows.
 #' @param columns Number of linear terms.
 #' @param curves Number of variables that get a spline.
 #' @return The quantiles at which to put knots; none for straight lines.
 #' @noRd
 spline_knots <- function(rows, columns, curves) {
-  bends <- (rows / 30 - columns) / max(curves, 1L)
-  if (bends >= 2) {
-    c(0.05, 0.35, 0.65, 0.95)
-  } else if (bends >= 1) {
-    c(0.1, 0.5, 0.9)
+  curves <- max(curves, 1L)
+  bends <- floor(min(5, (rows / 20 - columns) / curves, max(1, 24 / curves)))
+  if (bends >= 1) {
+    outer <- c(0.1, 0.05, 0.05, 0.025, 0.025)[bends]
+    seq(outer, 1 - outer, length.out = bends + 2)
   }
 }
 

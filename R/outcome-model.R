@@ -29,14 +29,16 @@ fit_outcome_model <- function(response, design, row_weights, bounded, threads) {
       eta[capped, j] <- eta[cap, j]
     }
   }
-  fitted <- switch(response$kind,
+  fitted <- switch(
+    response$kind,
     binary = stats::plogis(eta),
     positive = exp(eta),
     signed = eta
   )
   pullback <- function() {
     through_fit <- glm_pullback(fit)
-    mean_slope <- switch(response$kind,
+    mean_slope <- switch(
+      response$kind,
       binary = fitted * (1 - fitted),
       positive = fitted,
       signed = 1

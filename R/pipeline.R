@@ -30,8 +30,12 @@ new_plan <- function(weighting, outcome_model, settings) {
 #' @return A state: the inputs, each metric's statistic (or the reason that it
 #'   has none), their `responses`, and the `models` of those.
 #' @noRd
-fit_nuisances <- function(plan, prediction, row_weights,
-                          weighted = plan$weighter(row_weights)) {
+fit_nuisances <- function(
+  plan,
+  prediction,
+  row_weights,
+  weighted = plan$weighter(row_weights)
+) {
   # Weights that leave out part of the target estimate something else.
   weighted$weights[, lengths(weighted$unsupported) > 0L] <- NaN
   cases <- evaluation_cases(plan$sample, prediction)
@@ -41,20 +45,31 @@ fit_nuisances <- function(plan, prediction, row_weights,
   responses <- responses[!duplicated(names(responses))]
   models <- if (!is.null(plan$outcome_design)) {
     lapply(
-      responses, fit_outcome_model, plan$outcome_design,
-      row_weights * cases$in_source, plan$default_outcome_model, plan$threads
+      responses,
+      fit_outcome_model,
+      plan$outcome_design,
+      row_weights * cases$in_source,
+      plan$default_outcome_model,
+      plan$threads
     )
   }
   list(
-    plan = plan, row_weights = row_weights, weighted = weighted,
-    statistics = statistics, responses = responses, models = models
+    plan = plan,
+    row_weights = row_weights,
+    weighted = weighted,
+    statistics = statistics,
+    responses = responses,
+    models = models
   )
 }
 
 prepare_metric <- function(metric, cases) {
   y <- cases$y[cases$in_source]
   if (cases$binary && all(y == y[1L])) {
-    return(paste("the source has no", if (y[1L] == 1) "non-events" else "events"))
+    return(paste(
+      "the source has no",
+      if (y[1L] == 1) "non-events" else "events"
+    ))
   }
   metric$prepare(cases)
 }
@@ -109,9 +124,13 @@ estimate_cells <- function(plan) {
 #' @noRd
 check_outcome_models <- function(state) {
   for (model in state$models) {
-    check_converged(model$fit, "outcome model", paste(
-      "Give a simpler `outcome_model`, or use `estimator = \"weighting\"`."
-    ))
+    check_converged(
+      model$fit,
+      "outcome model",
+      paste(
+        "Give a simpler `outcome_model`, or use `estimator = \"weighting\"`."
+      )
+    )
     if (!state$plan$default_outcome_model) {
       check_identified(model$fit$columns[[1L]], model$fit$design, "the target")
     }

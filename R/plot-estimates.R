@@ -25,7 +25,8 @@ forest_plot <- function(table, rows, panels, level) {
   table$headline <- rows == rows[1L]
   has_intervals <- !all(is.na(table$conf.low))
   ggplot2::ggplot(
-    table, ggplot2::aes(.data$estimate, .data$row, colour = .data$headline)
+    table,
+    ggplot2::aes(.data$estimate, .data$row, colour = .data$headline)
   ) +
     ggplot2::geom_linerange(
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
@@ -35,11 +36,17 @@ forest_plot <- function(table, rows, panels, level) {
     ggplot2::facet_wrap("panel", scales = "free_x") +
     ggplot2::scale_x_continuous(n.breaks = 4L) +
     ggplot2::scale_colour_manual(
-      values = c(`TRUE` = plot_colours[["blue"]], `FALSE` = plot_colours[["grey"]]),
+      values = c(
+        `TRUE` = plot_colours[["blue"]],
+        `FALSE` = plot_colours[["grey"]]
+      ),
       guide = "none"
     ) +
     ggplot2::labs(
-      x = paste0("Estimate", if (has_intervals) paste(" and", interval_heading(level))),
+      x = paste0(
+        "Estimate",
+        if (has_intervals) paste(" and", interval_heading(level))
+      ),
       y = NULL
     ) +
     plot_theme()

@@ -14,8 +14,13 @@
 #' fit <- transport_model(mpg ~ wt, source, mtcars["wt"])
 #' predict(fit, data.frame(wt = c(2.5, 3.5)))
 #' @export
-predict.transport_model <- function(object, newdata = NULL, type = "response",
-                                    ..., tailored = TRUE) {
+predict.transport_model <- function(
+  object,
+  newdata = NULL,
+  type = "response",
+  ...,
+  tailored = TRUE
+) {
   check_dots(...)
   check_format(object)
   check_choice(type, c("response", "link"))
@@ -24,7 +29,9 @@ predict.transport_model <- function(object, newdata = NULL, type = "response",
     values <- predict(object, source_frame(sample), type, tailored = tailored)
     return(spread_source(values, sample))
   }
-  if (!is.data.frame(newdata)) refuse_argument("newdata", "a data frame")
+  if (!is.data.frame(newdata)) {
+    refuse_argument("newdata", "a data frame")
+  }
   if (nrow(newdata) == 0L) {
     return(numeric())
   }
@@ -42,10 +49,14 @@ predict.transport_model <- function(object, newdata = NULL, type = "response",
 #' @noRd
 new_rows_design <- function(model, table) {
   check_columns(table, names(model$prototypes), "newdata")
-  columns <- Map(function(like, name) {
-    x <- plain_column(table[[name]], name, "newdata")
-    x <- conform_column(x, like, name, c("source", "newdata"))
-    if (is.factor(like)) join_columns(like[0L], x) else x
-  }, model$prototypes, names(model$prototypes))
+  columns <- Map(
+    function(like, name) {
+      x <- plain_column(table[[name]], name, "newdata")
+      x <- conform_column(x, like, name, c("source", "newdata"))
+      if (is.factor(like)) join_columns(like[0L], x) else x
+    },
+    model$prototypes,
+    names(model$prototypes)
+  )
   encode(model$encoding, new_frame(columns, nrow(table)))
 }

@@ -28,8 +28,13 @@ add_predictions <- function(sample, predictor, data, in_both, na_action) {
 #' @noRd
 model_tables <- function(sample, wanted, predictor, data) {
   frame <- sample$frame[setdiff(names(sample$frame), sample$hidden)]
-  if (length(wanted) < nrow(frame)) frame <- slice_frame(frame, wanted)
-  for (name in setdiff(names(frame), c(predictor$categories, predictor$column))) {
+  if (length(wanted) < nrow(frame)) {
+    frame <- slice_frame(frame, wanted)
+  }
+  for (name in setdiff(
+    names(frame),
+    c(predictor$categories, predictor$column)
+  )) {
     frame[[name]] <- as_given(frame[[name]], data$source$table[[name]])
   }
   if (!is.null(predictor$inputs %||% predictor$column)) {
@@ -96,7 +101,9 @@ as_prediction <- function(x, event) {
     }
     x <- x[, column, drop = TRUE]
   }
-  if (is.data.frame(x)) x <- x[[1L]]
+  if (is.data.frame(x)) {
+    x <- x[[1L]]
+  }
   if (!is.numeric(x) && !is.logical(x)) {
     refuse("prediction", c(
       "Predictions must be numbers, not of class {.cls {class(x)[1]}}.",

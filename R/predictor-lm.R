@@ -8,7 +8,8 @@ predictor_lm <- function(model) {
   inputs <- right_side(formula)
   inputs[[2L]] <- sum_of(c(inputs[[2L]], offset_argument(model)))
   binary <- family$family %in% c("binomial", "quasibinomial")
-  refittable <- class(model)[1L] %in% c("lm", "glm") &&
+  refittable <- class(model)[1L] %in%
+    c("lm", "glm") &&
     !is.null(glm_family(family))
   new_predictor(
     class(model)[1L],
@@ -69,8 +70,14 @@ lm_trainer <- function(model, family, threads) {
 
 lm_design <- function(model, frame) {
   terms <- stats::delete.response(stats::terms(model))
-  values <- stats::model.frame(terms, frame, na.action = stats::na.pass, xlev = model$xlevels)
-  offset <- numeric(nrow(frame)) + (stats::model.offset(values) %||% 0) +
+  values <- stats::model.frame(
+    terms,
+    frame,
+    na.action = stats::na.pass,
+    xlev = model$xlevels
+  )
+  offset <- numeric(nrow(frame)) +
+    (stats::model.offset(values) %||% 0) +
     (eval(offset_argument(model)[[2L]], frame, environment(terms)) %||% 0)
   x <- stats::model.matrix(terms, values, contrasts.arg = model$contrasts)
   matrix_design(x, as.double(offset))

@@ -16,17 +16,32 @@ predictor_ranger <- function(model) {
     "ranger",
     function(newdata) {
       # A seed of its own leaves R's random stream where it was.
-      stats::predict(model, newdata, num.threads = 1L, seed = 1L)$predictions
+      result <- stats::predict(model, newdata, num.threads = 1L, seed = 1L)
+      name_classes(result$predictions, forest)
     },
     inputs = main_effects(forest$independent.variable.names),
     response = ranger_response(model$call),
     binary = if (binary) TRUE else NA,
-    classes = if (binary) two_classes(forest$levels[sort(forest$class.values)]),
+    classes = if (binary) ranger_classes(forest),
     rowwise = TRUE,
     trained_on = function(sample) {
       if (ranger_saw(model, sample)) seq_len(model$num.samples) else NA
     }
   )
+}
+
+ranger_classes <- function(forest) {
+  codes <- sort(forest$class.values)
+  two_classes(forest$levels[codes] %||% as.character(codes))
+}
+
+# For a numeric outcome, ranger leaves the columns unnamed, in order of first
+# appearance in the training rows.
+name_classes <- function(predictions, forest) {
+  if (is.matrix(predictions) && is.null(colnames(predictions))) {
+    colnames(predictions) <- forest$class.values
+  }
+  predictions
 }
 
 two_classes <- function(labels) {
@@ -60,7 +75,10 @@ ranger_saw <- function(model, sample) {
   if (length(y) != model$num.samples || length(model$predictions) == 0L) {
     return(FALSE)
   }
-  out_of_bag <- as_prediction(model$predictions, sample$outcome$event)
+  out_of_bag <- as_prediction(
+    name_classes(model$predictions, model$forest),
+    sample$outcome$event
+  )
   error <- mean((y - out_of_bag)^2, na.rm = TRUE)
   isTRUE(all.equal(error, model$prediction.error))
 }

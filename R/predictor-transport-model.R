@@ -13,6 +13,7 @@ predictor_transport_model <- function(model) {
     response = left_side(model$formula),
     binary = model$outcome$binary,
     classes = model$outcome$classes,
+    event = model$outcome$event,
     categories = names(model$prototypes),
     rowwise = TRUE,
     trained_on = function(sample) own_rows(model, sample),
@@ -25,8 +26,10 @@ predictor_transport_model <- function(model) {
 own_rows <- function(model, sample) {
   own <- model$weighting$sample
   columns <- intersect(names(own$frame), names(sample$frame))
-  if (identical(own$rows$y, sample$rows$y) &&
-    identical(own$frame[columns], sample$frame[columns])) {
+  if (
+    identical(own$rows$y, sample$rows$y) &&
+      identical(own$frame[columns], sample$frame[columns])
+  ) {
     return(seq_len(nrow(own$rows)))
   }
   fitted <- stats::predict(model, own$frame)[own$rows$in_source]
@@ -42,7 +45,8 @@ tailored_trainer <- function(model, threads) {
   weighting <- model$weighting
   sample <- weighting$sample
   spec <- c(
-    model[c("family", "tailor")], weighting[c("method", "trim")],
+    model[c("family", "tailor")],
+    weighting[c("method", "trim")],
     threads = threads
   )
   adjust <- encode(weighting$adjust$encoding, sample$frame)
@@ -54,7 +58,13 @@ tailored_trainer <- function(model, threads) {
     fit = function(multipliers) {
       row_weights <- amount * multipliers
       weights <- if (model$tailor > 0) weighter(row_weights)$weights
-      fit_tailored(sample, design, weights %||% (1 + 0 * multipliers), row_weights, spec)
+      fit_tailored(
+        sample,
+        design,
+        weights %||% (1 + 0 * multipliers),
+        row_weights,
+        spec
+      )
     },
     design = function(frame) new_rows_design(model, frame)
   )
@@ -65,17 +75,27 @@ tailored_trainer <- function(model, threads) {
 #' @return A `transport_data`.
 #' @noRd
 evaluation_data <- function(model, source, target, data) {
-  given <- !is.null(data) || inherits(source, "transport_data") ||
+  given <- !is.null(data) ||
+    inherits(source, "transport_data") ||
     (!is.null(source) && !is.null(target))
   if (given || !inherits(model, "transport_model")) {
     return(resolve_data(source, target, data))
   }
   data <- sample_data(model$weighting$sample)
   tables <- Filter(Negate(is.null), list(source = source, target = target))
+  # With its own tables, a second copy of the stacked columns is not needed.
+  if (length(tables) == 0L) {
+    data$stacked <- model$weighting$sample$frame
+  }
   for (name in names(tables)) {
-    plain <- !data$nested && all(vapply(data[[name]]$roles, function(role) {
-      all(data[[name]]$table[[role]] == 1)
-    }, TRUE))
+    plain <- !data$nested &&
+      all(vapply(
+        data[[name]]$roles,
+        function(role) {
+          all(data[[name]]$table[[role]] == 1)
+        },
+        TRUE
+      ))
     if (!plain) {
       refuse("argument", c(
         "The fit's {name} is part of a cohort, or has weights, counts or

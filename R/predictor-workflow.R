@@ -21,7 +21,9 @@ predictor_workflow <- function(model) {
     classes = if (binary) two_classes(levels(y)),
     rowwise = TRUE,
     trained_on = function(sample) {
-      if (binary) y <- fold_label(y) == fold_label(sample$outcome$event)
+      if (binary) {
+        y <- fold_label(y) == fold_label(sample$outcome$event)
+      }
       seen <- sample$rows$y[sample$rows$in_source]
       if (identical(seen, as.double(y))) seq_along(y) else NA
     }

@@ -28,7 +28,7 @@ as_predictor <- function(model) {
 #'   if they are unknown.
 #' @param terms A one-sided formula: the default for `adjust`.
 #' @param response A one-sided formula: the outcome, where the model tells.
-#' @param binary,classes As in `add_outcome()`.
+#' @param binary,classes,event As in `add_outcome()`.
 #' @param column String: the column of predictions, if that is the model.
 #' @param categories Character: inputs that it is known to take as categories.
 #' @param rowwise Flag: whether predictions surely depend on their row alone.
@@ -37,10 +37,21 @@ as_predictor <- function(model) {
 #' @param trainer A `function(settings)` that makes a trainer (see
 #'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
 #' @noRd
-new_predictor <- function(label, predict, inputs = NULL, terms = inputs,
-                          response = NULL, binary = NA, classes = NULL,
-                          column = NULL, categories = NULL, rowwise = FALSE,
-                          trained_on = function(sample) NA, trainer = NULL) {
+new_predictor <- function(
+  label,
+  predict,
+  inputs = NULL,
+  terms = inputs,
+  response = NULL,
+  binary = NA,
+  classes = NULL,
+  event = NULL,
+  column = NULL,
+  categories = NULL,
+  rowwise = FALSE,
+  trained_on = function(sample) NA,
+  trainer = NULL
+) {
   as.list(environment())
 }
 
@@ -48,7 +59,8 @@ predictor_column <- function(column) {
   new_predictor(
     paste("predictions in", column),
     function(newdata) newdata[[column]],
-    column = column, rowwise = TRUE
+    column = column,
+    rowwise = TRUE
   )
 }
 
@@ -84,7 +96,14 @@ predictor_other <- function(model) {
 # A model's formula, if it is two-sided and plain enough to read columns from.
 model_formula <- function(model) {
   formula <- tryCatch(stats::formula(model), error = function(problem) NULL)
-  if (length(formula) == 3L && !any(c(".", "|") %in% all.names(formula))) formula
+  if (length(formula) != 3L || any(c(".", "|") %in% all.names(formula))) {
+    return(NULL)
+  }
+  if (inherits(model, "nls")) {
+    columns <- setdiff(all.vars(formula[[3L]]), names(stats::coef(model)))
+    formula[[3L]] <- main_effects(columns)[[2L]]
+  }
+  formula
 }
 
 #' The outcome's expression, from the model or from `outcome`

@@ -6,11 +6,15 @@ print_title <- function(text) cat(cli::style_bold(text), "\n", sep = "")
 #' @noRd
 print_fields <- function(fields) {
   labels <- format(paste0(names(fields), ": "))
-  for (i in seq_along(fields)) print_wrapped(fields[[i]], labels[i])
+  for (i in seq_along(fields)) {
+    print_wrapped(fields[[i]], labels[i])
+  }
 }
 
 print_notes <- function(notes) {
-  for (note in notes) print_wrapped(note, "! ")
+  for (note in notes) {
+    print_wrapped(note, "! ")
+  }
 }
 
 print_wrapped <- function(text, label) {
@@ -18,7 +22,8 @@ print_wrapped <- function(text, label) {
   writeLines(strwrap(
     text,
     width = max(getOption("width") - indent, 20L),
-    initial = label, prefix = strrep(" ", indent)
+    initial = label,
+    prefix = strrep(" ", indent)
   ))
 }
 
@@ -27,9 +32,14 @@ print_wrapped <- function(text, label) {
 #' @noRd
 print_table <- function(columns, left = 1L) {
   justify <- ifelse(seq_along(columns) <= left, "left", "right")
-  cells <- Map(function(name, values, justify) {
-    format(c(name, values), justify = justify)
-  }, names(columns), columns, justify)
+  cells <- Map(
+    function(name, values, justify) {
+      format(c(name, values), justify = justify)
+    },
+    names(columns),
+    columns,
+    justify
+  )
   lines <- do.call(paste, c(unname(cells), sep = "  "))
   cat("\n", paste0(trimws(lines, "right"), "\n"), "\n", sep = "")
 }

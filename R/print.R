@@ -21,18 +21,22 @@ print.transport_model <- function(x, ...) {
 
 #' @export
 print.summary.transport_model <- function(x, ...) {
-  print_model(x$model, function(tailored, unweighted) {
-    se <- tailored$std.error
-    columns <- list(
-      Tailored = number_text(tailored$estimate, se),
-      `Std. error` = number_text(se, se),
-      interval_text(tailored$conf.low, tailored$conf.high, se),
-      p = format.pval(tailored$p.value, digits = 2L, eps = 1e-4),
-      Unweighted = number_text(unweighted$estimate, se)
-    )
-    names(columns)[3L] <- interval_heading(x$level)
-    columns
-  }, x$level)
+  print_model(
+    x$model,
+    function(tailored, unweighted) {
+      se <- tailored$std.error
+      columns <- list(
+        Tailored = number_text(tailored$estimate, se),
+        `Std. error` = number_text(se, se),
+        interval_text(tailored$conf.low, tailored$conf.high, se),
+        p = format.pval(tailored$p.value, digits = 2L, eps = 1e-4),
+        Unweighted = number_text(unweighted$estimate, se)
+      )
+      names(columns)[3L] <- interval_heading(x$level)
+      columns
+    },
+    x$level
+  )
   invisible(x)
 }
 
@@ -42,20 +46,25 @@ print_model <- function(x, columns, level = 0.95) {
   print_title("Model tailored to the target")
   print_fields(c(
     Model = sprintf(
-      "%s (%s, %s link)", code_text(x$formula), x$family$distribution,
+      "%s (%s, %s link)",
+      code_text(x$formula),
+      x$family$distribution,
       x$family$link
     ),
     Outcome = if (x$outcome$binary) outcome_text(x$outcome),
     Tailoring = if (x$tailor != 1) paste("weights to the power", x$tailor)
   ))
   print_table(c(
-    list(Term = tailored$term), columns(tailored, tidy(x, tailored = FALSE))
+    list(Term = tailored$term),
+    columns(tailored, tidy(x, tailored = FALSE))
   ))
   print_fields(weighting_fields(x$weighting))
   dropped <- tailored$term[is.na(tailored$estimate)]
   print_notes(c(
     x$weighting$notes,
-    sprintf("Dropped as constant or collinear: %s.", toString(dropped))[length(dropped) > 0L],
+    if (length(dropped) > 0L) {
+      sprintf("Dropped as constant or collinear: %s.", toString(dropped))
+    },
     separation_note(x)
   ))
   invisible(x)
@@ -67,10 +76,13 @@ print.transport_performance <- function(x, ...) print_performance(x)
 #' @export
 print.summary.transport_performance <- function(x, ...) {
   cells <- x$result$cells
-  print_performance(x$result, list(
-    df = sprintf("%.1f", cells$df),
-    Raw = number_text(cells$raw, cells$std_error)
-  ))
+  print_performance(
+    x$result,
+    list(
+      df = sprintf("%.1f", cells$df),
+      Raw = number_text(cells$raw)
+    )
+  )
   invisible(x)
 }
 
@@ -85,14 +97,23 @@ print_performance <- function(x, extra = NULL) {
   print_table(c(performance_columns(x), extra), left = 2L)
   print_fields(c(
     weighting_fields(x$weighting),
-    Intervals = switch(x$inference,
+    Intervals = switch(
+      x$inference,
       influence = "from influence values",
-      bootstrap = paste("from", count_text(NROW(x$draws)), "bootstrap replicates")
+      bootstrap = paste(
+        "from",
+        count_text(NROW(x$draws)),
+        "bootstrap replicates"
+      )
     )
   ))
-  print_notes(c(x$weighting$notes, x$notes, if (!x$predicts_target) {
-    "The target has no predictions, so only `adjust` tells how they differ there."
-  }))
+  print_notes(c(
+    x$weighting$notes,
+    x$notes,
+    if (!x$predicts_target) {
+      "The target has no predictions: `adjust` alone accounts for their shift."
+    }
+  ))
   invisible(x)
 }
 
@@ -114,23 +135,34 @@ performance_columns <- function(x) {
 }
 
 estimator_labels <- function(x) {
-  vapply(estimators[x$cells$estimator], function(estimator) {
-    raw <- !x$normalize && estimator$weights == "transport"
-    paste0(estimator$label, if (raw) ", unnormalised")
-  }, "", USE.NAMES = FALSE)
+  vapply(
+    estimators[x$cells$estimator],
+    function(estimator) {
+      raw <- !x$normalize && estimator$weights == "transport"
+      paste0(estimator$label, if (raw) ", unnormalised")
+    },
+    "",
+    USE.NAMES = FALSE
+  )
 }
 
 outcome_text <- function(outcome) {
   if (!outcome$binary) {
     return(outcome$label)
   }
-  sprintf("%s (event: %s)", outcome$label, paste(outcome$event, collapse = " or "))
+  sprintf(
+    "%s (event: %s)",
+    outcome$label,
+    paste(outcome$event, collapse = " or ")
+  )
 }
 
 validation_text <- function(validation) {
-  switch(validation$scheme,
+  switch(
+    validation$scheme,
     cv = paste0(
-      validation$folds, "-fold cross-validation, which judges the fitting ",
+      validation$folds,
+      "-fold cross-validation, which judges the fitting ",
       "procedure rather than this one fit"
     ),
     split = "fitted on a random half of the rows and judged on the rest",
@@ -142,14 +174,21 @@ weighting_fields <- function(x) {
   size <- x$size
   c(
     Rows = paste0(
-      count_text(size$source), " source",
-      if (size$nested) " in a cohort of " else " and ", count_text(size$target),
+      count_text(size$source),
+      " source",
+      if (size$nested) " in a cohort of " else " and ",
+      count_text(size$target),
       if (!size$nested) " target",
-      if (size$clusters > 0L) paste(", in", count_text(size$clusters), "clusters")
+      if (size$clusters > 0L) {
+        paste(", in", count_text(size$clusters), "clusters")
+      }
     ),
     Weights = paste0(
-      if (size$nested) "inverse probability" else "inverse odds", ", ",
-      x$method, " on ", code_text(x$adjust$formula[[2L]]),
+      if (size$nested) "inverse probability" else "inverse odds",
+      ", ",
+      x$method,
+      " on ",
+      code_text(x$adjust$formula[[2L]]),
       if (length(x$adjust$added) > 0L) {
         sprintf(" (added from the model: %s)", toString(x$adjust$added))
       },
@@ -167,6 +206,8 @@ weighting_fields <- function(x) {
 overlap_text <- function(x) {
   sprintf(
     "effective size %s of %s; weights sum to %.2f of the target",
-    count_text(x$overlap$ess), count_text(x$size$source), x$overlap$weight_ratio
+    count_text(x$overlap$ess),
+    count_text(x$size$source),
+    x$overlap$weight_ratio
   )
 }

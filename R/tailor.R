@@ -9,16 +9,21 @@ check_family <- function(family) {
     return(NULL)
   }
   known <- c(names(glm_links), "quasibinomial", "quasipoisson")
-  if (rlang::is_string(family, known)) family <- getExportedValue("stats", family)
+  if (rlang::is_string(family, known)) {
+    family <- getExportedValue("stats", family)
+  }
   if (is.function(family)) {
     family <- with_cause(family(), "argument", "{.arg family} is not a family.")
   }
   checked <- if (inherits(family, "family")) glm_family(family)
   if (is.null(checked)) {
-    refuse_argument("family", paste(
-      "gaussian, binomial, poisson or Gamma, with a link listed in",
-      "?transport_model"
-    ))
+    refuse_argument(
+      "family",
+      paste(
+        "gaussian, binomial, poisson or Gamma, with a link listed in",
+        "?transport_model"
+      )
+    )
   }
   checked
 }
@@ -32,7 +37,8 @@ settle_family <- function(family, sample) {
   family <- family %||%
     glm_family(if (outcome$binary) stats::binomial() else stats::gaussian())
   y <- sample$rows$y[sample$rows$in_source]
-  problem <- switch(family$distribution,
+  problem <- switch(
+    family$distribution,
     binomial = if (all(y == y[1L])) "both events and non-events",
     poisson = if (any(y < 0) || all(y == 0)) "values of 0 or more, not all 0",
     Gamma = if (any(y <= 0)) "values above 0"
@@ -71,12 +77,20 @@ tailoring_weights <- function(weights, in_source, tailor) {
 fit_tailored <- function(sample, design, weights, row_weights, spec) {
   per_row <- tailoring_weights(weights, sample$rows$in_source, spec$tailor)
   fit <- fit_glm(
-    design, sample$rows$y, row_weights * per_row, spec$family, spec$threads
+    design,
+    sample$rows$y,
+    row_weights * per_row,
+    spec$family,
+    spec$threads
   )
-  check_converged(fit, "model", paste(
-    "Its best fit may lie at the edge of what the link allows. Use the family's",
-    "default link, or fewer terms."
-  ))
+  check_converged(
+    fit,
+    "model",
+    paste(
+      "Its best fit may lie at the edge of what the link allows. Use the",
+      "family's default link, or fewer terms."
+    )
+  )
 }
 
 #' Each row's influence on each coefficient, through the weights too
@@ -93,11 +107,15 @@ coefficient_influence <- function(fit, weighting, tailor) {
   fit_weights <- drop(fit$weights)
   weight_slope <- ifelse(weights > 0, tailor * fit_weights / weights, 0)
   gradients <- uncentering(fit$columns[[1L]])
-  vapply(seq_len(nrow(gradients)), function(j) {
-    change <- sensitivity(gradients[j, ])
-    indirect <- if (tailor > 0) through_weights(change * weight_slope) else 0
-    change * fit_weights + amount * indirect
-  }, amount)
+  vapply(
+    seq_len(nrow(gradients)),
+    function(j) {
+      change <- sensitivity(gradients[j, ])
+      indirect <- if (tailor > 0) through_weights(change * weight_slope) else 0
+      change * fit_weights + amount * indirect
+    },
+    amount
+  )
 }
 
 #' Fit the model at one power of the weights, with its sandwich variance
@@ -109,14 +127,19 @@ coefficient_influence <- function(fit, weighting, tailor) {
 estimate_coefficients <- function(weighting, design, spec) {
   sample <- weighting$sample
   fit <- fit_tailored(
-    sample, design, weighting$weighted$weights, cbind(row_weights(sample)), spec
+    sample,
+    design,
+    weighting$weighted$weights,
+    cbind(row_weights(sample)),
+    spec
   )
   column <- fit$columns[[1L]]
   coefficients <- drop(uncentering(column) %*% column$centered)
   coefficients[!seq_along(coefficients) %in% column$kept] <- NA
   infinite <- infinite_coefficients(column, design)
   spread <- influence_variance(
-    coefficient_influence(fit, weighting, spec$tailor), sample
+    coefficient_influence(fit, weighting, spec$tailor),
+    sample
   )
   unknown <- is.na(coefficients) | infinite | is_saturated(column, sample)
   spread$vcov[unknown, ] <- spread$vcov[, unknown] <- NA

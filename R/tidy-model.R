@@ -57,8 +57,13 @@ vcov.transport_model <- function(object, ..., tailored = TRUE) {
 
 #' @rdname transport_model-methods
 #' @export
-confint.transport_model <- function(object, parm = NULL, level = 0.95, ...,
-                                    tailored = TRUE) {
+confint.transport_model <- function(
+  object,
+  parm = NULL,
+  level = 0.95,
+  ...,
+  tailored = TRUE
+) {
   check_dots(...)
   table <- tidy(object, conf.level = check_level(level), tailored = tailored)
   interval_matrix(table, table$term, parm, level)
@@ -82,19 +87,34 @@ interval_matrix <- function(table, names, parm, level) {
 
 #' @rdname transport_model-methods
 #' @export
-tidy.transport_model <- function(x, conf.int = TRUE, conf.level = 0.95,
-                                 exponentiate = FALSE, ..., tailored = TRUE) {
+tidy.transport_model <- function(
+  x,
+  conf.int = TRUE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  ...,
+  tailored = TRUE
+) {
   check_dots(...)
   fit <- chosen_fit(x, tailored)
   estimate <- unname(fit$coefficients)
   std_error <- sqrt(diag(fit$vcov, names = FALSE))
-  limits <- mapply(t_interval, estimate, std_error, fit$df, check_level(conf.level))
+  limits <- mapply(
+    t_interval,
+    estimate,
+    std_error,
+    fit$df,
+    check_level(conf.level)
+  )
   shown <- if (check_flag(exponentiate)) exp else identity
   table <- data.frame(
-    term = names(fit$coefficients), estimate = shown(estimate),
-    std.error = std_error, statistic = estimate / std_error,
+    term = names(fit$coefficients),
+    estimate = shown(estimate),
+    std.error = std_error,
+    statistic = estimate / std_error,
     p.value = 2 * stats::pt(-abs(estimate / std_error), fit$df),
-    conf.low = shown(limits[1L, ]), conf.high = shown(limits[2L, ])
+    conf.low = shown(limits[1L, ]),
+    conf.high = shown(limits[2L, ])
   )
   if (check_flag(conf.int)) table else table[1:5]
 }
@@ -108,14 +128,20 @@ update.transport_model <- function(object, formula. = NULL, ...) {
     attributes(call$formula) <- NULL
   }
   changes <- match.call(expand.dots = FALSE)$...
-  if (length(changes) > 0L && !rlang::is_named(changes)) check_dots(...)
+  if (length(changes) > 0L && !rlang::is_named(changes)) {
+    check_dots(...)
+  }
   call[names(changes)] <- changes
   eval(call, parent.frame())
 }
 
 #' @export
-as.data.frame.transport_model <- function(x, row.names = NULL, optional = FALSE,
-                                          ...) {
+as.data.frame.transport_model <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...
+) {
   tidy(x)
 }
 
@@ -127,7 +153,8 @@ summary.transport_model <- function(object, level = 0.95, ...) {
   check_dots(...)
   structure(
     list(
-      model = object, level = check_level(level),
+      model = object,
+      level = check_level(level),
       coefficients = tidy(object, conf.level = level)
     ),
     class = "summary.transport_model"
@@ -159,7 +186,8 @@ augment.transport_model <- function(x, newdata = NULL, ...) {
   }
   table <- weighted_source(x$weighting)
   table$.fitted <- predict(x, table)
-  table$.resid <- x$weighting$sample$rows$y[seq_len(nrow(table))] - table$.fitted
+  table$.resid <- x$weighting$sample$rows$y[seq_len(nrow(table))] -
+    table$.fitted
   table
 }
 
@@ -184,8 +212,12 @@ weights.transport_model <- function(object, ...) {
 
 #' @rdname transport_model-methods
 #' @export
-nobs.transport_model <- function(object, ...) nobs(check_format(object)$weighting)
+nobs.transport_model <- function(object, ...) {
+  nobs(check_format(object)$weighting)
+}
 
 #' @rdname transport_model-methods
 #' @export
-glance.transport_model <- function(x, ...) glance(check_format(x)$weighting, ...)
+glance.transport_model <- function(x, ...) {
+  glance(check_format(x)$weighting, ...)
+}

@@ -36,26 +36,41 @@ NULL
 
 #' @rdname transport_performance-methods
 #' @export
-tidy.transport_performance <- function(x, conf.int = TRUE, conf.level = x$level,
-                                       ...) {
+tidy.transport_performance <- function(
+  x,
+  conf.int = TRUE,
+  conf.level = x$level,
+  ...
+) {
   check_dots(...)
   cells <- check_format(x)$cells
   ranges <- Map(c, cells$lowest, cells$highest)
   limits <- mapply(
-    t_interval, cells$raw, cells$std_error, cells$df, check_level(conf.level),
+    t_interval,
+    cells$raw,
+    cells$std_error,
+    cells$df,
+    check_level(conf.level),
     ranges
   )
   table <- new_frame(list(
-    metric = cells$metric, estimator = cells$estimator,
-    estimate = mapply(project, cells$raw, ranges), std.error = cells$std_error,
-    conf.low = limits[1L, ], conf.high = limits[2L, ]
+    metric = cells$metric,
+    estimator = cells$estimator,
+    estimate = mapply(project, cells$raw, ranges),
+    std.error = cells$std_error,
+    conf.low = limits[1L, ],
+    conf.high = limits[2L, ]
   ))
   if (check_flag(conf.int)) table else table[1:4]
 }
 
 #' @export
-as.data.frame.transport_performance <- function(x, row.names = NULL,
-                                                optional = FALSE, ...) {
+as.data.frame.transport_performance <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...
+) {
   tidy(x)
 }
 
@@ -82,8 +97,12 @@ vcov.transport_performance <- function(object, ...) {
 
 #' @rdname transport_performance-methods
 #' @export
-confint.transport_performance <- function(object, parm = NULL,
-                                          level = object$level, ...) {
+confint.transport_performance <- function(
+  object,
+  parm = NULL,
+  level = object$level,
+  ...
+) {
   check_dots(...)
   table <- tidy(object, conf.level = check_level(level))[is_headline(object), ]
   interval_matrix(table, table$metric, parm, level)
@@ -108,7 +127,9 @@ augment.transport_performance <- function(x, ...) {
   rows <- seq_len(nrow(table))
   table$.prediction <- x$weighting$sample$rows$prediction[rows]
   if (!is.null(x$influence)) {
-    table[paste0(".influence_", names(coef(x)))] <- as.data.frame(x$influence[rows, ])
+    table[paste0(".influence_", names(coef(x)))] <- as.data.frame(x$influence[
+      rows,
+    ])
   }
   table
 }

@@ -34,7 +34,9 @@ nobs.transport_weights <- function(object, ...) check_format(object)$size$source
 glance.transport_weights <- function(x, ...) {
   check_dots(...)
   data.frame(
-    nobs = nobs(x), n_target = x$size$target, ess = x$overlap$ess,
+    nobs = nobs(x),
+    n_target = x$size$target,
+    ess = x$overlap$ess,
     weight_ratio = x$overlap$weight_ratio
   )
 }

@@ -46,32 +46,55 @@
 #' census <- data.frame(age = c(45, 55, 65, 75), people = c(90, 80, 60, 30))
 #' transport_data(cohort[cohort$tested, ], census, target_counts = "people")
 #' @export
-transport_data <- function(source, target, source_weights = NULL,
-                           target_weights = NULL, target_counts = NULL,
-                           cluster = NULL, ...) {
+transport_data <- function(
+  source,
+  target,
+  source_weights = NULL,
+  target_weights = NULL,
+  target_counts = NULL,
+  cluster = NULL,
+  ...
+) {
   check_dots(...)
-  if (missing(source) || missing(target)) refuse_absent_table()
+  if (missing(source) || missing(target)) {
+    refuse_absent_table()
+  }
   cluster <- cluster_columns(cluster)
   new_data(
-    new_part(as_table(source, "source"), "source", list(
-      weight = check_column_name(source_weights),
-      cluster = cluster$source
-    )),
-    new_part(as_table(target, "target"), "target", list(
-      weight = check_column_name(target_weights),
-      count = check_column_name(target_counts),
-      cluster = cluster$target
-    ))
+    new_part(
+      as_table(source, "source"),
+      "source",
+      list(
+        weight = check_column_name(source_weights),
+        cluster = cluster$source
+      )
+    ),
+    new_part(
+      as_table(target, "target"),
+      "target",
+      list(
+        weight = check_column_name(target_weights),
+        count = check_column_name(target_counts),
+        cluster = cluster$target
+      )
+    )
   )
 }
 
 #' @rdname transport_data
 #' @param ... Must be empty.
 #' @export
-transport_cohort <- function(cohort, in_source, weights = NULL, cluster = NULL,
-                             ...) {
+transport_cohort <- function(
+  cohort,
+  in_source,
+  weights = NULL,
+  cluster = NULL,
+  ...
+) {
   check_dots(...)
-  if (missing(cohort)) refuse_argument("cohort", "a data frame")
+  if (missing(cohort)) {
+    refuse_argument("cohort", "a data frame")
+  }
   if (missing(in_source) || is.null(check_column_name(in_source))) {
     refuse_argument("in_source", "the name of a column, in quotes")
   }
@@ -123,8 +146,12 @@ new_data <- function(source, target, nested = FALSE, notes = character()) {
 #' @param roles A list naming its `weight`, `count` and `cluster` columns.
 #' @param position Integer: each row's number in the user's table.
 #' @noRd
-new_part <- function(table, label, roles = list(),
-                     position = seq_len(nrow(table))) {
+new_part <- function(
+  table,
+  label,
+  roles = list(),
+  position = seq_len(nrow(table))
+) {
   check_columns(table, unlist(roles), label)
   list(table = table, label = label, roles = roles, position = position)
 }
@@ -139,7 +166,9 @@ resolve_data <- function(source, target, data) {
     source <- NULL
   }
   if (is.null(data)) {
-    if (is.null(source) || is.null(target)) refuse_absent_table()
+    if (is.null(source) || is.null(target)) {
+      refuse_absent_table()
+    }
     return(transport_data(source, target))
   }
   if (!inherits(data, "transport_data")) {
@@ -160,21 +189,26 @@ refuse_absent_table <- function() {
 }
 
 as_table <- function(x, label) {
-  if (!is.data.frame(x)) refuse_argument(label, "a data frame")
-  if (nrow(x) == 0L) refuse("rows", "{.arg {label}} has no rows.")
+  if (!is.data.frame(x)) {
+    refuse_argument(label, "a data frame")
+  }
+  if (nrow(x) == 0L) {
+    refuse("rows", "{.arg {label}} has no rows.")
+  }
   new_frame(unclass(x), nrow(x))
 }
 
 cluster_columns <- function(cluster) {
   tables <- c("source", "target")
   cluster <- with_cause(
-    cluster, "argument", "{.arg cluster} must be the name of a column, in quotes."
+    cluster, "argument",
+    "{.arg cluster} must be the name of a column, in quotes."
   )
   if (is.null(names(cluster))) {
     return(list(source = check_column_name(cluster), target = cluster))
   }
   if (!is.character(cluster) || !all(names(cluster) %in% tables)) {
-    refuse_argument("cluster", 'a column name, or c(source = , target = )')
+    refuse_argument("cluster", "a column name, or c(source = , target = )")
   }
   as.list(cluster)
 }

@@ -48,13 +48,26 @@
 #' predict(fit, data.frame(x = c(2, 8)))
 #' transport_mse(fit)
 #' @export
-transport_model <- function(formula, source = NULL, target = NULL,
-                            adjust = NULL, ..., data = NULL, family = NULL,
-                            event = NULL, method = "logistic", tailor = 1,
-                            restrict = FALSE, trim = NULL, na_action = "fail",
-                            threads = 2L) {
+transport_model <- function(
+  formula,
+  source = NULL,
+  target = NULL,
+  adjust = NULL,
+  ...,
+  data = NULL,
+  family = NULL,
+  event = NULL,
+  method = "logistic",
+  tailor = 1,
+  restrict = FALSE,
+  trim = NULL,
+  na_action = "fail",
+  threads = 2L
+) {
   check_dots(...)
-  if (missing(formula) || !inherits(formula, "formula") || length(formula) != 3L) {
+  if (
+    missing(formula) || !inherits(formula, "formula") || length(formula) != 3L
+  ) {
     refuse_argument("formula", "a two-sided formula, such as y ~ age + sex")
   }
   settings <- check_settings(method, restrict, trim, na_action, threads)
@@ -67,12 +80,18 @@ transport_model <- function(formula, source = NULL, target = NULL,
   terms <- right_side(formula)
   response <- left_side(formula)
   adjust <- resolve_adjust(
-    check_one_sided(adjust), data, terms, formula_columns(terms),
+    check_one_sided(adjust),
+    data,
+    terms,
+    formula_columns(terms),
     outcome = formula_columns(response)
   )
   sample <- build_sample(
-    data, formula_columns(adjust$formula), formula_columns(formula),
-    list(adjust$formula, terms, response_term(response)), settings
+    data,
+    formula_columns(adjust$formula),
+    formula_columns(formula),
+    list(adjust$formula, terms, response_term(response)),
+    settings
   )
   binary <- if (is.null(family)) NA else family$distribution == "binomial"
   sample <- add_outcome(sample, response, event, binary, classes = NA)
@@ -91,7 +110,8 @@ new_model <- function(formula, weighting, settings, call) {
   sample <- weighting$sample
   terms <- right_side(formula)
   source <- slice_frame(
-    sample$frame[formula_columns(terms)], which(sample$rows$in_source)
+    sample$frame[formula_columns(terms)],
+    which(sample$rows$in_source)
   )
   encoding <- learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
@@ -101,21 +121,28 @@ new_model <- function(formula, weighting, settings, call) {
   }
   tailored <- estimate_coefficients(weighting, design, settings)
   check_identified(tailored$solution, design, "the target")
-  model <- new_result(list(
-    call = strip_call(call),
-    formula = formula,
-    family = settings$family,
-    tailor = settings$tailor,
-    outcome = sample$outcome,
-    encoding = encoding,
-    prototypes = lapply(source, column_prototype),
-    tailored = tailored,
-    unweighted = estimate_coefficients(
-      weighting, design, utils::modifyList(settings, list(tailor = 0))
+  model <- new_result(
+    list(
+      call = strip_call(call),
+      formula = formula,
+      family = settings$family,
+      tailor = settings$tailor,
+      outcome = sample$outcome,
+      encoding = encoding,
+      prototypes = lapply(source, column_prototype),
+      tailored = tailored,
+      unweighted = estimate_coefficients(
+        weighting,
+        design,
+        utils::modifyList(settings, list(tailor = 0))
+      ),
+      weighting = weighting$result
     ),
-    weighting = weighting$result
-  ), "transport_model")
-  for (text in separation_note(model)) caution("separation", text)
+    "transport_model"
+  )
+  for (text in separation_note(model)) {
+    caution("separation", text)
+  }
   model
 }
 
@@ -130,7 +157,9 @@ column_prototype <- function(x) {
 # do.call() puts whole tables, and a formula's workspace, into the call.
 strip_call <- function(call) {
   arguments <- lapply(as.list(call)[-1L], function(x) {
-    if (inherits(x, "formula")) attributes(x) <- NULL
+    if (inherits(x, "formula")) {
+      attributes(x) <- NULL
+    }
     if (inherits(x, c("data.frame", "transport_data"))) NULL else x
   })
   as.call(c(quote(transportpred::transport_model), arguments))

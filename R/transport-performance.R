@@ -11,12 +11,13 @@
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
 #' \eqn{h} the outcome model's expected loss given the covariates.
 #'
-#' | `estimator` | Estimate | Needs to be right |
-#' |---|---|---|
-#' | `"doubly_robust"` | target mean of \eqn{h}, plus weighted source mean of \eqn{L - h} | either model |
-#' | `"weighting"` | weighted source mean of \eqn{L} | the participation model |
-#' | `"outcome"` | target mean of \eqn{h} | the outcome model |
-#' | `"naive"` | source mean of \eqn{L} | no difference between the populations |
+#' * `"weighting"` is the weighted source mean of \eqn{L}. It needs the
+#'   participation model to be right.
+#' * `"outcome"` is the target mean of \eqn{h}. It needs the outcome model to be
+#'   right.
+#' * `"doubly_robust"` adds to that the weighted source mean of \eqn{L - h}. It
+#'   needs either model to be right.
+#' * `"naive"` is the plain source mean of \eqn{L}, shown for comparison.
 #'
 #' A doubly robust estimate can fall outside a metric's range. It is then shown
 #' at the limit with a warning, and `summary()` gives the raw value.
@@ -29,7 +30,8 @@
 #' Otherwise it is a log-link quasi-Poisson regression of the loss (linear, for
 #' a loss that can be negative). Its default terms are those of `adjust`, the
 #' prediction, and natural splines of the prediction and of each continuous
-#' covariate: with 4 knots, 3 or none, as leaves 30 source rows a coefficient.
+#' covariate. Splines have up to 7 knots: fewer or none where there are many
+#' covariates, or under 20 source rows a coefficient.
 #' The default never predicts more than its largest fitted value in the source.
 #'
 #' If the target has no predictions, the loss is regressed on the covariates
@@ -126,56 +128,88 @@
 #' )
 #' @export
 transport_performance <- function(
-    model, source = NULL, target = NULL, metrics = NULL, ..., data = NULL,
-    adjust = NULL, outcome = NULL, event = NULL,
-    estimator = c("doubly_robust", "weighting", "naive"), normalize = TRUE,
-    outcome_model = NULL, method = "logistic", validation = "cv", folds = 10L,
-    inference = "influence", replicates = 1000L, level = 0.95,
-    restrict = FALSE, trim = NULL, na_action = "fail", threads = 2L) {
+  model,
+  source = NULL,
+  target = NULL,
+  metrics = NULL,
+  ...,
+  data = NULL,
+  adjust = NULL,
+  outcome = NULL,
+  event = NULL,
+  estimator = c("doubly_robust", "weighting", "naive"),
+  normalize = TRUE,
+  outcome_model = NULL,
+  method = "logistic",
+  validation = "cv",
+  folds = 10L,
+  inference = "influence",
+  replicates = 1000L,
+  level = 0.95,
+  restrict = FALSE,
+  trim = NULL,
+  na_action = "fail",
+  threads = 2L
+) {
   check_dots(...)
-  if (missing(model)) refuse_argument("model", "given")
-  settings <- c(check_settings(method, restrict, trim, na_action, threads), list(
-    adjust = check_one_sided(adjust),
-    outcome = check_column_name(outcome),
-    event = check_event_argument(event),
-    metrics = check_metrics(metrics),
-    estimator = check_choices(estimator, names(estimators)),
-    normalize = check_flag(normalize),
-    outcome_model = check_one_sided(outcome_model),
-    validation = check_choice(validation, c("cv", "split", "apparent")),
-    folds = check_whole(folds, 2L, limits$folds),
-    inference = check_choice(inference, c("influence", "bootstrap", "none")),
-    replicates = check_whole(replicates, 2L, limits$replicates),
-    level = check_level(level)
-  ))
+  if (missing(model)) {
+    refuse_argument("model", "given")
+  }
+  settings <- c(
+    check_settings(method, restrict, trim, na_action, threads),
+    list(
+      adjust = check_one_sided(adjust),
+      outcome = check_column_name(outcome),
+      event = check_event_argument(event),
+      metrics = check_metrics(metrics),
+      estimator = check_choices(estimator, names(estimators)),
+      normalize = check_flag(normalize),
+      outcome_model = check_one_sided(outcome_model),
+      validation = check_choice(validation, c("cv", "split", "apparent")),
+      folds = check_whole(folds, 2L, limits$folds),
+      inference = check_choice(inference, c("influence", "bootstrap", "none")),
+      replicates = check_whole(replicates, 2L, limits$replicates),
+      level = check_level(level)
+    )
+  )
   predictor <- as_predictor(model)
   evaluation <- prepare_evaluation(
-    predictor, evaluation_data(model, source, target, data), settings
+    predictor,
+    evaluation_data(model, source, target, data),
+    settings
   )
-  settings$metrics <- settle_metrics(settings$metrics, evaluation$sample$outcome)
+  settings$metrics <- settle_metrics(
+    settings$metrics,
+    evaluation$sample$outcome
+  )
   validated <- validate(evaluation$sample, predictor, settings)
   sample <- validated$sample
-  if (inference != "none") sample <- check_clusters(sample)
+  if (inference != "none") {
+    sample <- check_clusters(sample)
+  }
   weighting <- weigh_sample(sample, evaluation$adjust, settings)
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
-  new_result(c(
-    infer(plan, weighting$weighted, validated$refit, settings),
-    settings[c("normalize", "inference", "level")],
-    list(
-      model = predictor$label,
-      outcome = sample$outcome,
-      predicts_target = !anyNA(sample$rows$prediction),
-      validation = list(scheme = validated$scheme, folds = validated$folds),
-      weighting = weighting$result
-    )
-  ), "transport_performance")
+  new_result(
+    c(
+      infer(plan, weighting$weighted, validated$refit, settings),
+      settings[c("normalize", "inference", "level")],
+      list(
+        model = predictor$label,
+        outcome = sample$outcome,
+        predicts_target = !anyNA(sample$rows$prediction),
+        validation = list(scheme = validated$scheme, folds = validated$folds),
+        weighting = weighting$result
+      )
+    ),
+    "transport_performance"
+  )
 }
 
 #' @rdname transport_performance
 #' @export
 transport_mse <- function(model, source = NULL, target = NULL, ...) {
   if ("metrics" %in% ...names()) {
-    refuse("argument", "To choose {.arg metrics}, use {.fn transport_performance}.")
+    refuse("argument", "For {.arg metrics}, use {.fn transport_performance}.")
   }
   transport_performance(model, source, target, "mse", ...)
 }

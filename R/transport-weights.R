@@ -34,16 +34,28 @@
 #' w
 #' weighted.mean(trial$age, weights(w))
 #' @export
-transport_weights <- function(source = NULL, target = NULL, adjust = NULL, ...,
-                              data = NULL, method = "logistic",
-                              restrict = FALSE, trim = NULL,
-                              na_action = "fail", threads = 2L) {
+transport_weights <- function(
+  source = NULL,
+  target = NULL,
+  adjust = NULL,
+  ...,
+  data = NULL,
+  method = "logistic",
+  restrict = FALSE,
+  trim = NULL,
+  na_action = "fail",
+  threads = 2L
+) {
   check_dots(...)
   settings <- check_settings(method, restrict, trim, na_action, threads)
   data <- resolve_data(source, target, data)
   adjust <- resolve_adjust(check_one_sided(adjust), data)
   sample <- build_sample(
-    data, formula_columns(adjust$formula), NULL, list(adjust$formula), settings
+    data,
+    formula_columns(adjust$formula),
+    NULL,
+    list(adjust$formula),
+    settings
   )
   weigh_sample(sample, adjust, settings)$result
 }

@@ -57,6 +57,8 @@ count_text <- function(x) formatC(x, format = "f", digits = 0L, big.mark = ",")
 
 rows_text <- function(x) paste(count_text(x), if (x == 1) "row" else "rows")
 
-percent_text <- function(x) paste0(signif(100 * x, if (x > 0.99) 4L else 2L), "%")
+percent_text <- function(x) {
+  paste0(signif(100 * x, if (x > 0.99) 4L else 2L), "%")
+}
 
 code_text <- function(x) paste(trimws(deparse(x, 500L)), collapse = " ")

@@ -33,7 +33,8 @@ split_counts <- function(sample, folds) {
   row <- rep(seq_along(count), pieces)
   sample <- slice_sample(sample, row)
   sample$rows$piece <- sequence(pieces)
-  sample$rows$count <- count[row] %/% pieces[row] +
+  sample$rows$count <- count[row] %/%
+    pieces[row] +
     (sample$rows$piece <= count[row] %% pieces[row])
   sample
 }

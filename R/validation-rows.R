@@ -21,7 +21,11 @@ match_training_rows <- function(sample, fitted, y) {
   training <- key[seq_along(y)]
   source <- key[-seq_along(y)]
   origin <- match(numbered(source), numbered(training))
-  if (same_rows(origin, length(y)) || share_rows(source, training)) origin else NA
+  if (same_rows(origin, length(y)) || share_rows(source, training)) {
+    origin
+  } else {
+    NA
+  }
 }
 
 # Tells repeats of a key apart, so that each training row is matched once.
@@ -38,7 +42,7 @@ same_rows <- function(origin, training_rows) {
 }
 
 # Source rows hit keys that are unique in training far more often than fresh
-# rows would. The Good-Turing estimate of that rate counts keys that occur twice.
+# rows would. The Good-Turing estimate of that rate counts keys seen twice.
 share_rows <- function(source, training) {
   counts <- tabulate(training, length(source) + length(training))
   hits <- sum(counts[unique(source)] == 1L)

@@ -23,16 +23,20 @@ validate <- function(sample, predictor, settings) {
     return(list(sample = sample, scheme = "external"))
   }
   if (is.null(predictor$trainer)) {
-    if (scheme != "apparent") refuse_own_rows()
+    if (scheme != "apparent") {
+      refuse_own_rows()
+    }
     return(list(sample = sample, scheme = scheme))
   }
   sample$rows$origin <- origin[seq_len(nrow(sample$rows))]
   trainer <- predictor$trainer(settings)
-  switch(scheme,
+  switch(
+    scheme,
     cv = cross_validate(sample, trainer, settings$folds),
     split = split_validate(sample, trainer),
     apparent = list(
-      sample = sample, scheme = scheme,
+      sample = sample,
+      scheme = scheme,
       refit = function(sample, multipliers) {
         held_out_predictions(sample, trainer, multipliers, folds = 0L)
       }
@@ -94,15 +98,20 @@ held_out_predictions <- function(sample, trainer, multipliers, folds) {
   prediction <- sample$rows$prediction
   known <- !is.na(prediction)
   design <- trainer$design(sample$frame)
-  by_blocks(length(folds), trainer$rows, function(block) {
-    kept <- multipliers * outer(fold, folds[block], `!=`)
-    fit <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
-    for (j in seq_along(block)) {
-      rows <- known & (fold == folds[block[j]] | folds[block[j]] == 0L)
-      eta <- glm_eta(fit$columns[[j]], design)[rows]
-      prediction[rows] <<- inverse_link(eta, fit$family)
-    }
-  }, "Cross-validating")
+  by_blocks(
+    length(folds),
+    trainer$rows,
+    function(block) {
+      kept <- multipliers * outer(fold, folds[block], `!=`)
+      fit <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
+      for (j in seq_along(block)) {
+        rows <- known & (fold == folds[block[j]] | folds[block[j]] == 0L)
+        eta <- glm_eta(fit$columns[[j]], design)[rows]
+        prediction[rows] <<- inverse_link(eta, fit$family)
+      }
+    },
+    "Cross-validating"
+  )
   check_refitted(prediction, known, sample)
 }
 
@@ -113,7 +122,8 @@ training_multipliers <- function(multipliers, rows, training_rows) {
   multipliers <- multipliers[matched, , drop = FALSE]
   if (!is.null(rows$piece)) {
     count <- rows$count[matched]
-    multipliers <- rowsum(multipliers * count, origin) / drop(rowsum(count, origin))
+    multipliers <- rowsum(multipliers * count, origin) /
+      drop(rowsum(count, origin))
     origin <- sort(unique(origin))
   }
   result <- matrix(1, training_rows, ncol(multipliers))

@@ -15,7 +15,9 @@ weights_logistic <- function(sample, design, threads) {
       column$separated[!in_source[column$separated]]
     })
     # A source row unlike any target row has odds that tend to 0.
-    for (j in seq_along(fit$columns)) odds[fit$columns[[j]]$separated, j] <- 0
+    for (j in seq_along(fit$columns)) {
+      odds[fit$columns[[j]]$separated, j] <- 0
+    }
     list(
       weights = odds + sample$nested * in_source,
       unsupported = unsupported,

@@ -19,7 +19,9 @@ weight_methods <- function() list(logistic = weights_logistic)
 #' @noRd
 new_weighter <- function(sample, design, settings) {
   weighter <- weight_methods()[[settings$method]](
-    sample, design, settings$threads
+    sample,
+    design,
+    settings$threads
   )
   if (is.null(settings$trim)) {
     return(weighter)
@@ -68,7 +70,7 @@ weigh_sample <- function(sample, adjust, settings) {
   if (anyNA(weighted$weights)) {
     refuse("convergence", c(
       "The participation model did not converge.",
-      i = "Look for extreme values in the covariates, or simplify {.arg adjust}."
+      i = "Look for extreme covariate values, or simplify {.arg adjust}."
     ))
   }
   columns <- formula_columns(adjust$formula)
@@ -77,19 +79,25 @@ weigh_sample <- function(sample, adjust, settings) {
     sample <- settle_support(sample, gaps, settings$restrict)
     return(weigh_sample(sample, adjust, settings))
   }
-  result <- new_result(list(
-    sample = sample,
-    size = sample_size(sample),
-    notes = sample$notes,
-    adjust = c(adjust, list(encoding = encoding)),
-    method = settings$method,
-    trim = settings$trim,
-    capped = length(weighted$capped),
-    weights = drop(weighted$weights),
-    overlap = check_overlap(sample, drop(weighted$weights), columns)
-  ), "transport_weights")
+  result <- new_result(
+    list(
+      sample = sample,
+      size = sample_size(sample),
+      notes = sample$notes,
+      adjust = c(adjust, list(encoding = encoding)),
+      method = settings$method,
+      trim = settings$trim,
+      capped = length(weighted$capped),
+      weights = drop(weighted$weights),
+      overlap = check_overlap(sample, drop(weighted$weights), columns)
+    ),
+    "transport_weights"
+  )
   list(
-    sample = sample, design = design, weighter = weighter, weighted = weighted,
+    sample = sample,
+    design = design,
+    weighter = weighter,
+    weighted = weighted,
     result = result
   )
 }

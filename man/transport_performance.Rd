@@ -122,14 +122,16 @@ same distribution in both populations, and the source covers the target.
 \section{Estimators}{
 
 Let \eqn{L} be the loss, \eqn{w} the weight from \code{\link[=transport_weights]{transport_weights()}}, and
-\eqn{h} the outcome model's expected loss given the covariates.\tabular{lll}{
-   \code{estimator} \tab Estimate \tab Needs to be right \cr
-   \code{"doubly_robust"} \tab target mean of \eqn{h}, plus weighted source mean of \eqn{L - h} \tab either model \cr
-   \code{"weighting"} \tab weighted source mean of \eqn{L} \tab the participation model \cr
-   \code{"outcome"} \tab target mean of \eqn{h} \tab the outcome model \cr
-   \code{"naive"} \tab source mean of \eqn{L} \tab no difference between the populations \cr
+\eqn{h} the outcome model's expected loss given the covariates.
+\itemize{
+\item \code{"weighting"} is the weighted source mean of \eqn{L}. It needs the
+participation model to be right.
+\item \code{"outcome"} is the target mean of \eqn{h}. It needs the outcome model to be
+right.
+\item \code{"doubly_robust"} adds to that the weighted source mean of \eqn{L - h}. It
+needs either model to be right.
+\item \code{"naive"} is the plain source mean of \eqn{L}, shown for comparison.
 }
-
 
 A doubly robust estimate can fall outside a metric's range. It is then shown
 at the limit with a warning, and \code{summary()} gives the raw value.
@@ -144,7 +146,8 @@ logit of the prediction.
 Otherwise it is a log-link quasi-Poisson regression of the loss (linear, for
 a loss that can be negative). Its default terms are those of \code{adjust}, the
 prediction, and natural splines of the prediction and of each continuous
-covariate: with 4 knots, 3 or none, as leaves 30 source rows a coefficient.
+covariate. Splines have up to 7 knots: fewer or none where there are many
+covariates, or under 20 source rows a coefficient.
 The default never predicts more than its largest fitted value in the source.
 
 If the target has no predictions, the loss is regressed on the covariates

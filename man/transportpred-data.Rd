@@ -4,5 +4,73 @@
 \alias{transportpred-data}
 \title{What the package does with your tables}
 \description{
-To be written.
+Every function checks and matches the source and the target in the same way.
+Only the columns in use are read, your tables are never changed, and whatever
+is left out is counted in a message and again in the printed result. Read
+files with \code{read.csv()}, readr, readxl or haven; tibbles and data.tables work
+as they are.
+}
+\section{Columns}{
+
+Names must match exactly, in both tables. A variable in a formula is never
+taken from the workspace, except a constant used beside a column, such as
+\code{knots} in \code{ns(age, knots = knots)}.\tabular{ll}{
+   Columns \tab Treatment \cr
+   Numbers, logicals, \code{integer64} \tab Compared by value. \cr
+   Dates, date-times, durations \tab Converted to the source's type and units. \cr
+   Factors and text \tab Matched by label, ignoring case and outer spaces. \cr
+   Labelled (Stata, SPSS), fully \tab Categories, matched by label. \cr
+   Labelled in part \tab An error: choose categories or numbers. \cr
+   Numbers here, text there \tab An error that shows an offending value. \cr
+   Numbers held as text in both \tab An error; \code{factor()} marks true codes. \cr
+   Two spellings in one table \tab An error. \cr
+}
+}
+
+\section{Missing values}{
+
+\code{NA}, \code{Inf}, blank text, SPSS user-missing values and an \code{NA} made by a term
+such as \code{log(0)} are errors. \code{na_action = "omit"} drops those rows from every
+part of the analysis, which then describes the complete rows only. Rows that
+are blank throughout, in a table of two or more columns, are always dropped.
+}
+
+\section{Support}{
+
+A level, or a cell of an interaction, that only the target has is an error.
+So is a third value of a number that takes one or two in the source, and any
+part of the target that the participation model separates from the source.
+\code{restrict = TRUE} leaves those rows out. Source rows unlike any in the target
+get a weight of 0, without complaint.
+}
+
+\section{Terms}{
+
+\code{poly()}, \code{scale()} and splines keep the basis that they learnt. A model's
+term that depends on other rows, such as \code{I(x - mean(x))}, is an error. A
+model of \code{log(y)} is judged on the log scale.
+}
+
+\section{Limits}{
+
+Input past a limit is refused before the work begins.\tabular{ll}{
+   Quantity \tab Limit \cr
+   Columns of a model matrix \tab 1,000 \cr
+   Rows times columns \tab 500 million \cr
+   Levels of a category \tab 1,000; past 50, half the table's rows \cr
+   \code{replicates}, \code{folds}, \code{threads} \tab 100,000; 1,000; 256 \cr
+}
+
+
+A larger target can be given as a random sample, or as distinct rows with
+\code{target_counts} in \code{\link[=transport_data]{transport_data()}}.
+}
+
+\examples{
+source <- data.frame(sex = rep(c("Female", "Male"), c(60, 40)))
+target <- data.frame(sex = factor(rep(c("male ", "female"), c(70, 30))))
+transport_weights(source, target, ~sex)
+}
+\seealso{
+\link{transportpred-conditions}
 }

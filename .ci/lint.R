@@ -1,0 +1,34 @@
+# lintr on all R code, and codetools on the package's source.
+
+# Files that tests and studies load before they run.
+for (file in c(
+  dir("tests/testthat", "^helper", full.names = TRUE),
+  "validation/harness.R",
+  "validation/designs.R",
+  "inst/studies/paper.R"
+)) {
+  source(file)
+}
+library(testthat)
+library(transportpred)
+
+lints <- c(
+  lintr::lint_package(),
+  unlist(
+    lapply(c(".ci", "bench", "tools", "validation"), lintr::lint_dir),
+    FALSE
+  )
+)
+for (lint in lints) {
+  print(lint)
+}
+
+findings <- character()
+codetools::checkUsageEnv(
+  asNamespace("transportpred"),
+  report = function(text) findings <<- c(findings, text),
+  suppressLocalUnused = FALSE,
+  suppressPartialMatchArgs = FALSE
+)
+cat(findings, sep = "")
+quit(status = as.integer(length(lints) + length(findings) > 0))

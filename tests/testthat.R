@@ -1,0 +1,4 @@
+library(testthat)
+library(transportpred)
+
+test_check("transportpred")

@@ -1,0 +1,108 @@
+# Runs scenarios with a known truth, and summarises bias, RMSE and coverage.
+#
+# A scenario is a function of no arguments that simulates one study and returns
+# a data frame with columns quantity, estimator, estimate, conf.low, conf.high
+# and truth. Run i starts from set.seed(i), so results do not depend on the
+# number of cores. Its attribute "prepare", if any, is called once beforehand.
+
+#' The rows that a scenario returns, from a transport_performance
+#' @param truth Numbers, named by metric.
+against <- function(result, truth) {
+  table <- tidy(result)
+  data.frame(
+    quantity = table$metric,
+    table[c("estimator", "estimate", "conf.low", "conf.high")],
+    truth = unname(truth[table$metric])
+  )
+}
+
+# An overlap warning or a refusal is an alarm. Any other error stops the study.
+run_once <- function(run, scenario) {
+  set.seed(run)
+  alarm <- FALSE
+  rows <- withCallingHandlers(
+    tryCatch(scenario(), transportpred_error_support = function(refusal) NULL),
+    transportpred_warning = function(warning) {
+      alarm <<- alarm || inherits(warning, "transportpred_warning_overlap")
+      invokeRestart("muffleWarning")
+    },
+    transportpred_message = function(message) invokeRestart("muffleMessage")
+  )
+  if (!is.null(rows)) cbind(rows, alarm = alarm)
+}
+
+summarise_runs <- function(rows, runs) {
+  error <- rows$estimate - rows$truth
+  covered <- rows$conf.low <= rows$truth & rows$truth <= rows$conf.high
+  refused <- runs - nrow(rows)
+  data.frame(
+    quantity = rows$quantity[1],
+    estimator = rows$estimator[1],
+    runs = runs,
+    truth = mean(rows$truth),
+    mean = mean(rows$estimate),
+    bias = mean(error),
+    bias_se = sd(error) / sqrt(nrow(rows)),
+    rmse = sqrt(mean(error^2)),
+    coverage = 100 * mean(covered),
+    alarm = 100 * (sum(rows$alarm) + refused) / runs,
+    silent_miss = 100 * sum(!covered & !rows$alarm) / runs
+  )
+}
+
+#' @return A data frame with a row for each quantity and estimator.
+run_scenario <- function(scenario, runs) {
+  runs <- min(runs, attr(scenario, "most_runs"))
+  if (!is.null(attr(scenario, "prepare"))) {
+    attr(scenario, "prepare")()
+  }
+  results <- parallel::mclapply(seq_len(runs), run_once, scenario)
+  failed <- Filter(function(result) inherits(result, "try-error"), results)
+  if (length(failed) > 0) {
+    stop(attr(failed[[1]], "condition"))
+  }
+  rows <- do.call(rbind, results)
+  cell <- paste(rows$quantity, rows$estimator)
+  cells <- split(rows, factor(cell, unique(cell)))
+  summary <- do.call(rbind, lapply(cells, summarise_runs, runs))
+  weighting <- summary[summary$estimator == "weighting", ]
+  summary$rmse_ratio <- summary$rmse /
+    weighting$rmse[match(summary$quantity, weighting$quantity)]
+  summary
+}
+
+#' @param scenarios A named list of scenarios.
+run_study <- function(scenarios, runs) {
+  do.call(
+    rbind,
+    unname(Map(
+      function(name, scenario) {
+        message(name)
+        cbind(scenario = name, run_scenario(scenario, runs))
+      },
+      names(scenarios),
+      scenarios
+    ))
+  )
+}
+
+#' Cap the runs of a slow scenario
+at_most <- function(runs, scenario) structure(scenario, most_runs = runs)
+
+#' @return Lines of Markdown.
+markdown_table <- function(table) {
+  percent <- c("coverage", "alarm", "silent_miss")
+  for (name in names(Filter(is.double, table))) {
+    format <- if (name %in% percent) "%.1f" else "%.4g"
+    if (name %in% c("bias", "bias_se", "rmse", "rmse_ratio")) {
+      format <- "%.3g"
+    }
+    table[[name]] <- sub("^NA$", "", sprintf(format, table[[name]]))
+  }
+  line <- function(cells) paste("|", do.call(paste, c(cells, sep = " | ")), "|")
+  c(
+    line(as.list(names(table))),
+    line(as.list(rep("---", ncol(table)))),
+    line(table)
+  )
+}
