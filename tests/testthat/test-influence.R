@@ -69,7 +69,7 @@ expect_influence <- function(
   )
 }
 
-test_that("influence is the derivative, for each metric, estimator and design", {
+test_that("influence is the derivative: each metric, estimator and design", {
   s <- study(150)
   s$source$score <- fixed_score(s$source)
   s$source$risk <- fixed_risk(s$source)
