@@ -17,7 +17,11 @@ check_dots <- function(...) {
   }
   refuse("argument", c(
     "Unknown argument{?s} {.arg {given}}.",
-    i = "Check the spelling against the help page."
+    i = if (any(grepl("weights|cluster|counts", given))) {
+      "Weights, counts and clusters are declared in {.fn transport_data}."
+    } else {
+      "Check it against this function's help page."
+    }
   ))
 }
 

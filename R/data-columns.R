@@ -21,7 +21,9 @@ check_columns <- function(table, wanted, label) {
 refuse_absent_column <- function(table, name, label) {
   present <- readable_names(table)
   distance <- utils::adist(name, present, ignore.case = TRUE)
-  hint <- if (any(distance <= (nchar(name) + 1) / 3)) {
+  hint <- if (isTRUE(attr(table, "stored"))) {
+    "A fit keeps only the columns that it used. Pass the tables again."
+  } else if (any(distance <= (nchar(name) + 1) / 3)) {
     "Did you mean {.field {present[which.min(distance)]}}? Names must match
      exactly."
   } else if (looks_misread(present)) {
@@ -38,9 +40,11 @@ readable_names <- function(table) {
   present[!is.na(present) & validEnc(present)]
 }
 
-# Readers invent names such as X.1, V2 and ...3 for cells without a header.
+# Readers invent names such as X.1, V2 and ...3 for cells without a header, and
+# run a header together if they miss its separator.
 looks_misread <- function(names) {
-  length(names) == 1L || any(grepl("^((X|V|\\.\\.)\\.?[0-9]+|X)$", names))
+  (length(names) <= 2L && any(grepl("[.;,\t]", names))) ||
+    any(grepl("^(X\\.|V|\\.\\.\\.)[0-9]+$", names))
 }
 
 #' Which of some columns a table has values for

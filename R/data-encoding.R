@@ -7,6 +7,7 @@
 #' @noRd
 learn_encoding <- function(formula, frame) {
   values <- term_values(stats::terms(formula), frame)
+  check_design_size(attr(values, "terms"), values, nrow(frame))
   categories <- Filter(is_category, values)
   list(
     terms = attr(values, "terms"),
@@ -93,7 +94,6 @@ encode <- function(encoding, frame) {
   for (name in names(values)) {
     values[[name]] <- code_values(values[[name]], name, encoding)
   }
-  check_design_size(terms, values)
   if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
     return(matrix_design(stats::model.matrix(terms, values), offset))
   }

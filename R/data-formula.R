@@ -32,11 +32,15 @@ expand_formula <- function(formula, part, not_covariates) {
     readable_names(part$table),
     c(not_covariates, unlist(part$roles), "")
   )
+  if ("." %in% all.vars(formula)) {
+    check_term_count(length(others))
+  }
   terms <- with_cause(
     stats::terms(formula, data = part$table[others], simplify = TRUE),
     "term", "Cannot read the formula {.code {code_text(formula)}}.",
     formula = formula
   )
+  check_term_count(length(attr(terms, "term.labels")))
   if (
     "|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)
   ) {
@@ -57,7 +61,7 @@ is_constant <- function(name, term, env, data) {
   sizes <- c(nrow(data$source$table), nrow(data$target$table))
   all(
     !is.null(value),
-    !is.data.frame(value),
+    !is.list(value),
     !is.environment(value),
     any(all.vars(term) %in% columns),
     !name %in% names(data$target$table),

@@ -48,6 +48,7 @@
 #' | Columns of a model matrix | 1,000 |
 #' | Rows times columns | 500 million |
 #' | Levels of a category | 1,000; past 50, half the table's rows |
+#' | A column's largest number | 1e-50 to 1e50 in size, or 0 |
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
 #'
 #' A larger target can be given as a random sample, or as distinct rows with

@@ -18,6 +18,7 @@ add_outcome <- function(sample, response, event, binary = NA, classes = NULL) {
   if (NCOL(y) > 1L || column_kind(y) == "date") {
     refuse_outcome_shape(label)
   }
+  check_rowwise(response[[2L]], label, frame, environment(response))
   if (identical(classes, NA)) {
     classes <- if (is.factor(y) && is.null(event)) levels(droplevels(y))
     if (length(classes) != 2L) classes <- NULL
@@ -25,14 +26,15 @@ add_outcome <- function(sample, response, event, binary = NA, classes = NULL) {
   if (is.na(binary)) {
     binary <- !is.null(event) || looks_binary(y)
   }
-  outcome <- if (binary) {
-    code_events(y, label, event, classes)
-  } else {
-    code_numbers(y, label, event)
+  if (!binary) {
+    check_numeric_outcome(y, label, event)
   }
-  sample$rows$y <- replace(numeric(nrow(sample$rows)), rows, outcome$y)
-  outcome$y <- NULL
-  sample$outcome <- c(list(label = label, binary = binary), outcome)
+  sample$outcome <- c(
+    list(label = label, binary = binary),
+    if (binary) settle_event(y, label, event, classes)
+  )
+  sample$rows$y <- 0
+  sample$rows$y[rows] <- outcome_numbers(y, sample$outcome)
   sample
 }
 
@@ -50,11 +52,18 @@ refuse_outcome_shape <- function(label) {
   ))
 }
 
+# Numbers that are 0 or 1 but for a code such as 9 count too, so that the code
+# is asked about and not averaged.
 looks_binary <- function(y) {
-  is_category(y) || all(y %in% 0:1) || length(unique(y)) == 2L
+  values <- unique(as.vector(y))
+  stray <- c(7:9, -9:-7, -1, missing_codes())
+  is_category(y) ||
+    length(values) == 2L ||
+    all(values %in% 0:1) ||
+    (all(0:1 %in% values) && all(values %in% c(0:1, stray)))
 }
 
-code_numbers <- function(y, label, event) {
+check_numeric_outcome <- function(y, label, event) {
   if (is_text(y) || !is.null(event)) {
     refuse("outcome", c(
       "The model predicts a number, but {.field {label}} is given as
@@ -62,72 +71,73 @@ code_numbers <- function(y, label, event) {
       i = "Use a numeric outcome and no {.arg event}, or a binomial model."
     ))
   }
-  list(y = as.double(y))
 }
 
-code_events <- function(y, label, event, classes) {
+#' @return A list: the `event`, and both `classes` if there are just two.
+#' @noRd
+settle_event <- function(y, label, event, classes) {
   labels <- sort(distinct_labels(y))
-  if (
-    length(classes) > 0L && all(fold_label(labels) %in% fold_label(classes))
-  ) {
-    event <- check_model_event(event, classes)
-  } else if (is.null(event)) {
-    event <- obvious_event(y, label, labels, classes)
-    classes <- NULL
-  } else {
-    event <- check_event(event, label, labels)
-    classes <- c(utils::head(setdiff(labels, event), 1L), event)
-    if (length(labels) != 2L) classes <- NULL
+  if (length(classes) > 0L && all(event_key(labels) %in% event_key(classes))) {
+    check_model_event(event, classes)
+    return(list(event = classes[-1L], classes = classes))
   }
-  is_event <- labels[fold_label(labels) %in% fold_label(event)]
-  list(
-    y = as.double(as.character(y) %in% is_event),
-    event = event,
-    classes = classes
-  )
-}
-
-obvious_event <- function(y, label, labels, classes) {
-  coded <- all(labels %in% c("0", "1")) || all(labels %in% c("FALSE", "TRUE"))
-  if (!coded || !all(classes[-1L] %in% yes_and_no[[1L]])) {
-    refuse("outcome", c(
-      "It is not clear which value of {.field {label}} is the event:
-       it holds {.val {utils::head(labels, 6)}}.",
-      i = if (length(classes) > 0L) "The model predicts {.val {classes[-1]}}.",
-      i = "Name it with {.arg event}; any other value is a non-event.",
-      i = if (is.numeric(y)) {
-        "If it is a measurement, use a gaussian model."
-      }
-    ))
+  if (is.null(event)) {
+    check_zero_one(y, label, labels, classes)
+    classes <- if (is.logical(y)) c("FALSE", "TRUE") else c("0", "1")
+    return(list(event = classes[2L], classes = classes))
   }
-  if (all(labels %in% c("0", "1"))) "1" else "TRUE"
-}
-
-yes_and_no <- list(c("1", "TRUE"), c("0", "FALSE"))
-
-check_event <- function(event, label, labels) {
-  spellings <- c(Find(function(same) event %in% same, yes_and_no), event)
-  found <- labels[fold_label(labels) %in% fold_label(spellings)]
-  if (length(found) == 0L) {
+  is_event <- event_key(labels) %in% event_key(event)
+  if (!any(is_event)) {
     refuse("outcome", c(
       "{.field {label}} never takes the value {.val {event}} in the source.",
       i = "Set {.arg event} to {.or {.val {utils::head(labels, 6)}}}."
     ))
   }
-  found
+  list(
+    event = labels[is_event],
+    classes = if (length(labels) == 2L) labels[order(is_event)]
+  )
+}
+
+event_key <- function(labels) {
+  key <- fold_label(labels)
+  replace(replace(key, key == "true", "1"), key == "false", "0")
+}
+
+#' @param y An outcome as evaluated.
+#' @param outcome A sample's outcome.
+#' @return Double: for a binary outcome, 1 for the event and 0 otherwise.
+#' @noRd
+outcome_numbers <- function(y, outcome) {
+  if (!outcome$binary) {
+    return(as.double(y))
+  }
+  values <- unique(as.vector(y))
+  is_event <- event_key(values) %in% event_key(outcome$event)
+  as.double(replace(is_event, is.na(values), NA))[match(y, values)]
+}
+
+check_zero_one <- function(y, label, labels, classes) {
+  if (!all(event_key(c(labels, classes)) %in% 0:1)) {
+    refuse("outcome", c(
+      "It is not clear which value of {.field {label}} is the event:
+       it holds {.val {utils::head(labels, 6)}}.",
+      i = if (length(classes) > 0L) "The model predicts {.val {classes[-1]}}.",
+      i = "Name it with {.arg event}. Any other value is then a non-event, so
+           first set codes for unknown to NA.",
+      i = if (is.numeric(y)) "If it is a measurement, use a gaussian model."
+    ))
+  }
 }
 
 check_model_event <- function(event, classes) {
-  if (
-    !is.null(event) && !identical(fold_label(event), fold_label(classes[-1]))
-  ) {
+  if (!is.null(event) && !identical(event_key(event), event_key(classes[-1]))) {
     refuse("outcome", c(
       "The model predicts the probability of {.val {classes[-1]}}, not of
        {.val {event}}.",
       i = "Leave {.arg event} out, or refit the model."
     ))
   }
-  classes[-1L]
 }
 
 check_event_argument <- function(event) {

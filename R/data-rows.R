@@ -21,7 +21,7 @@ read_part <- function(part, variables, na_action) {
   size <- nrow(part$table)
   frame <- new_frame(columns, size)
   rows <- new_frame(list(
-    index = seq_len(size),
+    index = part$index,
     weight = as.double(roles$weight %||% rep(1, size)),
     count = as.double(roles$count %||% rep(1, size)),
     cluster = cluster_labels(roles$cluster %||% rep(NA, size))
@@ -33,12 +33,13 @@ read_part <- function(part, variables, na_action) {
   }
   for (name in variables) {
     check_categories(frame[[name]], name, part$label)
+    check_magnitude(frame[[name]], name, part$label)
   }
   list(
     frame = frame,
     rows = rows,
     notes = dropped$notes,
-    weightless = dropped$weightless
+    weightless = part$index[dropped$weightless]
   )
 }
 
@@ -79,6 +80,7 @@ unusable_rows <- function(part, columns, roles, na_action) {
   empty <- empty_rows(part$table, unique(unlist(gaps, use.names = FALSE)))
   weightless <- union(which(roles$weight == 0), which(roles$count == 0))
   gaps <- lapply(gaps, setdiff, c(empty, weightless))
+  part$position <- part$position[part$index]
   incomplete <- settle_missing(gaps, part, na_action)
   notes <- c(
     dropped_note(empty, part$label, "empty"),
@@ -123,7 +125,9 @@ settle_missing <- function(gaps, part, na_action) {
   if (length(rows) == 0L) {
     return(list())
   }
-  where <- toString(sprintf("%s (%s)", names(gaps), count_text(lengths(gaps))))
+  counts <- sort(lengths(gaps), decreasing = TRUE)
+  where <- sprintf("%s (%s)", names(counts), count_text(counts))
+  where <- toString(c(utils::head(where, 6L), if (length(where) > 6L) "..."))
   if (na_action == "fail") {
     refuse("missing", c(
       "{.arg {part$label}} has missing or infinite values in

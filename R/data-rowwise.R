@@ -36,15 +36,22 @@ check_rowwise_terms <- function(encoding, frame) {
   terms <- encoding$terms
   frozen <- as.list(attr(terms, "predvars"))[-1L]
   names(frozen) <- names(formula_variables(terms))
-  for (name in names(Filter(is.call, frozen))) {
-    compute <- function(rows) eval(frozen[[name]], rows, environment(terms))
-    if (depends_on_other_rows(compute, frame)) {
-      refuse("term", c(
-        "{.code {name}} depends on other rows, so it would mean something else
-         in the target.",
-        i = "Write its constants as numbers, or use {.fn scale}, {.fn poly} or
-             {.fn splines::ns}, which remember theirs."
-      ))
-    }
+  for (name in names(frozen)) {
+    check_rowwise(frozen[[name]], name, frame, environment(terms))
+  }
+}
+
+#' @inheritParams evaluate_term
+#' @param name String: the term as the user wrote it.
+#' @noRd
+check_rowwise <- function(term, name, frame, env) {
+  compute <- function(rows) eval(term, rows, env)
+  if (is.call(term) && depends_on_other_rows(compute, frame)) {
+    refuse("term", c(
+      "{.code {name}} depends on other rows, so it would mean something else in
+       another table.",
+      i = "Write its constants as numbers. Among predictors, {.fn scale},
+           {.fn poly} and splines remember theirs."
+    ))
   }
 }

@@ -18,6 +18,7 @@
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
   source_only <- setdiff(source_only, shared)
+  check_size_early(formulas, data)
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table[intersect(source_only, names(data$target$table))] <- NULL
   source <- read_part(data$source, c(shared, source_only), settings$na_action)
@@ -29,7 +30,7 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
     nested = data$nested,
     notes = data$notes
   )
-  sample$parts$source$weightless <- source$weightless
+  sample$parts$source$weightless <- c(data$source$weightless, source$weightless)
   sample <- check_row_counts(add_notes(sample, c(source$notes, target$notes)))
   sample$frame <- data$stacked[names(source$frame)] %||%
     stack_frames(source$frame, target$frame, sample$parts)
@@ -118,13 +119,10 @@ drop_missing <- function(sample, gaps, na_action) {
 drop_missing_terms <- function(sample, formula, na_action) {
   computed <- Filter(is.call, formula_variables(formula))
   gaps <- lapply(computed, function(term) {
-    values <- evaluate_term(term, sample$frame, environment(formula))
-    rows <- missing_rows(values)
-    if (is_shared(term, sample)) {
-      return(rows)
-    }
-    rows[sample$rows$in_source[rows]]
+    frame <- if (is_shared(term, sample)) sample$frame else source_frame(sample)
+    missing_rows(evaluate_term(term, frame, environment(formula)))
   })
+  names(gaps) <- sub("^identity\\((.*)\\)$", "\\1", names(gaps))
   drop_missing(sample, gaps, na_action)
 }
 
@@ -179,14 +177,16 @@ sample_data <- function(sample) {
   part <- function(name) {
     keep <- which(sample$rows$in_source == (name == "source"))
     rows <- slice_frame(sample$rows, keep)
-    roles <- list(weight = "(weight)", count = "(count)", cluster = "(cluster)")
-    if (anyNA(rows$cluster)) {
-      roles$cluster <- NULL
-    }
+    roles <- c("weight", "count", if (!anyNA(rows$cluster)) "cluster")
     table <- slice_frame(sample$frame, keep)
-    table[unlist(roles)] <- rows[names(roles)]
-    given <- sample$parts[[name]]
-    new_part(table, given$label, roles, given$position[rows$index])
+    columns <- make.unique(c(names(table), paste0("(", roles, ")")))
+    columns <- stats::setNames(utils::tail(columns, length(roles)), roles)
+    table[columns] <- rows[roles]
+    attr(table, "stored") <- TRUE
+    utils::modifyList(
+      new_part(table, "", as.list(columns)),
+      c(sample$parts[[name]], list(index = rows$index))
+    )
   }
   new_data(part("source"), part("target"), sample$nested, sample$notes)
 }

@@ -2,8 +2,8 @@
 #' @param predictor A predictor.
 #' @param data A `transport_data`.
 #' @param settings The checked arguments of `transport_performance()`.
-#' @return A list: the `sample`, `adjust` (from `resolve_adjust()`) and the
-#'   frozen `outcome_model`.
+#' @return A list: the `sample`, the training row that is each row's `origin`,
+#'   `adjust` (from `resolve_adjust()`) and the frozen `outcome_model`.
 #' @noRd
 prepare_evaluation <- function(predictor, data, settings) {
   response <- resolve_response(predictor, settings[["outcome"]], data)
@@ -47,5 +47,45 @@ prepare_evaluation <- function(predictor, data, settings) {
     all(needed %in% shared),
     settings$na_action
   )
-  list(sample = sample, adjust = adjust, outcome_model = outcome_model)
+  list(
+    sample = sample,
+    origin = predictor$trained_on(
+      sample,
+      given_outcome(data, response, sample)
+    ),
+    adjust = adjust,
+    outcome_model = outcome_model
+  )
+}
+
+#' Validate, weight, estimate and check
+#' @inheritParams prepare_evaluation
+#' @param evaluation From `prepare_evaluation()`.
+#' @return A `transport_performance`.
+#' @noRd
+evaluate <- function(predictor, evaluation, settings) {
+  outcome <- evaluation$sample$outcome
+  settings$metrics <- settle_metrics(settings$metrics, outcome)
+  validated <- validate(evaluation, predictor, settings)
+  sample <- validated$sample
+  if (settings$inference != "none") {
+    sample <- check_clusters(sample)
+  }
+  weighting <- weigh_sample(sample, evaluation$adjust, settings)
+  plan <- new_plan(weighting, evaluation$outcome_model, settings)
+  state <- fit_point_estimate(plan, weighting$weighted)
+  weighting$result$overlap <- check_loss_overlap(weighting$result, state)
+  description <- list(
+    model = predictor$label,
+    outcome = outcome,
+    predicts_target = !anyNA(sample$rows$prediction),
+    validation = list(scheme = validated$scheme, folds = validated$folds),
+    weighting = weighting$result
+  )
+  fields <- c(
+    infer(state, validated$refit, settings),
+    settings[c("normalize", "inference", "level")],
+    description
+  )
+  new_result(fields, "transport_performance")
 }

@@ -1,27 +1,21 @@
 # From a plan to estimates with their uncertainty.
 
-#' @param plan A plan.
-#' @param weighted What the weighter gave for the sample's own row weights.
+#' @param state From `fit_nuisances()`, for the point estimate.
 #' @param refit From `validate()`.
 #' @param settings A list with `inference` and `replicates`.
 #' @return A list: `cells` (a data frame of each estimate's `raw` value,
 #'   `std_error`, `df` and range), `vcov`, the headline estimator's `influence`,
 #'   the bootstrap's `draws`, and `notes` on whatever is withheld.
 #' @noRd
-infer <- function(plan, weighted, refit, settings) {
+infer <- function(state, refit, settings) {
+  plan <- state$plan
   sample <- plan$sample
-  state <- check_outcome_models(fit_nuisances(
-    plan,
-    sample$rows$prediction,
-    cbind(row_weights(sample)),
-    weighted
-  ))
   cells <- describe_cells(state)
   result <- list(
     vcov = matrix(NA_real_, nrow(cells), nrow(cells)),
     df = NA_real_
   )
-  rare <- rare_class_note(sample)
+  rare <- rare_class_note(sample) %||% collapse_note(state)
   if (settings$inference != "none" && is.null(rare)) {
     influence <- pipeline_influence(state)
     result <- influence_variance(influence, sample)
@@ -33,7 +27,7 @@ infer <- function(plan, weighted, refit, settings) {
     }
   }
   cells$std_error <- ifelse(is.na(cells$raw), NA_real_, sqrt(diag(result$vcov)))
-  cells$df <- result$df
+  cells$df <- ifelse(is.na(cells$std_error), NA_real_, result$df)
   result$df <- NULL
   notes <- c(undefined_notes(cells, state), range_notes(cells), rare)
   for (text in notes) {
@@ -104,6 +98,13 @@ rare_class_note <- function(sample) {
       if (sum(y) == fewer) "events" else "non-events",
       fewer
     )
+  }
+}
+
+# So is one whose weight has collapsed onto a row or two.
+collapse_note <- function(state) {
+  if (effective_size(state$row_weights * state$weighted$weights) < 3) {
+    "No interval is given: the weighted source is worth fewer than 3 rows."
   }
 }
 

@@ -2,6 +2,7 @@
 limits <- list(
   columns = 1000L,
   cells = 5e8,
+  magnitude = 1e50,
   replicates = 100000L,
   folds = 1000L,
   threads = 256L
@@ -26,25 +27,83 @@ check_label_count <- function(labels, rows, name, table) {
   }
 }
 
+#' Refuse numbers whose fourth powers, which variances need, leave a double
+#' @param x A plain column with no missing values.
+#' @param name,table Strings for the message.
+#' @noRd
+check_magnitude <- function(x, name, table) {
+  size <- if (is.double(x) && length(x) > 0L) max(abs(range(unclass(x)))) else 0
+  if (size > 0 && abs(log(size)) > log(limits$magnitude)) {
+    refuse("limit", c(
+      "The largest value of {.field {name}} in {.arg {table}} is of size
+       {signif(size, 2)}; it must be within {1 / limits$magnitude} to
+       {limits$magnitude}.",
+      i = "Rescale it, or set any code for missing to NA."
+    ))
+  }
+}
+
+#' Refuse a large job from a few of its rows, before the tables are copied
+#' @param formulas A list of frozen one-sided formulas.
+#' @param data A `transport_data`.
+#' @noRd
+check_size_early <- function(formulas, data) {
+  part <- data$source
+  rows <- nrow(part$table) + nrow(data$target$table)
+  if (rows <= 5000L) {
+    return(invisible())
+  }
+  probe <- unique(round(seq(1, nrow(part$table), length.out = 1200L)))
+  for (formula in formulas) {
+    columns <- formula_columns(formula)
+    frame <- slice_frame(part$table[columns], probe)
+    frame[] <- Map(plain_column, frame, columns, part$label)
+    for (name in columns) {
+      if (
+        is_text(frame[[name]]) && length(unique(frame[[name]])) > limits$columns
+      ) {
+        check_categories(part$table[[name]], name, part$label)
+      }
+    }
+    # A term that fails here is reported later, with all rows in view.
+    values <- lapply(formula_variables(formula), function(term) {
+      suppressWarnings(try(eval(term, frame, environment(formula)), TRUE))
+    })
+    check_design_size(stats::terms(formula), values, rows)
+  }
+}
+
+check_term_count <- function(count) {
+  if (count >= limits$columns) {
+    refuse("limit", c(
+      "The formula has {count_text(count)} terms, and a model can have
+       {count_text(limits$columns)} columns.",
+      i = "List the covariates that matter."
+    ))
+  }
+}
+
 #' Refuse a model matrix that is too large, before it is allocated
 #' @param terms A terms object without a response.
-#' @param values Its model frame, with categories as factors.
+#' @param values A list: the values of its variables.
+#' @param rows Number of rows that it will have.
 #' @noRd
-check_design_size <- function(terms, values) {
+check_design_size <- function(terms, values, rows) {
   coding <- attr(terms, "factors")
   if (length(coding) == 0L) {
     return(invisible())
   }
-  size <- vapply(values, function(x) max(nlevels(x), NCOL(x)), 0)
-  reference <- vapply(values, is.factor, TRUE)
+  category <- vapply(values, is_category, TRUE)
+  size <- vapply(values, NCOL, 0L)
+  size[category] <- lengths(lapply(values[category], unique))
   widths <- apply(coding, 2L, function(code) {
-    prod((size - (reference & code == 1L))[code > 0L])
+    prod((size - (category & code == 1L))[code > 0L])
   })
   columns <- sum(widths) + 1
-  if (columns > limits$columns || columns * nrow(values) > limits$cells) {
+  if (columns > limits$columns || columns * rows > limits$cells) {
     refuse("limit", c(
-      "The model would have {count_text(columns)} columns in
-       {count_text(nrow(values))} rows; its widest term is
+      "The model would have at least {count_text(columns)} columns in
+       {count_text(rows)} rows; its widest term is
        {.code {names(which.max(widths))}}.",
       i = "The limits are {count_text(limits$columns)} columns and
            {count_text(limits$cells)} cells.",

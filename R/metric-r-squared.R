@@ -18,7 +18,8 @@ prepare_r_squared <- function(cases) {
     c(moments, outcome_moments(cases)),
     value = function(error, total, first, second) {
       spread <- second - first^2 / total
-      ifelse(spread > 0, 1 - error / spread, NaN)
+      # Less than this is the rounding error of a variance of 0.
+      ifelse(spread > 1e-9 * (abs(second) + error), 1 - error / spread, NaN)
     },
     partials = function(error, total, first, second) {
       spread <- second - first^2 / total

@@ -1,15 +1,212 @@
-#' How well the weighted source stands for the target
+# Whether the weighted source can stand for the target. ?`transportpred-overlap`
+# explains each rule, and validation/ measures how often they fire.
+overlap_rules <- list(
+  least_ess = 30,
+  least_efficiency = 0.25,
+  loss_thinness = 4.5,
+  weight_ratio = 0.1,
+  gap_chance = 0.004,
+  gap_share = 0.001,
+  remote = 5,
+  shape_chance = 0.01,
+  least_distance = 0.05
+)
+
 #' @param sample A sample.
-#' @param weights Double, by row.
+#' @param weighted What a weighter gave, for one column.
 #' @param columns Character: the adjustment covariates.
-#' @return A list of diagnostics.
+#' @return A list: `ess`, `ess_events`, `weight_ratio`, `efficiency`, the
+#'   `balance` table, the `alarms` in words, and `gaps` in the source's support.
 #' @noRd
-check_overlap <- function(sample, weights, columns) {
+check_overlap <- function(sample, weighted, columns) {
   amount <- row_weights(sample)
+  weights <- drop(weighted$weights)
+  shares <- population_shares(sample, weights)
+  sizes <- information_sizes(sample, shares)
+  numbers <- Filter(Negate(is_category), sample$frame[columns])
+  scans <- Map(
+    scan_covariate,
+    numbers,
+    names(numbers),
+    list(sample),
+    list(shares),
+    list(sizes),
+    length(numbers)
+  )
+  overlap <- list(
+    ess = sizes$source_rows,
+    ess_events = if (isTRUE(sample$outcome$binary)) {
+      effective_size(shares$weighted * sample$rows$y)
+    },
+    weight_ratio = sum(amount * weights) / sum(amount[in_target(sample)]),
+    efficiency = 1 / sum(shares$target * density_ratio(sample, weighted)),
+    balance = balance_table(sample$frame[columns], shares),
+    gaps = do.call(c, unname(lapply(scans, `[[`, "gaps")))
+  )
+  overlap$alarms <- c(
+    unlist(lapply(scans, `[[`, "code"), use.names = FALSE),
+    vapply(overlap$gaps, gap_alarm, ""),
+    shift_alarm(overlap, effective_size(shares$source[weights > 0])),
+    shape_alarm(scans, overlap, sizes)
+  )
+  overlap
+}
+
+effective_size <- function(weights, counts = 1) {
+  if (any(weights > 0)) sum(weights)^2 / sum(weights^2 / counts) else 0
+}
+
+#' The target's density over the source's, at every row
+#'
+#' Source rows with no weight are not counted as part of the source: that they
+#' go unused is no sign of a problem.
+#' @inheritParams check_overlap
+#' @noRd
+density_ratio <- function(sample, weighted) {
+  amount <- row_weights(sample)
+  drop(weighted$anywhere) *
+    sum(amount[weighted$weights > 0]) /
+    sum(amount[in_target(sample)])
+}
+
+#' Effective sizes, by rows and by independent units
+#' @inheritParams check_overlap
+#' @param shares From `population_shares()`.
+#' @noRd
+information_sizes <- function(sample, shares) {
+  units <- sampling_units(sample)
+  by_unit <- function(share) {
+    if (!is.null(units$id)) {
+      share <- rowsum(share, units$id)
+    }
+    effective_size(share, units$count)
+  }
+  rows <- c(
+    effective_size(shares$weighted),
+    effective_size(shares$target, sample$rows$count)
+  )
+  independent <- c(by_unit(shares$weighted), by_unit(shares$target))
   list(
-    ess = effective_size(amount * weights),
-    weight_ratio = sum(amount * weights) / sum(amount[in_target(sample)])
+    source_rows = rows[1L],
+    target_rows = rows[2L],
+    independence = min(independent / rows),
+    noise = sqrt(sum(1 / independent))
   )
 }
 
-effective_size <- function(weights) sum(weights)^2 / sum(weights^2)
+#' Everything that one sort of a numeric covariate shows
+#' @return A list: the Kolmogorov-Smirnov `distance` after weighting, `gaps`,
+#'   and an alarm about a missing-value `code`.
+#' @noRd
+scan_covariate <- function(x, name, sample, shares, sizes, covariates) {
+  running <- cumulate(
+    as.double(x),
+    c(
+      shares[c("weighted", "target")],
+      list(
+        sources = as.double(sample$rows$in_source),
+        targets = sample$rows$count * in_target(sample)
+      )
+    )
+  )
+  stretches <- empty_stretches(running, sizes, covariates)
+  if (nrow(stretches) == 0L) {
+    stretches <- remote_stretches(running)
+  }
+  widest <- utils::head(order(-stretches$share), 3L)
+  codes <- suspect_codes(running$value)
+  list(
+    distance = max(abs(running$weighted - running$target)),
+    gaps = lapply(widest, function(i) {
+      stretch_gap(x, name, slice_frame(stretches, i))
+    }),
+    code = if (length(codes) > 0L) {
+      phrase(c(
+        "{name} holds {codes}, far from its other values. If that is a code",
+        "for missing, set it to NA."
+      ))
+    }
+  )
+}
+
+gap_alarm <- function(gap) {
+  paste0(
+    "For ",
+    percent_text(gap$share),
+    " of the target, ",
+    gap$cause,
+    ". Check ",
+    "units and codes, or use `restrict = TRUE` to leave those rows out."
+  )
+}
+
+#' @param overlap The diagnostics so far.
+#' @param unweighted_ess The effective size of the rows that have any weight,
+#'   from their sampling weights alone.
+#' @noRd
+shift_alarm <- function(overlap, unweighted_ess) {
+  few <- overlap$ess < min(overlap_rules$least_ess, unweighted_ess / 2)
+  if (!few && overlap$efficiency >= overlap_rules$least_efficiency) {
+    return(NULL)
+  }
+  finding <- if (few) {
+    sprintf("Weighting leaves the worth of %s;", rows_text(round(overlap$ess)))
+  } else {
+    "Part of the target lies where the source is very thin;"
+  }
+  paste(finding, shift_advice(overlap$balance))
+}
+
+shift_advice <- function(balance) {
+  worst <- worst_balance(balance, "difference_before")
+  sprintf(
+    paste(
+      "the two differ most in %s (standardised difference %.2f). Narrow the",
+      "target, or drop from `adjust` what has no bearing on the error."
+    ),
+    worst$variable,
+    abs(worst$difference_before)
+  )
+}
+
+shape_alarm <- function(scans, overlap, sizes) {
+  distances <- vapply(scans, `[[`, 0, "distance")
+  chance <- overlap_rules$shape_chance / max(length(scans), 1L)
+  limit <- max(
+    sqrt(log(2 / chance) / 2) * sizes$noise,
+    overlap_rules$least_distance
+  )
+  off <- names(sort(distances[distances > limit], decreasing = TRUE))
+  if (length(off) > 0L) {
+    phrase(c(
+      "After weighting, the distribution of {utils::head(off, 5)} still",
+      "differs from the target's (by up to {percent_text(max(distances))} of",
+      "people). Give `adjust` a spline of {cli::qty(length(off))}{?it/each},",
+      "such as `splines::ns(x, 3)`."
+    ))
+  } else if (abs(overlap$weight_ratio - 1) > overlap_rules$weight_ratio) {
+    sprintf(
+      paste(
+        "The weights sum to %.2f of the target, not 1; the worst balance is in",
+        "%s. Give `adjust` splines or interactions, and do not trim."
+      ),
+      overlap$weight_ratio,
+      worst_balance(overlap$balance, "difference_after")$variable
+    )
+  }
+}
+
+#' @param alarms Character.
+#' @noRd
+warn_overlap <- function(alarms) {
+  if (length(alarms) > 0L) {
+    caution(
+      "overlap",
+      c(
+        "The source may not stand for the target.",
+        stats::setNames(alarms, rep("!", length(alarms))),
+        i = "See ?`transportpred-overlap`."
+      )
+    )
+  }
+}

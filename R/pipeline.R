@@ -120,9 +120,14 @@ estimate_cells <- function(plan) {
   ))
 }
 
-#' @param state From `fit_nuisances()`, for the point estimate.
+#' The state of the point estimate, whose outcome models must be sound
+#' @param plan A plan.
+#' @param weighted What the weighter gave for the sample's own row weights.
 #' @noRd
-check_outcome_models <- function(state) {
+fit_point_estimate <- function(plan, weighted) {
+  sample <- plan$sample
+  amount <- cbind(row_weights(sample))
+  state <- fit_nuisances(plan, sample$rows$prediction, amount, weighted)
   for (model in state$models) {
     check_converged(
       model$fit,
@@ -135,5 +140,5 @@ check_outcome_models <- function(state) {
       check_identified(model$fit$columns[[1L]], model$fit$design, "the target")
     }
   }
-  invisible(state)
+  state
 }

@@ -25,7 +25,7 @@ predict.transport_model <- function(
   check_format(object)
   check_choice(type, c("response", "link"))
   if (is.null(newdata)) {
-    sample <- object$weighting$sample
+    sample <- stored_sample(object$weighting)
     values <- predict(object, source_frame(sample), type, tailored = tailored)
     return(spread_source(values, sample))
   }

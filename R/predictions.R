@@ -91,8 +91,8 @@ predict_table <- function(table, predictor, event) {
 #' @noRd
 as_prediction <- function(x, event) {
   if (NCOL(x) > 1L) {
-    classes <- fold_label(sub("^\\.pred_", "", colnames(x)))
-    column <- which(classes %in% fold_label(event))
+    classes <- event_key(sub("^\\.pred_", "", colnames(x)))
+    column <- which(classes %in% event_key(event))
     if (length(column) != 1L) {
       refuse("prediction", c(
         "The model gave {ncol(x)} columns, and none is named for the event.",
@@ -107,7 +107,8 @@ as_prediction <- function(x, event) {
   if (!is.numeric(x) && !is.logical(x)) {
     refuse("prediction", c(
       "Predictions must be numbers, not of class {.cls {class(x)[1]}}.",
-      i = "For a binary outcome, give the probability of the event."
+      i = "Pass a {.code function(newdata)} that gives one number a row: for a
+           binary outcome, the probability of the event."
     ))
   }
   as.double(x)

@@ -3,6 +3,9 @@
 #' @return A predictor.
 #' @noRd
 predictor_lm <- function(model) {
+  if (inherits(model, "gam")) {
+    check_gam(model)
+  }
   formula <- stats::formula(stats::terms(model))
   family <- if (inherits(model, "glm")) model$family else stats::gaussian()
   inputs <- right_side(formula)
@@ -16,11 +19,11 @@ predictor_lm <- function(model) {
     function(newdata) stats::predict(model, newdata, type = "response"),
     inputs = inputs,
     terms = right_side(formula),
-    response = left_side(formula),
+    response = lm_response(model),
     binary = binary,
-    classes = if (binary) levels(model$model[[1L]]),
+    classes = if (binary) levels(model$model[[1L]]) %||% c("0", "1"),
     categories = names(model$xlevels),
-    trained_on = function(sample) {
+    trained_on = function(sample, given) {
       fitted <- as.vector(model$fitted.values)
       match_training_rows(sample, fitted, lm_outcome(model))
     },
@@ -28,6 +31,23 @@ predictor_lm <- function(model) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
     }
   )
+}
+
+check_gam <- function(model) {
+  rlang::check_installed("mgcv")
+  if (!is.null(offset_argument(model))) {
+    refuse("prediction", c(
+      "A gam leaves its {.arg offset} argument out of its predictions.",
+      i = "Refit it with {.fn offset} in the formula."
+    ))
+  }
+}
+
+# From `predvars`, where scale(y) has its training centre and scale.
+lm_response <- function(model) {
+  terms <- stats::terms(model)
+  frozen <- attr(terms, "predvars") %||% attr(terms, "variables")
+  new_formula(frozen[[2L]], environment(terms))
 }
 
 offset_argument <- function(model) {

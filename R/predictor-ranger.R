@@ -24,8 +24,10 @@ predictor_ranger <- function(model) {
     binary = if (binary) TRUE else NA,
     classes = if (binary) ranger_classes(forest),
     rowwise = TRUE,
-    trained_on = function(sample) {
-      if (ranger_saw(model, sample)) seq_len(model$num.samples) else NA
+    trained_on = function(sample, given) {
+      saw_outcomes(sample, given, function(y) {
+        ranger_saw(model, y, sample$outcome$event)
+      })
     }
   )
 }
@@ -70,14 +72,13 @@ ranger_response <- function(call) {
 
 # A forest keeps no rows, but its out-of-bag error can be reproduced only from
 # the outcomes that it was grown on.
-ranger_saw <- function(model, sample) {
-  y <- sample$rows$y[sample$rows$in_source]
+ranger_saw <- function(model, y, event) {
   if (length(y) != model$num.samples || length(model$predictions) == 0L) {
     return(FALSE)
   }
   out_of_bag <- as_prediction(
     name_classes(model$predictions, model$forest),
-    sample$outcome$event
+    event
   )
   error <- mean((y - out_of_bag)^2, na.rm = TRUE)
   isTRUE(all.equal(error, model$prediction.error))

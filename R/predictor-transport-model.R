@@ -16,7 +16,7 @@ predictor_transport_model <- function(model) {
     event = model$outcome$event,
     categories = names(model$prototypes),
     rowwise = TRUE,
-    trained_on = function(sample) own_rows(model, sample),
+    trained_on = function(sample, given) own_rows(model, sample),
     trainer = if (!is.null(own)) {
       function(settings) tailored_trainer(model, settings$threads)
     }
@@ -25,6 +25,10 @@ predictor_transport_model <- function(model) {
 
 own_rows <- function(model, sample) {
   own <- model$weighting$sample
+  if (is.null(own)) {
+    ratio <- source_fingerprint(model, sample) / model$fingerprint
+    return(if (all(abs(ratio - 1) < 1e-9, na.rm = TRUE)) 1L else NA)
+  }
   columns <- intersect(names(own$frame), names(sample$frame))
   if (
     identical(own$rows$y, sample$rows$y) &&
@@ -81,7 +85,7 @@ evaluation_data <- function(model, source, target, data) {
   if (given || !inherits(model, "transport_model")) {
     return(resolve_data(source, target, data))
   }
-  data <- sample_data(model$weighting$sample)
+  data <- sample_data(stored_sample(model$weighting))
   tables <- Filter(Negate(is.null), list(source = source, target = target))
   # With its own tables, a second copy of the stacked columns is not needed.
   if (length(tables) == 0L) {

@@ -20,12 +20,9 @@ predictor_workflow <- function(model) {
     binary = if (binary) TRUE else NA,
     classes = if (binary) two_classes(levels(y)),
     rowwise = TRUE,
-    trained_on = function(sample) {
-      if (binary) {
-        y <- fold_label(y) == fold_label(sample$outcome$event)
-      }
-      seen <- sample$rows$y[sample$rows$in_source]
-      if (identical(seen, as.double(y))) seq_along(y) else NA
+    trained_on = function(sample, given) {
+      trained <- outcome_numbers(y, sample$outcome)
+      saw_outcomes(sample, given, function(y) identical(y, trained))
     }
   )
 }

@@ -32,8 +32,9 @@ as_predictor <- function(model) {
 #' @param column String: the column of predictions, if that is the model.
 #' @param categories Character: inputs that it is known to take as categories.
 #' @param rowwise Flag: whether predictions surely depend on their row alone.
-#' @param trained_on A `function(sample)` giving, for each row of a sample with
-#'   predictions, the training row that it is, or `NA`.
+#' @param trained_on A `function(sample, given)` giving, for each row of a
+#'   sample with predictions, the training row that it is, or `NA`. `given` is
+#'   from `given_outcome()`.
 #' @param trainer A `function(settings)` that makes a trainer (see
 #'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
 #' @noRd
@@ -49,7 +50,7 @@ new_predictor <- function(
   column = NULL,
   categories = NULL,
   rowwise = FALSE,
-  trained_on = function(sample) NA,
+  trained_on = function(sample, given) NA,
   trainer = NULL
 ) {
   as.list(environment())
@@ -82,14 +83,19 @@ predictor_other <- function(model) {
   new_predictor(
     class(model)[1L],
     function(newdata) {
-      tryCatch(
-        stats::predict(model, newdata, type = "response"),
-        error = function(problem) stats::predict(model, newdata)
-      )
+      for (type in c("response", "prob")) {
+        values <- tryCatch(
+          stats::predict(model, newdata, type = type),
+          error = function(problem) NULL
+        )
+        if (is.numeric(unlist(values))) {
+          return(values)
+        }
+      }
+      stats::predict(model, newdata)
     },
     inputs = if (!is.null(formula)) right_side(formula),
-    response = if (!is.null(formula)) left_side(formula),
-    classes = NA
+    response = if (!is.null(formula)) left_side(formula)
   )
 }
 
@@ -129,8 +135,9 @@ resolve_response <- function(predictor, outcome, data) {
     refuse("outcome", c(
       "The model predicts {.code {code_text(own[[2]])}}, and it is not clear
        that {.field {outcome}} is on that scale.",
-      i = "Give the source the model's own outcome column, and leave out
-           {.arg outcome}."
+      i = "Give the source the model's own outcome column and leave out
+           {.arg outcome}; or, if it is on that scale, pass the model as a
+           function."
     ))
   }
   freeze_formula(main_effects(outcome), data)

@@ -3,7 +3,7 @@ print.transport_weights <- function(x, ...) {
   check_format(x)
   print_title("Weights for the source to stand for the target")
   print_fields(weighting_fields(x))
-  print_notes(x$notes)
+  print_notes(weighting_notes(x))
   invisible(x)
 }
 
@@ -61,11 +61,12 @@ print_model <- function(x, columns, level = 0.95) {
   print_fields(weighting_fields(x$weighting))
   dropped <- tailored$term[is.na(tailored$estimate)]
   print_notes(c(
-    x$weighting$notes,
+    weighting_notes(x$weighting),
     if (length(dropped) > 0L) {
       sprintf("Dropped as constant or collinear: %s.", toString(dropped))
     },
-    separation_note(x)
+    separation_note(x),
+    saturation_note(x)
   ))
   invisible(x)
 }
@@ -108,7 +109,7 @@ print_performance <- function(x, extra = NULL) {
     )
   ))
   print_notes(c(
-    x$weighting$notes,
+    weighting_notes(x$weighting),
     x$notes,
     if (!x$predicts_target) {
       "The target has no predictions: `adjust` alone accounts for their shift."
@@ -120,7 +121,9 @@ print_performance <- function(x, extra = NULL) {
 performance_columns <- function(x) {
   table <- tidy(x)
   # A metric's rows share one precision, so that they line up.
-  scale <- stats::ave(table$std.error, table$metric, FUN = function(se) se[1L])
+  scale <- stats::ave(table$std.error, table$metric, FUN = function(se) {
+    sort(se, na.last = TRUE)[1L]
+  })
   columns <- list(
     Metric = replace(x$cells$label, duplicated(table$metric), ""),
     Estimator = estimator_labels(x),
@@ -180,7 +183,7 @@ weighting_fields <- function(x) {
       count_text(size$target),
       if (!size$nested) " target",
       if (size$clusters > 0L) {
-        paste(", in", count_text(size$clusters), "clusters")
+        paste(";", count_text(size$clusters), "clusters")
       }
     ),
     Weights = paste0(
@@ -204,10 +207,26 @@ weighting_fields <- function(x) {
 }
 
 overlap_text <- function(x) {
-  sprintf(
-    "effective size %s of %s; weights sum to %.2f of the target",
-    count_text(x$overlap$ess),
-    count_text(x$size$source),
-    x$overlap$weight_ratio
+  overlap <- x$overlap
+  worst <- worst_balance(overlap$balance, "difference_after")
+  figures <- c(
+    paste0(
+      "Effective size ",
+      count_text(overlap$ess),
+      sprintf(" (%s events)", count_text(overlap$ess_events))
+    ),
+    sprintf("weight sum %.2f", overlap$weight_ratio),
+    sprintf(
+      "worst standardised difference %.2f (%s)",
+      abs(worst$difference_after),
+      worst$variable
+    ),
+    if (!is.null(overlap$largest_row)) {
+      paste("largest row", percent_text(overlap$largest_row), "of the error")
+    }
   )
+  verdict <- if (length(overlap$alarms) > 0L) "WEAK" else "no problem found"
+  paste0(verdict, ". ", toString(figures), ".")
 }
+
+weighting_notes <- function(x) c(x$overlap$alarms, x$notes)

@@ -122,7 +122,7 @@ coefficient_influence <- function(fit, weighting, tailor) {
 #' @inheritParams coefficient_influence
 #' @inheritParams fit_tailored
 #' @return A list: `coefficients` (`NA` if dropped), `vcov`, `df`, the names of
-#'   the `infinite` ones, and the `solution` that predicts.
+#'   the `infinite` ones, whether it is `saturated`, and the `solution` that predicts.
 #' @noRd
 estimate_coefficients <- function(weighting, design, spec) {
   sample <- weighting$sample
@@ -141,7 +141,9 @@ estimate_coefficients <- function(weighting, design, spec) {
     coefficient_influence(fit, weighting, spec$tailor),
     sample
   )
-  unknown <- is.na(coefficients) | infinite | is_saturated(column, sample)
+  # With a coefficient a row, residuals say nothing about the variance.
+  saturated <- length(column$kept) >= effective_size(fit$weights) - 1e-6
+  unknown <- is.na(coefficients) | infinite | saturated
   spread$vcov[unknown, ] <- spread$vcov[, unknown] <- NA
   dimnames(spread$vcov) <- list(design$names, design$names)
   list(
@@ -149,13 +151,9 @@ estimate_coefficients <- function(weighting, design, spec) {
     vcov = spread$vcov,
     df = spread$df,
     infinite = design$names[infinite],
+    saturated = saturated,
     solution = column[c("center", "centered", "null_space")]
   )
-}
-
-# With a coefficient a row, residuals are 0 and say nothing about the variance.
-is_saturated <- function(column, sample) {
-  length(column$kept) >= sum(sample$rows$in_source)
 }
 
 # Under separation, the coefficients whose drift moves some prediction.

@@ -191,19 +191,6 @@ augment.transport_model <- function(x, newdata = NULL, ...) {
   table
 }
 
-#' The source rows that were used, named by their numbers in the user's table
-#' @param weighting A `transport_weights`.
-#' @noRd
-weighted_source <- function(weighting) {
-  weights <- weights(weighting)
-  sample <- weighting$sample
-  index <- sample$rows$index[sample$rows$in_source]
-  table <- source_frame(sample)
-  table$.weight <- weights[index]
-  row.names(table) <- sample$parts$source$position[index]
-  table
-}
-
 #' @rdname transport_model-methods
 #' @export
 weights.transport_model <- function(object, ...) {

@@ -145,6 +145,8 @@ new_data <- function(source, target, nested = FALSE, notes = character()) {
 #' @param label String: the argument that the user gave it as.
 #' @param roles A list naming its `weight`, `count` and `cluster` columns.
 #' @param position Integer: each row's number in the user's table.
+#' @return A part. Its `index` is each row's place in `position`, which differs
+#'   from its place in the table only in a fit's stored rows.
 #' @noRd
 new_part <- function(
   table,
@@ -153,7 +155,13 @@ new_part <- function(
   position = seq_len(nrow(table))
 ) {
   check_columns(table, unlist(roles), label)
-  list(table = table, label = label, roles = roles, position = position)
+  list(
+    table = table,
+    label = label,
+    roles = roles,
+    position = position,
+    index = seq_len(nrow(table))
+  )
 }
 
 #' The design, from whichever arguments of a verb gave it
@@ -172,7 +180,11 @@ resolve_data <- function(source, target, data) {
     return(transport_data(source, target))
   }
   if (!inherits(data, "transport_data")) {
-    refuse_argument("data", "made by transport_data() or transport_cohort()")
+    refuse("argument", c(
+      "{.arg data} must come from {.fn transport_data} or
+       {.fn transport_cohort}.",
+      i = "Give plain tables as {.arg source} and {.arg target}."
+    ))
   }
   if (!is.null(source) || !is.null(target)) {
     refuse("argument", "Give {.arg data}, or {.arg source} and {.arg target},

@@ -2,11 +2,12 @@
 #'
 #' Fits a generalised linear model to the source, weighted by
 #' [transport_weights()], so that it fits best where the target's covariates
-#' lie. The unweighted fit is shown beside it.
+#' lie. The unweighted fit, which uses only the source's sampling weights if
+#' it has any, is shown beside it.
 #'
 #' Tailoring helps when the model is misspecified, as most are. If the model is
-#' right, weighting only adds variance; compare [transport_mse()] at
-#' `tailor = 1` and `tailor = 0` to see which holds.
+#' right, weighting only adds variance; to see which holds, fit with
+#' `tailor = 1` and with `tailor = 0`, and pass each to [transport_mse()].
 #'
 #' Standard errors are sandwich estimates that allow for the estimated weights,
 #' for sampling weights and for clusters. Those that `glm()` reports with the
@@ -34,7 +35,7 @@
 #'   the unweighted model.
 #' @return An object of class `transport_model`; see [transport_model-methods].
 #'   It holds the columns that it used, so that [transport_mse()] can
-#'   cross-validate it.
+#'   cross-validate it; [transport_strip()] removes them.
 #' @references Steingrimsson JA, Gatsonis C, Dahabreh IJ (2021). Transporting a
 #'   prediction model for use in a new target population. Preprint.
 #' @examples
@@ -143,6 +144,9 @@ new_model <- function(formula, weighting, settings, call) {
   for (text in separation_note(model)) {
     caution("separation", text)
   }
+  for (text in saturation_note(model)) {
+    caution("estimate", text)
+  }
   model
 }
 
@@ -191,5 +195,14 @@ separation_note <- function(model) {
       "{?has/have} no finite estimate or standard error. Group rare levels or",
       "drop terms."
     ))
+  }
+}
+
+saturation_note <- function(model) {
+  if (model$tailored$saturated) {
+    paste(
+      "No interval is given: the model has as many coefficients as the",
+      "weighted source is worth rows."
+    )
   }
 }

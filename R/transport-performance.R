@@ -5,7 +5,8 @@
 #' mean squared error, which for a binary outcome is the Brier score.
 #'
 #' The estimates hold if, given the covariates in `adjust`, the outcome has the
-#' same distribution in both populations, and the source covers the target.
+#' same distribution in both populations, and the source covers the target; see
+#' [transportpred-overlap].
 #'
 #' @section Estimators:
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
@@ -17,7 +18,8 @@
 #'   right.
 #' * `"doubly_robust"` adds to that the weighted source mean of \eqn{L - h}. It
 #'   needs either model to be right.
-#' * `"naive"` is the plain source mean of \eqn{L}, shown for comparison.
+#' * `"naive"` is the source's own mean of \eqn{L}, with its sampling weights if
+#'   it has any. It is shown for comparison.
 #'
 #' A doubly robust estimate can fall outside a metric's range. It is then shown
 #' at the limit with a warning, and `summary()` gives the raw value.
@@ -51,8 +53,9 @@
 #'
 #' Other models that are recognised as trained on the source are an error unless
 #' `validation = "apparent"`. Recognition compares fitted values and outcomes.
-#' It needs the very same rows in the same order for a ranger forest or a
-#' workflow, and nearly the same rows if most covariate patterns repeat. It is
+#' It needs the very same rows for a stripped model, in the same order for a
+#' ranger forest or a workflow, and nearly the same rows if most covariate
+#' patterns repeat. It is
 #' impossible for a function, a column or other kinds of model: there, keeping
 #' training rows out of the source is up to you.
 #'
@@ -67,7 +70,8 @@
 #' unbounded: log for a loss, logit for the Brier score, and the log of one less
 #' R squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
 #' influence values \eqn{U}, so it widens when a few rows carry the variance.
-#' No interval is given for a rare outcome with fewer than 5 events.
+#' No interval is given for a rare outcome with fewer than 5 events, nor if
+#' the effective sample size is under 3.
 #'
 #' @inheritParams transport_weights
 #' @param model One of:
@@ -178,31 +182,7 @@ transport_performance <- function(
     evaluation_data(model, source, target, data),
     settings
   )
-  settings$metrics <- settle_metrics(
-    settings$metrics,
-    evaluation$sample$outcome
-  )
-  validated <- validate(evaluation$sample, predictor, settings)
-  sample <- validated$sample
-  if (inference != "none") {
-    sample <- check_clusters(sample)
-  }
-  weighting <- weigh_sample(sample, evaluation$adjust, settings)
-  plan <- new_plan(weighting, evaluation$outcome_model, settings)
-  new_result(
-    c(
-      infer(plan, weighting$weighted, validated$refit, settings),
-      settings[c("normalize", "inference", "level")],
-      list(
-        model = predictor$label,
-        outcome = sample$outcome,
-        predicts_target = !anyNA(sample$rows$prediction),
-        validation = list(scheme = validated$scheme, folds = validated$folds),
-        weighting = weighting$result
-      )
-    ),
-    "transport_performance"
-  )
+  evaluate(predictor, evaluation, settings)
 }
 
 #' @rdname transport_performance

@@ -4,7 +4,8 @@
 #' `adjust`. With fitted probability \eqn{p}, a source row's weight is
 #' \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested design,
 #' times its sampling weight. [transport_model()] and [transport_performance()]
-#' compute the same weights for themselves.
+#' compute the same weights for themselves; `transport_weights(result)` returns
+#' the ones that they used.
 #'
 #' @param source A data frame with covariates and outcomes.
 #' @param target A data frame with covariates. An outcome column is never read.
@@ -14,8 +15,8 @@
 #'   [transport_data()] or [transport_cohort()].
 #' @param method String: how weights are estimated. Only `"logistic"`.
 #' @param restrict Flag. Target rows that the source cannot stand for are an
-#'   error. `TRUE` leaves them out, so that results describe the rest of the
-#'   target, and says what it left out.
+#'   error, or a warning if they lie beyond a covariate's range. `TRUE` leaves
+#'   them out, so that results describe the rest of the target, and says so.
 #' @param trim `NULL`, or a number from 0.5 to 1: cap the weights at this
 #'   quantile. Capping lowers variance but biases results toward the source.
 #' @param na_action String: `"fail"` stops at a missing value in a column that
@@ -24,7 +25,8 @@
 #'   on it.
 #' @return An object of class `transport_weights`. `weights()` gives one weight
 #'   per source row, in the rows' order, with mean 1 (`NA` for an omitted row).
-#' @seealso [transport_weights-methods], [transportpred-data].
+#' @seealso [transport_weights-methods], [transportpred-data],
+#'   [transportpred-overlap].
 #' @examples
 #' set.seed(1)
 #' trial <- data.frame(age = rnorm(500, 58, 10), smoker = rbinom(500, 1, 0.2))
@@ -47,6 +49,12 @@ transport_weights <- function(
   threads = 2L
 ) {
   check_dots(...)
+  if (inherits(source, c("transport_model", "transport_performance"))) {
+    if (nargs() > 1L) {
+      refuse("argument", "A result's own weights take no other argument.")
+    }
+    return(check_format(source)$weighting)
+  }
   settings <- check_settings(method, restrict, trim, na_action, threads)
   data <- resolve_data(source, target, data)
   adjust <- resolve_adjust(check_one_sided(adjust), data)

@@ -53,7 +53,9 @@ uncap_slope <- function(slope, capped, cap) {
   slope
 }
 
-count_text <- function(x) formatC(x, format = "f", digits = 0L, big.mark = ",")
+count_text <- function(x) {
+  formatC(as.double(x), format = "f", digits = 0L, big.mark = ",")
+}
 
 rows_text <- function(x) paste(count_text(x), if (x == 1) "row" else "rows")
 

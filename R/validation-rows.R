@@ -50,3 +50,28 @@ share_rows <- function(source, training) {
   mean(counts[training] == 1L) > 0.5 &&
     hits > 2 * by_chance + 5 * sqrt(by_chance) + 5
 }
+
+#' Recognition for a model that has kept only its outcomes, in order
+#' @param sample A sample.
+#' @param given From `given_outcome()`.
+#' @param saw A function of outcomes: whether the model was trained on them.
+#' @return As `match_training_rows()`, though not the true positions.
+#' @noRd
+saw_outcomes <- function(sample, given, saw) {
+  used <- sample$rows$y[sample$rows$in_source]
+  if (saw(used) || saw(given[!is.na(given)])) seq_along(used) else NA
+}
+
+#' The outcome of every source row as given, before any was left out
+#' @param data A `transport_data`.
+#' @param response A frozen one-sided formula.
+#' @param sample A sample with its outcome.
+#' @return Double; `NA` where it is missing.
+#' @noRd
+given_outcome <- function(data, response, sample) {
+  part <- data$source
+  columns <- formula_columns(response)
+  frame <- Map(plain_column, part$table[columns], columns, part$label)
+  y <- evaluate_term(response[[2L]], new_frame(frame), environment(response))
+  outcome_numbers(y, sample$outcome)
+}

@@ -1,7 +1,7 @@
 # Judging a model on rows that it was not trained on.
 
 #' Replace predictions for training rows with honest ones
-#' @param sample A sample with predictions.
+#' @param evaluation From `prepare_evaluation()`.
 #' @param predictor A predictor.
 #' @param settings A list with `validation`, `folds` and `threads`.
 #' @return A list: the `sample` to evaluate, the `scheme` that was used, its
@@ -9,8 +9,9 @@
 #'   otherwise a function of a sample and its row multipliers that trains the
 #'   model again and predicts.
 #' @noRd
-validate <- function(sample, predictor, settings) {
-  origin <- predictor$trained_on(sample)
+validate <- function(evaluation, predictor, settings) {
+  sample <- evaluation$sample
+  origin <- evaluation$origin
   scheme <- settings$validation
   if (all(is.na(origin))) {
     if (scheme == "split") {

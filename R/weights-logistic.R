@@ -10,7 +10,6 @@ weights_logistic <- function(sample, design, threads) {
   function(row_weights) {
     fit <- fit_glm(design, as.double(in_source), row_weights, family, threads)
     odds <- exp(-fit$eta)
-    odds[!in_source, ] <- 0
     unsupported <- lapply(fit$columns, function(column) {
       column$separated[!in_source[column$separated]]
     })
@@ -18,8 +17,11 @@ weights_logistic <- function(sample, design, threads) {
     for (j in seq_along(fit$columns)) {
       odds[fit$columns[[j]]$separated, j] <- 0
     }
+    anywhere <- odds + sample$nested
+    odds[!in_source, ] <- 0
     list(
       weights = odds + sample$nested * in_source,
+      anywhere = anywhere,
       unsupported = unsupported,
       pullback = function() {
         through_fit <- glm_pullback(fit)

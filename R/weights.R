@@ -4,6 +4,7 @@
 #' function of a matrix of row weights (rows by analyses) that gives a list of
 #'
 #' * `weights`: a matrix of that shape; 0 outside the source, `NaN` on failure;
+#' * `anywhere`: the weight that a source row would get in each row's place;
 #' * `unsupported`: for each column, target rows that no source row stands for;
 #' * `pullback()`: for one column, makes the function that turns derivatives in
 #'   the weights into derivatives in the row weights.
@@ -75,10 +76,16 @@ weigh_sample <- function(sample, adjust, settings) {
   }
   columns <- formula_columns(adjust$formula)
   gaps <- separation_gaps(sample, weighted$unsupported[[1L]], columns)
+  if (length(gaps) == 0L) {
+    overlap <- check_overlap(sample, weighted, columns)
+    gaps <- if (settings$restrict) overlap$gaps
+  }
   if (length(gaps) > 0L) {
     sample <- settle_support(sample, gaps, settings$restrict)
     return(weigh_sample(sample, adjust, settings))
   }
+  overlap$gaps <- NULL
+  warn_overlap(overlap$alarms)
   result <- new_result(
     list(
       sample = sample,
@@ -89,7 +96,8 @@ weigh_sample <- function(sample, adjust, settings) {
       trim = settings$trim,
       capped = length(weighted$capped),
       weights = drop(weighted$weights),
-      overlap = check_overlap(sample, drop(weighted$weights), columns)
+      density_ratio = density_ratio(sample, weighted),
+      overlap = overlap
     ),
     "transport_weights"
   )

@@ -53,8 +53,8 @@ The default is binomial for a binary outcome and gaussian otherwise.}
 the unweighted model.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
-error. \code{TRUE} leaves them out, so that results describe the rest of the
-target, and says what it left out.}
+error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
+them out, so that results describe the rest of the target, and says so.}
 
 \item{trim}{\code{NULL}, or a number from 0.5 to 1: cap the weights at this
 quantile. Capping lowers variance but biases results toward the source.}
@@ -68,17 +68,18 @@ on it.}
 \value{
 An object of class \code{transport_model}; see \link{transport_model-methods}.
 It holds the columns that it used, so that \code{\link[=transport_mse]{transport_mse()}} can
-cross-validate it.
+cross-validate it; \code{\link[=transport_strip]{transport_strip()}} removes them.
 }
 \description{
 Fits a generalised linear model to the source, weighted by
 \code{\link[=transport_weights]{transport_weights()}}, so that it fits best where the target's covariates
-lie. The unweighted fit is shown beside it.
+lie. The unweighted fit, which uses only the source's sampling weights if
+it has any, is shown beside it.
 }
 \details{
 Tailoring helps when the model is misspecified, as most are. If the model is
-right, weighting only adds variance; compare \code{\link[=transport_mse]{transport_mse()}} at
-\code{tailor = 1} and \code{tailor = 0} to see which holds.
+right, weighting only adds variance; to see which holds, fit with
+\code{tailor = 1} and with \code{tailor = 0}, and pass each to \code{\link[=transport_mse]{transport_mse()}}.
 
 Standard errors are sandwich estimates that allow for the estimated weights,
 for sampling weights and for clusters. Those that \code{glm()} reports with the

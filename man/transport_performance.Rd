@@ -94,8 +94,8 @@ for the default.}
 \item{level}{Number: the confidence level.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
-error. \code{TRUE} leaves them out, so that results describe the rest of the
-target, and says what it left out.}
+error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
+them out, so that results describe the rest of the target, and says so.}
 
 \item{trim}{\code{NULL}, or a number from 0.5 to 1: cap the weights at this
 quantile. Capping lowers variance but biases results toward the source.}
@@ -117,7 +117,8 @@ mean squared error, which for a binary outcome is the Brier score.
 }
 \details{
 The estimates hold if, given the covariates in \code{adjust}, the outcome has the
-same distribution in both populations, and the source covers the target.
+same distribution in both populations, and the source covers the target; see
+\link{transportpred-overlap}.
 }
 \section{Estimators}{
 
@@ -130,7 +131,8 @@ participation model to be right.
 right.
 \item \code{"doubly_robust"} adds to that the weighted source mean of \eqn{L - h}. It
 needs either model to be right.
-\item \code{"naive"} is the plain source mean of \eqn{L}, shown for comparison.
+\item \code{"naive"} is the source's own mean of \eqn{L}, with its sampling weights if
+it has any. It is shown for comparison.
 }
 
 A doubly robust estimate can fall outside a metric's range. It is then shown
@@ -170,8 +172,9 @@ judges that model in the other half, with new weights.
 
 Other models that are recognised as trained on the source are an error unless
 \code{validation = "apparent"}. Recognition compares fitted values and outcomes.
-It needs the very same rows in the same order for a ranger forest or a
-workflow, and nearly the same rows if most covariate patterns repeat. It is
+It needs the very same rows for a stripped model, in the same order for a
+ranger forest or a workflow, and nearly the same rows if most covariate
+patterns repeat. It is
 impossible for a function, a column or other kinds of model: there, keeping
 training rows out of the source is up to you.
 }
@@ -188,7 +191,8 @@ Either way the interval is a t interval on the scale where the metric is
 unbounded: log for a loss, logit for the Brier score, and the log of one less
 R squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
 influence values \eqn{U}, so it widens when a few rows carry the variance.
-No interval is given for a rare outcome with fewer than 5 events.
+No interval is given for a rare outcome with fewer than 5 events, nor if
+the effective sample size is under 3.
 }
 
 \examples{

@@ -32,8 +32,8 @@ transport_weights(
 \item{method}{String: how weights are estimated. Only \code{"logistic"}.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
-error. \code{TRUE} leaves them out, so that results describe the rest of the
-target, and says what it left out.}
+error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
+them out, so that results describe the rest of the target, and says so.}
 
 \item{trim}{\code{NULL}, or a number from 0.5 to 1: cap the weights at this
 quantile. Capping lowers variance but biases results toward the source.}
@@ -53,7 +53,8 @@ Fits a logistic model for being a source row, given the covariates in
 \code{adjust}. With fitted probability \eqn{p}, a source row's weight is
 \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested design,
 times its sampling weight. \code{\link[=transport_model]{transport_model()}} and \code{\link[=transport_performance]{transport_performance()}}
-compute the same weights for themselves.
+compute the same weights for themselves; \code{transport_weights(result)} returns
+the ones that they used.
 }
 \examples{
 set.seed(1)
@@ -65,5 +66,6 @@ w
 weighted.mean(trial$age, weights(w))
 }
 \seealso{
-\link{transport_weights-methods}, \link{transportpred-data}.
+\link{transport_weights-methods}, \link{transportpred-data},
+\link{transportpred-overlap}.
 }

@@ -58,6 +58,7 @@ Input past a limit is refused before the work begins.\tabular{ll}{
    Columns of a model matrix \tab 1,000 \cr
    Rows times columns \tab 500 million \cr
    Levels of a category \tab 1,000; past 50, half the table's rows \cr
+   A column's largest number \tab 1e-50 to 1e50 in size, or 0 \cr
    \code{replicates}, \code{folds}, \code{threads} \tab 100,000; 1,000; 256 \cr
 }
 

@@ -38,7 +38,7 @@ summarise_runs <- function(rows, runs) {
   data.frame(
     quantity = rows$quantity[1],
     estimator = rows$estimator[1],
-    runs = runs,
+    runs = as.integer(runs),
     truth = mean(rows$truth),
     mean = mean(rows$estimate),
     bias = mean(error),

@@ -190,3 +190,24 @@ test_that("a loss must be vectorised", {
   )
   expect_refusal(run(function(y) y), "argument", "failed")
 })
+
+test_that("an event that a 0/1 model does not predict is refused", {
+  s <- study()
+  for (formula in c(died ~ age, I(died == 1) ~ age)) {
+    model <- glm(formula, binomial, s$training)
+    expect_refusal(
+      transport_mse(model, s$source, s$target, event = 0),
+      "outcome",
+      "probability of"
+    )
+  }
+})
+
+test_that("a code for unknown does not make a binary outcome continuous", {
+  s <- study()
+  expect_refusal(
+    brier(s, replace(s$source$died, 1:3, 9)),
+    "outcome",
+    "unknown to NA"
+  )
+})

@@ -273,3 +273,37 @@ test_that("a function or column needs adjust and outcome", {
     "uses the outcome"
   )
 })
+
+test_that("a forest's own rows are recognised when some are left out", {
+  skip_if_not_installed("ranger")
+  s <- study()
+  model <- ranger::ranger(
+    y ~ age,
+    s$source,
+    num.trees = 30,
+    num.threads = 1,
+    seed = 1
+  )
+  s$source$bmi[1] <- NA
+  expect_refusal(
+    quietly(transport_mse(
+      model,
+      s$source,
+      s$target,
+      adjust = ~bmi,
+      na_action = "omit"
+    )),
+    "validation"
+  )
+})
+
+test_that("a gam whose offset would be ignored is refused", {
+  skip_if_not_installed("mgcv")
+  s <- study()
+  model <- mgcv::gam(visits ~ s(age), poisson, s$training, offset = log(time))
+  expect_refusal(
+    transport_mse(model, s$source, s$target),
+    "prediction",
+    "offset()"
+  )
+})

@@ -23,3 +23,49 @@ test_that("an object from a later format is refused", {
   expect_refusal(predict(fit, s$target), "format")
   expect_refusal(transport_mse(fit), "format")
 })
+
+test_that("a stripped result holds no rows, and still prints and predicts", {
+  sizes <- vapply(
+    c(300, 3000),
+    function(n) {
+      s <- study(n)
+      fit <- transport_model(y ~ age + sex, s$source, s$target)
+      results <- list(fit, transport_mse(fit), transport_weights(fit))
+      stripped <- lapply(results, transport_strip)
+      expect_equal(lapply(stripped, printed), lapply(results, printed))
+      expect_identical(predict(stripped[[1]], s$target), predict(fit, s$target))
+      bytes <- serialize(stripped, NULL)
+      for (value in c(
+        s$source$age[1:20],
+        range(s$source$age),
+        s$source$y[1:20],
+        s$target$age[1:20]
+      )) {
+        expect_length(
+          grepRaw(writeBin(value, raw(), endian = "big"), bytes, fixed = TRUE),
+          0
+        )
+      }
+      length(bytes)
+    },
+    0
+  )
+  expect_equal(sizes[1], sizes[2])
+})
+
+test_that("a stripped model is judged in new rows, and refuses its own", {
+  s <- study()
+  fit <- transport_model(y ~ age, s$source, s$target)
+  stripped <- transport_strip(fit)
+  expect_equal(
+    tidy(transport_mse(stripped, s$training, s$target)),
+    tidy(transport_mse(fit, s$training, s$target))
+  )
+  expect_refusal(
+    transport_mse(stripped, s$source[300:1, ], s$target),
+    "validation"
+  )
+  for (method in c(transport_mse, weights, fitted, residuals, augment)) {
+    expect_refusal(method(stripped), "format", "transport_strip")
+  }
+})

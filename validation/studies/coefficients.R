@@ -29,7 +29,7 @@ scenario <- function(design, n, formula, family, adjust, nested = FALSE, ...) {
 
 list(
   title = "Bias and coverage of tailored coefficients",
-  runs = 2000,
+  runs = 2000L,
   scenarios = list(
     "paper" = scenario(paper_design, 1000, y ~ x, gaussian, ~x),
     "paper, nested" = scenario(paper_design, 1000, y ~ x, gaussian, ~x, TRUE),

@@ -30,7 +30,7 @@ surveyed <- function(people) {
 
 list(
   title = "Bias, RMSE and coverage of performance estimates",
-  runs = 2000,
+  runs = 2000L,
   scenarios = list(
     "paper" = paper(),
     "paper, half the rows" = paper(n = 500),

@@ -21,7 +21,7 @@ scenario <- function(model) {
 
 list(
   title = "Table 1 of the paper",
-  runs = 10000,
+  runs = 10000L,
   scenarios = lapply(setNames(1:4, paper_models$label), scenario),
   report = function(results) {
     naive <- results[results$estimator == "naive", ]

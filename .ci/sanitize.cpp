@@ -1,0 +1,114 @@
+// Drives the core through random and degenerate problems, for the sanitizers.
+#include <cmath>
+#include <cstdio>
+#include <random>
+#include <stdexcept>
+#include <utility>
+
+#include "../src/core/estimator.h"
+#include "../src/core/glm.h"
+#include "../src/core/parallel.h"
+#include "../src/core/resample.h"
+
+namespace tp = transportpred;
+
+namespace {
+
+constexpr tp::Index kReplicates = 6;
+
+constexpr std::pair<const char*, const char*> kFamilies[] = {
+    {"gaussian", "identity"}, {"gaussian", "log"},     {"binomial", "logit"},
+    {"binomial", "probit"},   {"binomial", "cloglog"}, {"binomial", "cauchit"},
+    {"binomial", "log"},      {"poisson", "log"},      {"poisson", "sqrt"},
+    {"Gamma", "inverse"},     {"Gamma", "identity"}};
+
+// Columns that are ordinary, constant, collinear, badly scaled or separating.
+tp::Matrix random_columns(const tp::Vector& y, std::mt19937& engine) {
+  const auto rows = static_cast<tp::Index>(y.size());
+  tp::Matrix x(rows, engine() % 6);
+  std::normal_distribution<double> normal;
+  for (tp::Index j = 0; j < x.cols(); ++j) {
+    const auto kind = engine() % 8;
+    for (tp::Index i = 0; i < rows; ++i) {
+      const double z = normal(engine);
+      const double kinds[] = {z, z, z, 0, 2 * x(i, 0), z + 1e9, z * 1e45, y[i]};
+      x(i, j) = kinds[kind];
+    }
+  }
+  return x;
+}
+
+void estimate(const double* row_weights, const tp::Vector& y,
+              const double* fitted) {
+  const auto size = static_cast<tp::Index>(y.size());
+  const tp::Vector ones(size, 1.0);
+  tp::Matrix out(size, 4);
+  for (const double* weight :
+       {ones.data(), static_cast<const double*>(nullptr)}) {
+    const tp::EstimatorRows rows{size,     row_weights, ones.data(), weight,
+                                 y.data(), fitted,      true};
+    tp::estimator_mass(rows, out.col(0));
+    tp::estimator_gradient(rows, ones.data(),
+                           {out.col(1), out.col(2), out.col(3)});
+  }
+}
+
+// Returns the number of replicates whose fit converged.
+int run_problem(unsigned seed) {
+  std::mt19937 engine(seed);
+  constexpr tp::Index kSizes[] = {0, 1, 2, 3, 40, 255, 256, 257, 900};
+  const tp::Index rows = kSizes[engine() % std::size(kSizes)];
+  const auto [distribution, link] = kFamilies[seed % std::size(kFamilies)];
+  tp::Vector y(rows);
+  tp::Vector counts(rows);
+  for (tp::Index i = 0; i < rows; ++i) {
+    y[i] = engine() % 2 + (distribution[0] == 'G' ? 0.5 : 0.0);
+    counts[i] = seed % 3 == 0 ? 1 + engine() % 100 : 1;
+  }
+  const tp::Matrix x = random_columns(y, engine);
+  tp::Design design(rows, seed % 5 != 0);
+  for (tp::Index j = 0; j < x.cols(); ++j) design.add_column(x.col(j));
+
+  tp::Matrix weights(rows, kReplicates);
+  tp::Matrix eta(rows, kReplicates);
+  for (tp::Index j = 0; j < kReplicates; ++j) {
+    tp::resample({{rows / 2, rows - rows / 2}, counts.data()}, seed, j,
+                 weights.col(j));
+  }
+  const tp::Family family(distribution, link);
+  const tp::GlmProblem problem{design, family, y.data(),
+                               seed % 7 == 0 ? y.data() : nullptr};
+  std::vector<tp::GlmFit> fits(kReplicates);
+  tp::for_each_column(
+      kReplicates, 3, [] {},
+      [&](tp::Index j, const tp::Poll& poll) {
+        fits[j] = tp::fit_glm(problem, weights.col(j), poll, eta.col(j));
+        estimate(weights.col(j), y, eta.col(j));
+      });
+  int converged = 0;
+  for (const tp::GlmFit& fit : fits) converged += fit.converged ? 1 : 0;
+  return converged;
+}
+
+// Tasks that would never end must stop when the caller is interrupted.
+bool stops_when_interrupted() {
+  try {
+    tp::for_each_column(
+        4, 2, [] { throw std::runtime_error("interrupt"); },
+        [](tp::Index, const tp::Poll& poll) {
+          for (;;) poll();
+        });
+  } catch (const std::runtime_error&) {
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+int main() {
+  int converged = 0;
+  for (unsigned seed = 0; seed < 600; ++seed) converged += run_problem(seed);
+  std::printf("%d of %td fits converged\n", converged, 600 * kReplicates);
+  return converged > 0 && stops_when_interrupted() ? 0 : 1;
+}

@@ -1,0 +1,63 @@
+#' Remove row-level data from a result
+#'
+#' Results hold the columns that they used. Strip one before you share it. A
+#' stripped model still predicts and prints, and can be judged in new tables; it
+#' cannot be cross-validated, nor give weights, residuals or overlap plots.
+#'
+#' What remains is aggregate, but not all of it is anonymous: the labels and
+#' shares of levels however rare, a spline's knots (by default its boundary
+#' knots are the source's extremes), any values quoted in warnings, and the
+#' constants and your own functions that the formula uses.
+#'
+#' @param x The result of [transport_weights()], [transport_model()] or
+#'   [transport_performance()].
+#' @return An object of the same class.
+#' @examples
+#' set.seed(1)
+#' source <- data.frame(x = rnorm(5000), y = rnorm(5000))
+#' fit <- transport_model(y ~ x, source, data.frame(x = rnorm(5000, 0.3)))
+#' small <- transport_strip(fit)
+#' c(object.size(fit), object.size(small))
+#' predict(small, data.frame(x = 1))
+#' @export
+transport_strip <- function(x) {
+  if (missing(x) || !inherits(x, result_classes)) {
+    refuse_argument("x", "weights, a model or a performance estimate")
+  }
+  check_format(x)
+  if (inherits(x, "transport_weights")) {
+    x[c("sample", "weights", "density_ratio")] <- NULL
+    return(x)
+  }
+  if (inherits(x, "transport_model") && !is.null(x$weighting$sample)) {
+    x$fingerprint <- source_fingerprint(x, x$weighting$sample)
+  }
+  x$influence <- NULL
+  x$weighting <- transport_strip(x$weighting)
+  x
+}
+
+result_classes <- c(
+  "transport_weights",
+  "transport_model",
+  "transport_performance"
+)
+
+# Totals by which a stripped model still recognises its training rows.
+source_fingerprint <- function(model, sample) {
+  fitted <- stats::predict(model, source_frame(sample))
+  y <- sample$rows$y[sample$rows$in_source]
+  c(length(y), sum(y), sum(fitted), sum(y * fitted))
+}
+
+#' @param weighting A `transport_weights`.
+#' @return Its sample, unless that was stripped.
+#' @noRd
+stored_sample <- function(weighting) {
+  check_format(weighting)$sample %||%
+    refuse("format", c(
+      "This needs rows that {.fn transport_strip} removed.",
+      i = "Use the unstripped result; or, to judge a model, give new
+           {.arg source} and {.arg target} tables."
+    ))
+}
