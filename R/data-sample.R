@@ -18,9 +18,9 @@
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
   source_only <- setdiff(source_only, shared)
-  check_size_early(formulas, data)
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table[intersect(source_only, names(data$target$table))] <- NULL
+  check_size_early(formulas, data)
   source <- read_part(data$source, c(shared, source_only), settings$na_action)
   target <- read_part(data$target, shared, settings$na_action)
   sample <- list(

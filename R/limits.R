@@ -48,29 +48,33 @@ check_magnitude <- function(x, name, table) {
 #' @param data A `transport_data`.
 #' @noRd
 check_size_early <- function(formulas, data) {
-  part <- data$source
-  rows <- nrow(part$table) + nrow(data$target$table)
+  rows <- nrow(data$source$table) + nrow(data$target$table)
   if (rows <= 5000L) {
     return(invisible())
   }
-  probe <- unique(round(seq(1, nrow(part$table), length.out = 1200L)))
   for (formula in formulas) {
-    columns <- formula_columns(formula)
-    frame <- slice_frame(part$table[columns], probe)
-    frame[] <- Map(plain_column, frame, columns, part$label)
-    for (name in columns) {
-      if (
-        is_text(frame[[name]]) && length(unique(frame[[name]])) > limits$columns
-      ) {
-        check_categories(part$table[[name]], name, part$label)
-      }
-    }
+    probe_part(data$target, formula_columns(formula))
+    frame <- probe_part(data$source, formula_columns(formula))
     # A term that fails here is reported later, with all rows in view.
     values <- lapply(formula_variables(formula), function(term) {
       suppressWarnings(try(eval(term, frame, environment(formula)), TRUE))
     })
     check_design_size(stats::terms(formula), values, rows)
   }
+}
+
+# More rows than a category may have levels, spread over the table.
+probe_part <- function(part, columns) {
+  columns <- intersect(columns, names(part$table))
+  rows <- unique(round(seq(1, nrow(part$table), length.out = 1200L)))
+  frame <- slice_frame(part$table[columns], rows)
+  frame[] <- Map(plain_column, frame, columns, part$label)
+  for (name in names(Filter(is_text, frame))) {
+    if (length(unique(frame[[name]])) > limits$columns) {
+      check_categories(part$table[[name]], name, part$label)
+    }
+  }
+  frame
 }
 
 check_term_count <- function(count) {
