@@ -67,7 +67,7 @@ observed_columns <- function(part, wanted) {
 #' @return A vector, with `NA` for blank text and declared missing codes.
 #' @noRd
 plain_column <- function(x, name, label, by_code = FALSE) {
-  if (inherits(x, "haven_labelled")) {
+  if (inherits(x, "haven_labelled") || !is.null(code_book(x))) {
     x <- from_labelled(x, name, label, by_code)
   }
   if (inherits(x, "integer64")) {
@@ -126,12 +126,23 @@ plain_text <- function(x, name, label) {
   x
 }
 
+# The value labels that haven or foreign attached to a column of codes.
+code_book <- function(x) {
+  if (inherits(x, "haven_labelled")) {
+    attr(x, "labels", exact = TRUE)
+  } else if (!is.factor(x)) {
+    attr(x, "value.labels", exact = TRUE)
+  }
+}
+
 from_labelled <- function(x, name, label, by_code) {
-  rlang::check_installed("haven")
-  x <- haven::zap_missing(x)
+  if (inherits(x, "haven_labelled_spss")) {
+    rlang::check_installed("haven")
+    x <- haven::zap_missing(x)
+  }
   codes <- as.vector(unclass(x))
   used <- unique(codes[!is_blank(codes)])
-  book <- sort(attr(x, "labels", exact = TRUE))
+  book <- sort(code_book(x))
   if (by_code || !any(used %in% book)) {
     return(codes)
   }

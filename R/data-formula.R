@@ -24,7 +24,30 @@ freeze_formula <- function(formula, data, not_covariates = NULL) {
   }
   environment(formula) <- scope
   check_columns(data$source$table, formula_columns(formula), data$source$label)
+  check_codes_unused(formula, data$source)
   formula
+}
+
+# Labelled columns become categories, so `sex == 2` would be false in every row.
+check_codes_unused <- function(formula, part) {
+  has_number <- function(x) {
+    is.numeric(x) || (is.call(x) && any(vapply(as.list(x), has_number, TRUE)))
+  }
+  for (term in Filter(has_number, formula_variables(formula))) {
+    for (name in intersect(all.vars(term), names(part$table))) {
+      x <- part$table[[name]]
+      if (
+        !is.null(code_book(x)) && is.factor(plain_column(x, name, part$label))
+      ) {
+        refuse("term", c(
+          "{.code {code_text(term)}} uses the codes of {.field {name}}, a
+           labelled column, which is matched by its labels.",
+          i = "Compare it with a label; or, if both tables use the same codes,
+               remove the labels with {.code haven::zap_labels()}."
+        ))
+      }
+    }
+  }
 }
 
 expand_formula <- function(formula, part, not_covariates) {

@@ -12,6 +12,13 @@ conform_column <- function(x, like, name, tables) {
   if (all(is.na(x))) {
     return(like[rep(NA_integer_, length(x))])
   }
+  if (
+    is.logical(like) &&
+      is_text(x) &&
+      all(event_key(distinct_labels(x)) %in% 0:1)
+  ) {
+    return(event_key(x) == "1")
+  }
   if (kinds[1L] != kinds[2L]) {
     refuse_kinds(like, x, name, tables)
   }
@@ -70,7 +77,12 @@ refuse_kinds <- function(like, x, name, tables) {
       i = "Convert one to the other's type.",
       i = if (setequal(kinds, c("text", "number"))) {
         "For decimal commas, read the file with {.code dec = \",\"}. For codes,
-         use {.fn factor} with the same labels in both tables."
+         use {.fn factor} with the same labels in both tables, or
+         {.code haven::zap_labels()}."
+      },
+      i = if ("date" %in% kinds) {
+        "Use {.fn as.Date}, with the {.arg format} of text or the {.arg origin}
+         of day numbers."
       }
     ),
     words = words[kinds],
@@ -132,6 +144,7 @@ check_categories <- function(x, name, label) {
   }
   labels <- distinct_labels(x)
   if (is.character(x)) {
+    check_not_dates(labels, name, label)
     check_not_numbers(labels, name, label)
   }
   check_label_count(labels, length(x), name, label)
@@ -147,6 +160,17 @@ check_categories <- function(x, name, label) {
   }
 }
 
+check_not_dates <- function(labels, name, label) {
+  date <- "^([0-9]{4}|[0-9]{1,2})[-/.][0-9]{1,2}[-/.][0-9]{2,4}([ T]|$)"
+  if (length(labels) > 10L && all(grepl(date, utils::head(labels, 100L)))) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg {label}} holds dates as text, such as
+       {.val {labels[1]}}.",
+      i = "Convert it with {.fn as.Date}, stating its {.arg format}."
+    ))
+  }
+}
+
 # Numbers that both tables hold as text would otherwise pass as categories.
 check_not_numbers <- function(labels, name, label) {
   labels <- utils::head(labels, 10000L)
@@ -156,8 +180,9 @@ check_not_numbers <- function(labels, name, label) {
     refuse("type", c(
       "Column {.field {name}} of {.arg {label}} holds numbers as text, such as
        {.val {offending_value(labels)}}.",
-      i = "Convert it to numbers (for decimal commas, read the file with
-           {.code dec = \",\"}), or use {.fn factor} if they are categories."
+      i = "Recode whatever is not a number and convert it; for decimal commas,
+           read the file with {.code dec = \",\"}.",
+      i = "If they are the codes of categories, use {.fn factor}."
     ))
   }
 }

@@ -22,6 +22,11 @@
 #' | Numbers held as text in both | An error; `factor()` marks true codes. |
 #' | Two spellings in one table | An error. |
 #'
+#' A model is shown both tables in the source's coding, or in its own where it
+#' records one (the labels, date types and units of an `lm`, `glm` or `gam`).
+#' A function, or a ranger forest that has not stored its levels, must suit the
+#' source's coding as it stands, order of levels included.
+#'
 #' @section Missing values:
 #' `NA`, `Inf`, blank text, SPSS user-missing values and an `NA` made by a term
 #' such as `log(0)` are errors. `na_action = "omit"` drops those rows from every

@@ -21,7 +21,8 @@ add_outcome <- function(sample, response, event, binary = NA, classes = NULL) {
   check_rowwise(response[[2L]], label, frame, environment(response))
   if (identical(classes, NA)) {
     classes <- if (is.factor(y) && is.null(event)) levels(droplevels(y))
-    if (length(classes) != 2L) classes <- NULL
+    backwards <- any(event_key(classes[-1L]) %in% non_event_words)
+    if (length(classes) != 2L || backwards) classes <- NULL
   }
   if (is.na(binary)) {
     binary <- !is.null(event) || looks_binary(y)
@@ -56,7 +57,7 @@ refuse_outcome_shape <- function(label) {
 # is asked about and not averaged.
 looks_binary <- function(y) {
   values <- unique(as.vector(y))
-  stray <- c(7:9, -9:-7, -1, missing_codes())
+  stray <- c(7, 8, missing_codes())
   is_category(y) ||
     length(values) == 2L ||
     all(values %in% 0:1) ||
@@ -93,11 +94,21 @@ settle_event <- function(y, label, event, classes) {
       i = "Set {.arg event} to {.or {.val {utils::head(labels, 6)}}}."
     ))
   }
+  if (length(labels) > 2L) {
+    mention(
+      "outcome",
+      phrase(
+        "In {.field {label}}, {.val {labels[!is_event]}} count as non-events."
+      )
+    )
+  }
   list(
     event = labels[is_event],
     classes = if (length(labels) == 2L) labels[order(is_event)]
   )
 }
+
+non_event_words <- c("0", "no", "n", "none", "negative", "absent", "alive")
 
 event_key <- function(labels) {
   key <- fold_label(labels)
@@ -122,7 +133,9 @@ check_zero_one <- function(y, label, labels, classes) {
     refuse("outcome", c(
       "It is not clear which value of {.field {label}} is the event:
        it holds {.val {utils::head(labels, 6)}}.",
-      i = if (length(classes) > 0L) "The model predicts {.val {classes[-1]}}.",
+      i = if (!all(event_key(classes) %in% 0:1)) {
+        "The model predicts {.val {classes[-1]}}."
+      },
       i = "Name it with {.arg event}. Any other value is then a non-event, so
            first set codes for unknown to NA.",
       i = if (is.numeric(y)) "If it is a measurement, use a gaussian model."

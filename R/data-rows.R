@@ -133,6 +133,9 @@ settle_missing <- function(gaps, part, na_action) {
       "{.arg {part$label}} has missing or infinite values in
        {rows_text(length(rows))}, first in row {part$position[rows[1]]}:
        {where}.",
+      i = if (any(grepl("(", names(gaps), fixed = TRUE))) {
+        "A term can make them from valid data, as {.code log(0)} does."
+      },
       i = "Fill them in, or use {.code na_action = \"omit\"} to analyse complete
            rows only."
     ))

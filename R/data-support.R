@@ -45,6 +45,10 @@ is_discrete <- function(x, in_source) {
 cell_gap <- function(values, in_source) {
   cell <- Reduce(
     function(cell, x) {
+      # Some formats store single precision.
+      if (is.numeric(x) && is.double(x)) {
+        x <- ifelse(x == round(x), x, signif(x, 6L))
+      }
       key <- cell * (length(x) + 1) + match(x, x)
       match(key, key)
     },
@@ -132,11 +136,12 @@ settle_support <- function(sample, gaps, restrict) {
     return(sample)
   }
   amount <- row_weights(sample) * in_target(sample)
+  remaining <- sample$remaining %||% 1
   extent <- function(rows) {
     sprintf(
       "%s (%s of the target)",
       rows_text(length(rows)),
-      percent_text(sum(amount[rows]) / sum(amount))
+      percent_text(remaining * sum(amount[rows]) / sum(amount))
     )
   }
   rows <- unique(unlist(lapply(gaps, `[[`, "rows")))
@@ -155,6 +160,7 @@ settle_support <- function(sample, gaps, restrict) {
     setdiff(gaps[[i]]$rows, unlist(lapply(gaps[seq_len(i - 1L)], `[[`, "rows")))
   }
   telling <- Filter(function(i) length(new_rows(i)) > 0L, seq_along(gaps))
+  sample$remaining <- remaining * (1 - sum(amount[rows]) / sum(amount))
   drop_sample_rows(
     sample,
     rows,

@@ -3,6 +3,7 @@
 #' @param data A `transport_data`.
 #' @param settings The checked arguments of `transport_performance()`.
 #' @return A list: the `sample`, the training row that is each row's `origin`,
+#'   the `coder` that puts its frame in the model's coding,
 #'   `adjust` (from `resolve_adjust()`) and the frozen `outcome_model`.
 #' @noRd
 prepare_evaluation <- function(predictor, data, settings) {
@@ -53,6 +54,7 @@ prepare_evaluation <- function(predictor, data, settings) {
       sample,
       given_outcome(data, response, sample)
     ),
+    coder = model_coder(predictor, data),
     adjust = adjust,
     outcome_model = outcome_model
   )

@@ -53,8 +53,8 @@ check_size_early <- function(formulas, data) {
     return(invisible())
   }
   for (formula in formulas) {
-    probe_part(data$target, formula_columns(formula))
     frame <- probe_part(data$source, formula_columns(formula))
+    probe_part(data$target, formula_columns(formula))
     # A term that fails here is reported later, with all rows in view.
     values <- lapply(formula_variables(formula), function(term) {
       suppressWarnings(try(eval(term, frame, environment(formula)), TRUE))

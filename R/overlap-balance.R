@@ -82,3 +82,21 @@ cumulate <- function(x, totals) {
   running <- lapply(totals, function(total) cumsum(total[order])[last])
   c(list(value = x[last]), running)
 }
+
+#' The Kolmogorov-Smirnov distance of the weighted source from the target
+#'
+#' It is taken midway between the values of whichever is rounded more coarsely,
+#' so that rounding alone makes no difference.
+#' @param running From `cumulate()`, with `weighted` and `target` shares.
+#' @noRd
+largest_distance <- function(running) {
+  grids <- lapply(running[c("weighted", "target")], function(total) {
+    running$value[diff(c(0, total)) > 0]
+  })
+  grid <- grids[[which.min(lengths(grids))]]
+  steps <- diff(grid)
+  half <- max(utils::head(steps, 1L) / 2, 1e-6 * abs(grid[1L]), 1e-60)
+  cuts <- c(grid[1L] - half, grid + c(steps / 2, half))
+  difference <- c(0, running$weighted - running$target)
+  max(abs(difference[findInterval(cuts, running$value) + 1L]))
+}

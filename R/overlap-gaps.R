@@ -23,16 +23,31 @@ empty_stretches <- function(running, sizes, covariates) {
   expected <- sizes$target_rows * nearby_weight(running, at)
   surprise <- count * log1p(1 / expected) * sizes$independence
   searched <- c(2, rep(length(at), length(at) - 1L), 2) * covariates
+  edges <- c(-Inf, running$value[at], Inf)
   found <- which(
     surprise > log(searched / overlap_rules$gap_chance) &
-      share > overlap_rules$gap_share
+      share > overlap_rules$gap_share &
+      is_wide(running, at)
   )
-  edges <- c(-Inf, running$value[at], Inf)
   new_frame(list(
     from = edges[found],
     to = edges[found + 1L],
     share = share[found]
   ))
+}
+
+# A target that is rounded has heaps between neighbouring source values. A
+# stretch counts only if it is wider than that rounding, and not trivial.
+is_wide <- function(running, at) {
+  source <- running$value[at]
+  target <- running$value[diff(c(0, running$targets)) > 0]
+  rounding <- if (length(target) > 1L) stats::median(diff(target)) else 0
+  widths <- c(
+    2 * (source[1L] - target[1L]),
+    diff(source),
+    2 * (target[length(target)] - source[length(source)])
+  )
+  widths > max(rounding * 1.001, diff(range(source)) / 200)
 }
 
 # For a tail, the mean weight of about the five outermost source rows. For a
@@ -62,45 +77,18 @@ nearby_weight <- function(running, at) {
 remote_stretches <- function(running) {
   ends <- range(running$value[diff(c(0, running$sources)) > 0])
   reach <- ends + c(-1, 1) * overlap_rules$remote * diff(ends)
+  remote <- range(running$value) * c(-1, 1) > reach * c(-1, 1)
   mass <- diff(c(0, running$target))
   share <- c(
-    sum(mass[running$value < reach[1L]]),
-    sum(mass[running$value > reach[2L]])
+    sum(mass[running$value < ends[1L]]),
+    sum(mass[running$value > ends[2L]])
   )
   stretches <- list(
-    from = c(-Inf, reach[2L]),
-    to = c(reach[1L], Inf),
+    from = c(-Inf, ends[2L]),
+    to = c(ends[1L], Inf),
     share = share
   )
-  slice_frame(stretches, which(share > 0))
-}
-
-missing_codes <- function() {
-  nines <- 10^(2:9) - 1
-  codes <- c(nines, nines - 1, nines - 2, nines / 9 * 8, nines / 9 * 7)
-  c(codes, nines + 0.9, -codes, -9:-7)
-}
-
-#' Extreme values that look like codes for "missing" and stand apart
-#' @param values Double: a covariate's distinct values, increasing.
-#' @return Those values.
-#' @noRd
-suspect_codes <- function(values) {
-  codes <- missing_codes()
-  if (!any(range(values) %in% codes)) {
-    return(numeric())
-  }
-  rest <- values[!values %in% codes]
-  if (length(rest) < 2L) {
-    return(numeric())
-  }
-  margin <- diff(range(rest)) / 2
-  positive <- rest[1L] >= 0 && length(rest) >= 10L
-  values[
-    values > max(rest) + margin |
-      values < rest[1L] - margin |
-      (positive & values < 0)
-  ]
+  slice_frame(stretches, which(remote))
 }
 
 #' @param x The covariate, by row.

@@ -36,13 +36,14 @@
 #' printed again with the result.
 #'
 #' * **A stretch with no source rows.** Over 0.1% of the target lies beyond a
-#'   covariate's range in the source, or in a hole within it, and chance (at
+#'   covariate's range in the source, or in a hole within it that is wider than
+#'   the target's rounding, and chance (at
 #'   about 0.4%, over all stretches and covariates) does not explain that. One
 #'   row is enough if it lies five times the source's range away.
 #'   *Remedy:* check units and codes; or `restrict = TRUE`, which leaves these
 #'   rows out too.
-#' * **A missing-value code**, such as 999 or -99, far from a covariate's other
-#'   values, in either table. *Remedy:* set it to `NA`.
+#' * **A missing-value code**, such as 999, -99 or the text `N/A`, that stands
+#'   apart from the other values of a covariate or a numeric outcome. *Remedy:* set it to `NA`.
 #' * **Too little information.** The effective size is under 30, and weighting
 #'   has cost over half of it.
 #' * **Too large a shift.** The target's density over the source's, averaged
@@ -72,6 +73,7 @@
 #' * A rare, large error that the source happens not to contain. With a few
 #'   hundred rows and an error that rises steeply with a covariate, intervals
 #'   miss more often than they claim, without a warning.
+#' * A missing-value code that lies within or near a variable's range.
 #' * Codes or units that are swapped in a way that leaves the ranges alike.
 #' @examples
 #' set.seed(1)

@@ -43,12 +43,13 @@ check_overlap <- function(sample, weighted, columns) {
     balance = balance_table(sample$frame[columns], shares),
     gaps = do.call(c, unname(lapply(scans, `[[`, "gaps")))
   )
-  overlap$alarms <- c(
-    unlist(lapply(scans, `[[`, "code"), use.names = FALSE),
-    vapply(overlap$gaps, gap_alarm, ""),
-    shift_alarm(overlap, effective_size(shares$source[weights > 0])),
-    shape_alarm(scans, overlap, sizes)
-  )
+  # A code distorts the weights, so the other rules would only point elsewhere.
+  overlap$alarms <- code_alarms(sample, columns) %||%
+    c(
+      vapply(overlap$gaps, gap_alarm, ""),
+      shift_alarm(overlap, effective_size(shares$source[weights > 0])),
+      shape_alarm(scans, overlap, sizes)
+    )
   overlap
 }
 
@@ -95,8 +96,8 @@ information_sizes <- function(sample, shares) {
 }
 
 #' Everything that one sort of a numeric covariate shows
-#' @return A list: the Kolmogorov-Smirnov `distance` after weighting, `gaps`,
-#'   and an alarm about a missing-value `code`.
+#' @return A list: the Kolmogorov-Smirnov `distance` after weighting, and
+#'   `gaps`.
 #' @noRd
 scan_covariate <- function(x, name, sample, shares, sizes, covariates) {
   running <- cumulate(
@@ -114,18 +115,11 @@ scan_covariate <- function(x, name, sample, shares, sizes, covariates) {
     stretches <- remote_stretches(running)
   }
   widest <- utils::head(order(-stretches$share), 3L)
-  codes <- suspect_codes(running$value)
   list(
-    distance = max(abs(running$weighted - running$target)),
+    distance = largest_distance(running),
     gaps = lapply(widest, function(i) {
       stretch_gap(x, name, slice_frame(stretches, i))
-    }),
-    code = if (length(codes) > 0L) {
-      phrase(c(
-        "{name} holds {codes}, far from its other values. If that is a code",
-        "for missing, set it to NA."
-      ))
-    }
+    })
   )
 }
 
@@ -170,8 +164,12 @@ shift_advice <- function(balance) {
 }
 
 shape_alarm <- function(scans, overlap, sizes) {
-  distances <- vapply(scans, `[[`, 0, "distance")
-  chance <- overlap_rules$shape_chance / max(length(scans), 1L)
+  levels <- overlap$balance[!overlap$balance$variable %in% names(scans), ]
+  distances <- c(
+    vapply(scans, `[[`, 0, "distance"),
+    vapply(split(abs(levels$weighted - levels$target), levels$variable), max, 0)
+  )
+  chance <- overlap_rules$shape_chance / max(length(distances), 1L)
   limit <- max(
     sqrt(log(2 / chance) / 2) * sizes$noise,
     overlap_rules$least_distance
@@ -181,8 +179,8 @@ shape_alarm <- function(scans, overlap, sizes) {
     phrase(c(
       "After weighting, the distribution of {utils::head(off, 5)} still",
       "differs from the target's (by up to {percent_text(max(distances))} of",
-      "people). Give `adjust` a spline of {cli::qty(length(off))}{?it/each},",
-      "such as `splines::ns(x, 3)`."
+      "people). Add splines or interactions to `adjust`, and do not trim. If it",
+      "persists, the source lacks such people."
     ))
   } else if (abs(overlap$weight_ratio - 1) > overlap_rules$weight_ratio) {
     sprintf(

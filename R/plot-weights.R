@@ -71,7 +71,8 @@ level_bars <- function(values, shares) {
     ggplot2::aes(.data$group, .data$share, fill = .data$population)
   ) +
     ggplot2::geom_col(position = "dodge", width = 0.75) +
-    ggplot2::scale_fill_manual(values = population_colours())
+    ggplot2::scale_fill_manual(values = population_colours()) +
+    ggplot2::coord_flip()
 }
 
 binned_steps <- function(values, shares) {

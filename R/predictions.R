@@ -20,7 +20,8 @@ add_predictions <- function(sample, predictor, data, in_both, na_action) {
 
 #' The tables that a model is shown
 #'
-#' Both are coded as the user's source is, and neither has the outcome. A model
+#' Both are coded as the model is known to need, or else as the user's source
+#' is, and neither has the outcome. A model
 #' whose inputs are unknown gets every other column, a table at a time.
 #' @inheritParams add_predictions
 #' @param wanted Integer: the rows to predict.
@@ -31,12 +32,7 @@ model_tables <- function(sample, wanted, predictor, data) {
   if (length(wanted) < nrow(frame)) {
     frame <- slice_frame(frame, wanted)
   }
-  for (name in setdiff(
-    names(frame),
-    c(predictor$categories, predictor$column)
-  )) {
-    frame[[name]] <- as_given(frame[[name]], data$source$table[[name]])
-  }
+  frame <- model_coder(predictor, data)(frame)
   if (!is.null(predictor$inputs %||% predictor$column)) {
     return(list(frame))
   }
@@ -49,12 +45,44 @@ model_tables <- function(sample, wanted, predictor, data) {
   })
 }
 
+#' @inheritParams add_predictions
+#' @return A function that recodes a sample's frame for the model.
+#' @noRd
+model_coder <- function(predictor, data) {
+  known <- predictor$trained_as
+  given <- Filter(
+    function(x) is.matrix(x) || !is.null(code_book(x)),
+    data$source$table
+  )
+  given <- given[setdiff(names(given), c(names(known), predictor$column))]
+  rm(data)
+  function(frame) {
+    for (name in intersect(names(frame), names(given))) {
+      frame[[name]] <- as_given(frame[[name]], given[[name]])
+    }
+    for (name in intersect(names(frame), names(known))) {
+      x <- frame[[name]]
+      if (column_kind(x) == column_kind(known[[name]])) {
+        frame[[name]] <- conform_column(
+          x,
+          known[[name]],
+          name,
+          c("model", "source")
+        )
+      }
+    }
+    frame
+  }
+}
+
 # Undoes the two conversions that a model trained on the user's table would
 # notice.
 as_given <- function(x, given) {
-  if (is.factor(x) && inherits(given, "haven_labelled")) {
-    book <- attr(given, "labels", exact = TRUE)
-    return(haven::labelled(unname(book[as.character(x)]), book))
+  book <- code_book(given)
+  if (is.factor(x) && !is.null(book)) {
+    codes <- unname(book[as.character(x)])
+    mostattributes(codes) <- attributes(given)
+    return(codes)
   }
   if (is.matrix(given)) as.matrix(x) else x
 }

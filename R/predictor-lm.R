@@ -22,7 +22,7 @@ predictor_lm <- function(model) {
     response = lm_response(model),
     binary = binary,
     classes = if (binary) levels(model$model[[1L]]) %||% c("0", "1"),
-    categories = names(model$xlevels),
+    trained_as = c(model$xlevels, lm_times(model)),
     trained_on = function(sample, given) {
       fitted <- as.vector(model$fitted.values)
       match_training_rows(sample, fitted, lm_outcome(model))
@@ -31,6 +31,12 @@ predictor_lm <- function(model) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
     }
   )
+}
+
+# predict() takes a date for a date-time, or weeks for days, without a word.
+lm_times <- function(model) {
+  columns <- c(model$model, if (is.data.frame(model$data)) model$data)
+  Filter(function(x) column_kind(x) %in% c("date", "duration"), columns)
 }
 
 check_gam <- function(model) {

@@ -14,7 +14,7 @@ predictor_transport_model <- function(model) {
     binary = model$outcome$binary,
     classes = model$outcome$classes,
     event = model$outcome$event,
-    categories = names(model$prototypes),
+    trained_as = model$prototypes,
     rowwise = TRUE,
     trained_on = function(sample, given) own_rows(model, sample),
     trainer = if (!is.null(own)) {

@@ -30,7 +30,8 @@ as_predictor <- function(model) {
 #' @param response A one-sided formula: the outcome, where the model tells.
 #' @param binary,classes,event As in `add_outcome()`.
 #' @param column String: the column of predictions, if that is the model.
-#' @param categories Character: inputs that it is known to take as categories.
+#' @param trained_as A named list: for inputs whose coding is known, their
+#'   labels, or a date or duration of their type.
 #' @param rowwise Flag: whether predictions surely depend on their row alone.
 #' @param trained_on A `function(sample, given)` giving, for each row of a
 #'   sample with predictions, the training row that it is, or `NA`. `given` is
@@ -48,7 +49,7 @@ new_predictor <- function(
   classes = NULL,
   event = NULL,
   column = NULL,
-  categories = NULL,
+  trained_as = NULL,
   rowwise = FALSE,
   trained_on = function(sample, given) NA,
   trainer = NULL

@@ -30,7 +30,8 @@
 #'   identity, sqrt) or Gamma (inverse, log, identity), or their quasi forms.
 #'   The default is binomial for a binary outcome and gaussian otherwise.
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
-#'   0/1, logical, or a factor of two levels, whose second level it is.
+#'   0/1, logical, or a factor of two levels, whose second level it is (unless
+#'   that reads as "no").
 #' @param tailor A number from 0 to 1: the power of the weights in the fit. 0 is
 #'   the unweighted model.
 #' @return An object of class `transport_model`; see [transport_model-methods].

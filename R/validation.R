@@ -31,6 +31,8 @@ validate <- function(evaluation, predictor, settings) {
   }
   sample$rows$origin <- origin[seq_len(nrow(sample$rows))]
   trainer <- predictor$trainer(settings)
+  design <- trainer$design
+  trainer$design <- function(frame) design(evaluation$coder(frame))
   switch(
     scheme,
     cv = cross_validate(sample, trainer, settings$folds),
@@ -48,7 +50,8 @@ validate <- function(evaluation, predictor, settings) {
 refuse_own_rows <- function() {
   refuse("validation", c(
     "The model was trained on these source rows, so its error in them is too
-     low, and it is not a kind that can be refitted by fold.",
+     low, and only an unstripped {.cls transport_model}, {.cls lm} or
+     {.cls glm} can be refitted by fold.",
     i = "Give a source that it has not seen, or a column of out-of-sample
          predictions.",
     i = "To accept the optimism, use {.code validation = \"apparent\"}."

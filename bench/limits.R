@@ -6,11 +6,17 @@ library(transportpred)
 set.seed(1)
 n <- 1e6
 people <- data.frame(
-  x = rnorm(n), y = rnorm(n), id = paste0("p", sample(n)), number = sample(n),
-  a = sample(paste0("a", 1:600), n, TRUE), b = sample(paste0("b", 1:40), n, TRUE)
+  x = rnorm(n),
+  y = rnorm(n),
+  id = paste0("p", sample(n)),
+  number = sample(n),
+  a = sample(paste0("a", 1:600), n, TRUE),
+  b = sample(paste0("b", 1:40), n, TRUE)
 )
 wide <- function(k) list2DF(setNames(rep(list(people$x), k), paste0("v", 1:k)))
-fit <- function(formula, target = people) transport_model(formula, people, target)
+fit <- function(formula, target = people) {
+  transport_model(formula, people, target)
+}
 
 cases <- alist(
   "text identifier" = fit(y ~ x + id),

@@ -45,7 +45,8 @@ identity, sqrt) or Gamma (inverse, log, identity), or their quasi forms.
 The default is binomial for a binary outcome and gaussian otherwise.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
-0/1, logical, or a factor of two levels, whose second level it is.}
+0/1, logical, or a factor of two levels, whose second level it is (unless
+that reads as "no").}
 
 \item{method}{String: how weights are estimated. Only \code{"logistic"}.}
 

@@ -25,6 +25,12 @@ taken from the workspace, except a constant used beside a column, such as
    Numbers held as text in both \tab An error; \code{factor()} marks true codes. \cr
    Two spellings in one table \tab An error. \cr
 }
+
+
+A model is shown both tables in the source's coding, or in its own where it
+records one (the labels, date types and units of an \code{lm}, \code{glm} or \code{gam}).
+A function, or a ranger forest that has not stored its levels, must suit the
+source's coding as it stands, order of levels included.
 }
 
 \section{Missing values}{

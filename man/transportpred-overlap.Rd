@@ -49,13 +49,14 @@ Each has class \code{transportpred_warning_overlap}, names the variable, and is
 printed again with the result.
 \itemize{
 \item \strong{A stretch with no source rows.} Over 0.1\% of the target lies beyond a
-covariate's range in the source, or in a hole within it, and chance (at
+covariate's range in the source, or in a hole within it that is wider than
+the target's rounding, and chance (at
 about 0.4\%, over all stretches and covariates) does not explain that. One
 row is enough if it lies five times the source's range away.
 \emph{Remedy:} check units and codes; or \code{restrict = TRUE}, which leaves these
 rows out too.
-\item \strong{A missing-value code}, such as 999 or -99, far from a covariate's other
-values, in either table. \emph{Remedy:} set it to \code{NA}.
+\item \strong{A missing-value code}, such as 999, -99 or the text \code{N/A}, that stands
+apart from the other values of a covariate or a numeric outcome. \emph{Remedy:} set it to \code{NA}.
 \item \strong{Too little information.} The effective size is under 30, and weighting
 has cost over half of it.
 \item \strong{Too large a shift.} The target's density over the source's, averaged
@@ -89,6 +90,7 @@ checked alone.
 \item A rare, large error that the source happens not to contain. With a few
 hundred rows and an error that rises steeply with a covariate, intervals
 miss more often than they claim, without a warning.
+\item A missing-value code that lies within or near a variable's range.
 \item Codes or units that are swapped in a way that leaves the ranges alike.
 }
 }

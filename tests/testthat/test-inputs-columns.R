@@ -300,3 +300,52 @@ test_that("a dot stands for the covariates, not the outcome or the design", {
     coef(transport_model(y ~ age + sex, data = data))
   )
 })
+
+test_that("a model gets the labels, date types and units that it was trained on", {
+  s <- lapply(
+    study(),
+    transform,
+    seen = .Date(19000 + round(age * 10)),
+    wait = as.difftime(time, units = "days")
+  )
+  training <- transform(
+    s$training,
+    seen = as.POSIXct(format(seen), tz = "UTC"),
+    sex = toupper(sex)
+  )
+  units(training$wait) <- "hours"
+  run <- function(rows) {
+    tidy(quietly(transport_mse(
+      lm(y ~ seen + wait + sex, rows),
+      s$source,
+      s$target
+    )))
+  }
+  expect_equal(run(training), run(s$training))
+})
+
+test_that("foreign's value labels count, and codes in a term are refused", {
+  s <- study()
+  code <- function(x, book) structure(unname(book[x]), value.labels = book)
+  source <- code(s$source$sex, c(male = 2, female = 1))
+  expect_clean(s, "sex", source, code(s$target$sex, c(male = 1, female = 2)))
+  coded <- with_column(s$source, "sex", source)
+  expect_refusal(
+    transport_model(y ~ I(sex == 2), coded, s$target),
+    "term",
+    "zap_labels"
+  )
+  s$source$ill <- code(c("No", "Yes")[s$source$died + 1], c(Yes = 1, No = 2))
+  expect_refusal(
+    transport_model(ill ~ age, s$source, s$target),
+    "outcome",
+    "`event`"
+  )
+})
+
+test_that("logicals and dates that were read as text are matched or named", {
+  s <- lapply(study(), transform, sex = sex == "male")
+  expect_clean(s, "sex", target = paste0(" ", tolower(s$target$sex)))
+  s$target$age <- format(.Date(19000 + 1:350))
+  expect_refusal(analyse(s$source, s$target), "type", "as.Date")
+})

@@ -14,7 +14,11 @@ test_that("an event is taken from the coding, or asked for", {
   expect_equal(brier(s, 2 - died, event = 1), expected)
   expect_equal(brier(s, 1 - died, event = 0), expected)
   expect_equal(
-    brier(s, replace(words, which(died == 0)[1:9], "other"), event = "yes"),
+    quietly(brier(
+      s,
+      replace(words, which(died == 0)[1:9], "other"),
+      event = "yes"
+    )),
     expected
   )
   expect_refusal(brier(s, died + 1), "outcome", "`event`")
@@ -62,7 +66,7 @@ test_that("a tailored model keeps its event through validation", {
   expect_equal(run(2 - died, event = 1), expected)
   expect_equal(run(1 - died, event = 0), expected)
   expect_equal(run(died == 0, event = FALSE), expected)
-  expect_equal(run(three, event = "yes"), expected)
+  expect_equal(quietly(run(three, event = "yes")), expected)
   expect_refusal(run(factor(three)), "outcome", "`event`")
   expect_refusal(run(died + 1), "outcome", "gaussian")
 })

@@ -178,3 +178,49 @@ test_that("plots of weights show the right shares", {
   )
   expect_snapshot(summary(result))
 })
+
+test_that("a rounded target has no holes, but a missing grade is one", {
+  withr::local_seed(2)
+  source <- data.frame(age = rnorm(1000, 60, 10))
+  for (unit in c(1, 5)) {
+    target <- data.frame(age = unit * round(rnorm(5000, 60, 10) / unit))
+    result <- quietly(transport_weights(source, target, ~age, restrict = TRUE))
+    expect_equal(glance(result)$n_target, 5000)
+  }
+  grades <- function(values) data.frame(grade = rep_len(values, 1000))
+  expect_match(
+    alarms(grades(c(1, 2, 4, 5)), grades(1:5)),
+    "between 2 and 4|grade still differs"
+  )
+  expect_equal(
+    alarms(grades(c(0.1, 0.3)), grades(c(0.1, 0.3) * (1 + 2e-8))),
+    ""
+  )
+})
+
+test_that("codes in the outcome, small codes and missing labels are named", {
+  s <- study()
+  expect_warning(
+    analyse(transform(s$source, y = replace(y, 1, 999)), s$target),
+    "y holds 999"
+  )
+  expect_match(
+    alarms(transform(s$source, age = replace(age, 1, -1)), s$target, ~age),
+    "age holds -1"
+  )
+  expect_match(
+    alarms(transform(s$source, died = replace(died, 1, 9)), s$target, ~died),
+    "died holds 9"
+  )
+  both <- lapply(s, transform, sex = replace(sex, 1:9, "N/A"))
+  expect_match(alarms(both$source, both$target, ~sex), 'sex holds "N/A"')
+})
+
+test_that("a category that the terms leave unbalanced is named", {
+  s <- study(1000)
+  target <- subset(s$target, region != "west" | age > 70)
+  expect_match(
+    alarms(s$source, target, ~ I(region == "east")),
+    "region still differs"
+  )
+})

@@ -166,3 +166,17 @@ test_that("a split is refused for a model that has not seen the rows", {
     "validation"
   )
 })
+
+test_that("a model that took labelled codes as numbers is refitted on them", {
+  skip_if_not_installed("haven")
+  s <- lapply(study(), transform, sex = 1 + (sex == "male"))
+  run <- function(s) {
+    tidy(seeded_mse(lm(y ~ age + sex, s$source), s$source, s$target))
+  }
+  labelled <- lapply(
+    s,
+    transform,
+    sex = haven::labelled(sex, c(female = 1, male = 2))
+  )
+  expect_equal(run(labelled), run(s))
+})

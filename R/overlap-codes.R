@@ -1,0 +1,62 @@
+# Values that are probably a system's way of writing "missing".
+
+missing_codes <- function() {
+  nines <- 10^(2:9) - 1
+  codes <- c(nines, nines - 1, nines - 2, nines / 9 * 8, nines / 9 * 7)
+  c(codes, nines + 0.9, -codes, -9:-7, -1, 9)
+}
+
+#' Extreme values that look like codes and stand apart from the rest
+#' @param x Double.
+#' @return Those values.
+#' @noRd
+suspect_codes <- function(x) {
+  if (!any(range(x) %in% missing_codes())) {
+    return(numeric())
+  }
+  values <- unique(x)
+  codes <- sort(intersect(values, missing_codes()))
+  rest <- setdiff(values, codes)
+  if (length(rest) < 2L) {
+    return(numeric())
+  }
+  # Small numbers occur by nature, so they must stand further apart.
+  margin <- diff(range(rest)) * ifelse(abs(codes) < 10, 2, 0.5)
+  positive <- min(rest) >= 0 && length(rest) >= 10L
+  apart <- codes > max(rest) + margin | codes < min(rest) - margin
+  codes[apart | (positive & codes < 0)]
+}
+
+suspect_labels <- function(x) {
+  labels <- distinct_labels(x)
+  labels[fold_label(labels) %in% c("na", "n/a", "#n/a", "nan", "null", ".")]
+}
+
+#' @param sample A sample.
+#' @param columns Character: the adjustment covariates.
+#' @return Character: an alarm for each covariate, or outcome, with such values.
+#' @noRd
+code_alarms <- function(sample, columns) {
+  variables <- as.list(sample$frame[columns])
+  if (isFALSE(sample$outcome$binary)) {
+    variables[[sample$outcome$label]] <- sample$rows$y[sample$rows$in_source]
+  }
+  alarms <- Map(
+    function(x, name) {
+      codes <- if (is_text(x)) {
+        suspect_labels(x)
+      } else {
+        suspect_codes(as.double(x))
+      }
+      if (length(codes) > 0L) {
+        phrase(c(
+          "{name} holds {.val {codes}}, unlike its other values. If that stands",
+          "for missing, set it to NA."
+        ))
+      }
+    },
+    variables,
+    names(variables)
+  )
+  unlist(alarms, use.names = FALSE)
+}
