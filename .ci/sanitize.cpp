@@ -1,6 +1,8 @@
 // Drives the core through random and degenerate problems, for the sanitizers.
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 #include <random>
 #include <stdexcept>
 #include <utility>
@@ -8,6 +10,7 @@
 #include "../src/core/estimator.h"
 #include "../src/core/glm.h"
 #include "../src/core/parallel.h"
+#include "../src/core/ranks.h"
 #include "../src/core/resample.h"
 
 namespace tp = transportpred;
@@ -43,6 +46,11 @@ void estimate(const double* row_weights, const tp::Vector& y,
   const auto size = static_cast<tp::Index>(y.size());
   const tp::Vector ones(size, 1.0);
   tp::Matrix out(size, 4);
+  std::vector<int> order(size);
+  std::iota(order.begin(), order.end(), 1);
+  std::sort(order.begin(), order.end(),
+            [&](int a, int b) { return y[a - 1] < y[b - 1]; });
+  tp::mass_below(size, y.data(), order.data(), row_weights, out.col(0));
   for (const double* weight :
        {ones.data(), static_cast<const double*>(nullptr)}) {
     const tp::EstimatorRows rows{size,     row_weights, ones.data(), weight,

@@ -13,6 +13,10 @@ cpp_resample <- function(sizes, counts, seed, replicates) {
     .Call(`_transportpred_cpp_resample`, sizes, counts, seed, replicates)
 }
 
+cpp_mass_below <- function(score, order, mass) {
+    .Call(`_transportpred_cpp_mass_below`, score, order, mass)
+}
+
 cpp_fit_glm <- function(design, y, offset, weights, distribution, link, threads) {
     .Call(`_transportpred_cpp_fit_glm`, design, y, offset, weights, distribution, link, threads)
 }

@@ -41,9 +41,9 @@ check_number <- function(x, lower, upper, name = rlang::caller_arg(x)) {
   as.double(x)
 }
 
-check_level <- function(x, name = rlang::caller_arg(x)) {
+check_level <- function(x, name = rlang::caller_arg(x), example = 0.95) {
   if (!is_number(x) || x <= 0 || x >= 1) {
-    refuse_argument(name, "a number between 0 and 1, such as 0.95")
+    refuse_argument(name, paste("a number between 0 and 1, such as", example))
   }
   x
 }
@@ -89,6 +89,53 @@ check_one_sided <- function(x, name = rlang::caller_arg(x)) {
     refuse_argument(name, "a one-sided formula, such as ~ age + sex")
   }
   x
+}
+
+# A formula with no variable asks for nothing.
+check_covariates <- function(x, name = rlang::caller_arg(x)) {
+  if (length(all.vars(check_one_sided(x, name))) > 0L) x
+}
+
+check_thresholds <- function(
+  x,
+  probabilities,
+  most = limits$thresholds,
+  name = "threshold"
+) {
+  if (!is.numeric(x) || length(x) == 0L || !all(is.finite(x))) {
+    refuse_argument(name, "numbers")
+  }
+  if (probabilities && any(x <= 0 | x >= 1)) {
+    refuse_argument(name, "probabilities between 0 and 1, such as 0.1 for 10%")
+  }
+  if (length(x) > most) {
+    refuse("limit", "{.arg {name}} can have at most {count_text(most)} values.")
+  }
+  as.double(x[!duplicated(as.character(x))])
+}
+
+#' The settings that every performance verb shares
+#' @inheritParams transport_performance
+#' @return A list of the checked values.
+#' @noRd
+check_inference <- function(
+  estimator,
+  normalize,
+  outcome_model,
+  inference,
+  replicates,
+  level
+) {
+  list(
+    estimator = if (!is.null(estimator)) {
+      check_choices(estimator, names(estimators))
+    },
+    normalize = check_flag(normalize),
+    outcome_model = check_one_sided(outcome_model),
+    inference = check_choice(inference, c("influence", "bootstrap", "none")),
+    replicates = check_whole(replicates, 2L, limits$replicates),
+    level = check_level(level)
+  )
 }
 
 #' The settings that every verb shares

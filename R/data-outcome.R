@@ -162,3 +162,17 @@ check_event_argument <- function(event) {
   }
   if (is.factor(event)) as.character(event) else event
 }
+
+#' @param part A part.
+#' @param formula A frozen one-sided formula of one expression.
+#' @return Its value in every row of the part, before any is left out.
+#' @noRd
+given_values <- function(part, formula) {
+  columns <- formula_columns(formula)
+  frame <- new_frame(
+    Map(plain_column, part$table[columns], columns, part$label),
+    nrow(part$table)
+  )
+  values <- evaluate_term(formula[[2L]], frame, environment(formula))
+  plain_column(values, code_text(formula[[2L]]), part$label)
+}

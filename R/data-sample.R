@@ -64,7 +64,7 @@ stack_frames <- function(source, target, parts) {
 
 check_row_counts <- function(sample) {
   sizes <- c(sum(sample$rows$in_source), sum(!sample$rows$in_source))
-  needed <- c(2L, 1L)
+  needed <- c(2L, min(1L, length(sample$parts$target$position)))
   for (i in which(sizes < needed)) {
     refuse("rows", c(
       "The {c('source', 'target')[i]} has {sizes[i]} usable row{?s}, and needs
@@ -137,10 +137,14 @@ source_frame <- function(sample) {
 #' Each row's share in the analysis: its sampling weight times its count
 #'
 #' Sampling weights are scaled to mean 1, within each of two separate samples.
+#' A part of a sample keeps the whole's scale in `rows$amount`.
 #' @return Double, by row.
 #' @noRd
 row_weights <- function(sample) {
   rows <- sample$rows
+  if (!is.null(rows$amount)) {
+    return(rows$amount)
+  }
   amount <- rows$weight * rows$count
   groups <- if (sample$nested) {
     list(TRUE)

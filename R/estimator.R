@@ -38,5 +38,25 @@ estimator_inputs <- function(estimator, state) {
       inputs(state$responses[[name]]$values, state$models[[name]]$fitted)
     }
   )
-  c(list(one = inputs(ones, ones)), modelled)
+  one <- inputs(ones, ones)
+  c(
+    list(one = one),
+    modelled,
+    if (!is.null(sample$strata)) observed_inputs(one, estimator)
+  )
+}
+
+#' Masses for what the target itself shows, where it has the outcome
+#' @param one The estimator's inputs for the constant.
+#' @inheritParams estimator_inputs
+#' @return Inputs for the `target`'s own rows, and for the `reference`: the
+#'   population that the estimator describes, which is the source if naive.
+#' @noRd
+observed_inputs <- function(one, estimator) {
+  target <- one
+  target[c("weights", "fitted")] <- list(NULL, one$response)
+  list(
+    target = target,
+    reference = if (estimator$weights == "equal") one else target
+  )
 }

@@ -4,7 +4,8 @@
 #' @param settings The checked arguments of `transport_performance()`.
 #' @return A list: the `sample`, the training row that is each row's `origin`,
 #'   the `coder` that puts its frame in the model's coding,
-#'   `adjust` (from `resolve_adjust()`) and the frozen `outcome_model`.
+#'   `adjust` (from `resolve_adjust()`) and the frozen `by` and
+#'   `outcome_model`.
 #' @noRd
 prepare_evaluation <- function(predictor, data, settings) {
   response <- resolve_response(predictor, settings[["outcome"]], data)
@@ -16,21 +17,30 @@ prepare_evaluation <- function(predictor, data, settings) {
   inputs <- freeze(predictor$inputs)
   outcome_model <- freeze(settings$outcome_model)
   check_not_outcome(outcome_model, outcome, "outcome_model")
+  by <- freeze(settings$by)
+  check_not_outcome(by, outcome, "by")
   adjust <- resolve_adjust(
     settings$adjust,
     data,
     predictor$terms,
-    formula_columns(inputs),
+    c(formula_columns(inputs), setdiff(formula_columns(by), predictor$column)),
     outcome,
     not_covariates
   )
   shared <- unique(c(
     formula_columns(adjust$formula),
     formula_columns(outcome_model),
+    formula_columns(by),
     observed_columns(data$target, predictor$column)
   ))
   needed <- c(formula_columns(inputs), predictor$column)
-  formulas <- c(adjust$formula, inputs, outcome_model, response_term(response))
+  formulas <- c(
+    adjust$formula,
+    inputs,
+    outcome_model,
+    by,
+    response_term(response)
+  )
   sample <- build_sample(data, shared, c(needed, outcome), formulas, settings)
   sample <- add_outcome(
     sample,
@@ -56,6 +66,7 @@ prepare_evaluation <- function(predictor, data, settings) {
     ),
     coder = model_coder(predictor, data),
     adjust = adjust,
+    by = by,
     outcome_model = outcome_model
   )
 }
@@ -66,28 +77,62 @@ prepare_evaluation <- function(predictor, data, settings) {
 #' @return A `transport_performance`.
 #' @noRd
 evaluate <- function(predictor, evaluation, settings) {
-  outcome <- evaluation$sample$outcome
-  settings$metrics <- settle_metrics(settings$metrics, outcome)
+  metrics <- settle_metrics(
+    settings$metrics,
+    evaluation$sample$outcome,
+    settings$threshold
+  )
+  predicts_target <- !anyNA(evaluation$sample$rows$prediction)
+  settings$estimator <- settle_estimators(
+    settings$estimator,
+    metrics,
+    predicts_target
+  )
   validated <- validate(evaluation, predictor, settings)
   sample <- validated$sample
   if (settings$inference != "none") {
     sample <- check_clusters(sample)
   }
   weighting <- weigh_sample(sample, evaluation$adjust, settings)
+  subgroups <- subgroup_members(evaluation$by, weighting$sample)
+  settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
   state <- fit_point_estimate(plan, weighting$weighted)
   weighting$result$overlap <- check_loss_overlap(weighting$result, state)
-  description <- list(
-    model = predictor$label,
-    outcome = outcome,
-    predicts_target = !anyNA(sample$rows$prediction),
-    validation = list(scheme = validated$scheme, folds = validated$folds),
-    weighting = weighting$result
+  new_performance(
+    state,
+    validated$refit,
+    weighting$result,
+    settings,
+    list(
+      title = "Performance in the target",
+      fields = c(
+        Model = predictor$label,
+        Outcome = outcome_text(sample$outcome),
+        Validation = validation_text(validated),
+        Subgroups = if (!is.null(subgroups)) {
+          paste("by", code_text(evaluation$by[[2L]]))
+        }
+      ),
+      predicts_target = predicts_target,
+      validation = list(scheme = validated$scheme, folds = validated$folds),
+      outcome_model = evaluation$outcome_model
+    )
   )
+}
+
+#' The result of every performance verb
+#' @inheritParams infer
+#' @param weighting A `transport_weights`.
+#' @param description A list with the `title` and `fields` that head its print,
+#'   and whatever else the verb keeps.
+#' @noRd
+new_performance <- function(state, refit, weighting, settings, description) {
   fields <- c(
-    infer(state, validated$refit, settings),
+    infer(state, refit, settings),
     settings[c("normalize", "inference", "level")],
-    description
+    description,
+    list(outcome = state$plan$sample$outcome, weighting = weighting)
   )
   new_result(fields, "transport_performance")
 }

@@ -9,6 +9,8 @@
 bootstrap <- function(plan, refit, replicates) {
   sample <- plan$sample
   units <- sampling_units(sample)
+  sorted <- order(units$stratum)
+  place <- order(sorted)[units$id %||% TRUE]
   amount <- row_weights(sample)
   seed <- sample.int(.Machine$integer.max, 1L)
   run <- function(prediction, multipliers) {
@@ -18,10 +20,13 @@ bootstrap <- function(plan, refit, replicates) {
     replicates,
     length(amount),
     function(block) {
-      multipliers <- cpp_resample(units$strata, units$count, seed, block)
-      if (!is.null(units$id)) {
-        multipliers <- multipliers[units$id, , drop = FALSE]
-      }
+      multipliers <- cpp_resample(
+        tabulate(units$stratum),
+        units$count[sorted],
+        seed,
+        block
+      )
+      multipliers <- multipliers[place, , drop = FALSE]
       if (is.null(refit)) {
         return(run(sample$rows$prediction, multipliers))
       }

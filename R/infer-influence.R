@@ -21,7 +21,7 @@ pipeline_influence <- function(state) {
         )
         change <- change + gradient$row_weights
         in_weights <- in_weights + gradient$weights
-        if (estimator$model && name != "one") {
+        if (estimator$model && name %in% names(through_models)) {
           change <- change + through_models[[name]](gradient$fitted)
         }
       }

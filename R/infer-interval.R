@@ -34,3 +34,43 @@ limit_names <- function(level) {
     "%"
   )
 }
+
+at_bound <- function(estimate, std_error, lowest, highest) {
+  distance <- pmin(abs(estimate - lowest), abs(estimate - highest))
+  (distance < 1e-9 & std_error < 1e-9 & is.finite(highest)) %in% TRUE
+}
+
+#' Estimates and intervals within their ranges
+#'
+#' A proportion of 0 or 1 has no sandwich variance, so it gets the
+#' Clopper-Pearson interval for its effective number of trials.
+#' @param cells From `describe_cells()`, with `std_error` and `df`.
+#' @param level Number.
+#' @return A data frame of `estimate`, `std.error`, `conf.low` and `conf.high`.
+#' @noRd
+cell_estimates <- function(cells, level) {
+  ranges <- Map(c, cells$lowest, cells$highest)
+  limits <- mapply(
+    t_interval,
+    cells$raw,
+    cells$std_error,
+    cells$df,
+    level,
+    ranges
+  )
+  for (i in which(at_bound(
+    cells$raw,
+    cells$std_error,
+    cells$lowest,
+    cells$highest
+  ))) {
+    reach <- ((1 - level) / 2)^(1 / cells$trials[i])
+    limits[, i] <- if (cells$raw[i] > 0.5) c(reach, 1) else c(0, 1 - reach)
+  }
+  new_frame(list(
+    estimate = mapply(project, cells$raw, ranges),
+    std.error = cells$std_error,
+    conf.low = limits[1L, ],
+    conf.high = limits[2L, ]
+  ))
+}

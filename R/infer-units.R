@@ -1,8 +1,7 @@
 #' The independent units of a sample: its clusters, and rows that have none
 #' @param sample A sample.
 #' @return A list: each row's unit `id` (`NULL` if every row is its own), each
-#'   unit's `count`, and the `strata`: sizes of the runs of units that were
-#'   sampled separately.
+#'   unit's `count`, and its `stratum`: the group that it was sampled within.
 #' @noRd
 sampling_units <- function(sample) {
   rows <- sample$rows
@@ -17,12 +16,11 @@ sampling_units <- function(sample) {
     source_units <- max(id[rows$in_source])
     linked <- linked || any(id[!rows$in_source] <= source_units)
   }
-  strata <- if (linked) {
-    length(count)
-  } else {
-    c(source_units, length(count) - source_units)
+  stratum <- 1L + (!linked & seq_along(count) > source_units)
+  if (isTRUE(sample$by_outcome) && all(is.na(rows$cluster[rows$in_source]))) {
+    stratum[which(rows$y == 1)] <- 3L
   }
-  list(id = id, count = count, strata = strata)
+  list(id = id, count = count, stratum = stratum)
 }
 
 #' Refuse clusters too few for a variance, and warn of too few for a good one

@@ -1,128 +1,134 @@
-# From a plan to estimates with their uncertainty.
+# From a state to estimates with their uncertainty.
 
 #' @param state From `fit_nuisances()`, for the point estimate.
 #' @param refit From `validate()`.
 #' @param settings A list with `inference` and `replicates`.
-#' @return A list: `cells` (a data frame of each estimate's `raw` value,
-#'   `std_error`, `df` and range), `vcov`, the headline estimator's `influence`,
-#'   the bootstrap's `draws`, and `notes` on whatever is withheld.
+#' @return A list: `cells` (see `describe_cells()`) with `std_error` and `df`;
+#'   the `differences` of the headline from the naive estimates, in that form;
+#'   `vcov`; the headline's `influence`; the bootstrap's `draws`; and `notes`
+#'   on whatever is withheld.
 #' @noRd
 infer <- function(state, refit, settings) {
-  plan <- state$plan
-  sample <- plan$sample
   cells <- describe_cells(state)
+  headline <- cells$estimator == cells$estimator[1L]
+  naive <- cells$estimator == "naive" & !headline
   result <- list(
-    vcov = matrix(NA_real_, nrow(cells), nrow(cells)),
-    df = NA_real_
+    cells = cells,
+    vcov = matrix(NA_real_, nrow(cells), nrow(cells))
   )
-  rare <- rare_class_note(sample) %||% collapse_note(state)
-  if (settings$inference != "none" && is.null(rare)) {
+  subtract <- function(x) x[, headline, drop = FALSE] - x[, naive, drop = FALSE]
+  if (any(naive)) {
+    result$differences <- difference_cells(cells, headline, naive)
+  }
+  if (settings$inference != "none") {
     influence <- pipeline_influence(state)
-    result <- influence_variance(influence, sample)
-    headline <- cells$estimator == cells$estimator[1L]
-    result$influence <- influence[, headline, drop = FALSE]
-    if (settings$inference == "bootstrap") {
-      result$draws <- bootstrap(plan, refit, settings$replicates)
-      result$vcov <- bootstrap_vcov(result$draws)
+    draws <- if (settings$inference == "bootstrap") {
+      bootstrap(state$plan, refit, settings$replicates)
     }
+    sample <- state$plan$sample
+    result[c("cells", "vcov")] <- add_errors(cells, influence, draws, sample)
+    if (any(naive)) {
+      result$differences <- add_errors(
+        result$differences,
+        subtract(influence),
+        if (!is.null(draws)) subtract(draws),
+        sample
+      )$cells
+    }
+    result$influence <- influence[, headline, drop = FALSE]
+    result$draws <- draws
   }
-  cells$std_error <- ifelse(is.na(cells$raw), NA_real_, sqrt(diag(result$vcov)))
-  cells$df <- ifelse(is.na(cells$std_error), NA_real_, result$df)
-  result$df <- NULL
-  notes <- c(undefined_notes(cells, state), range_notes(cells), rare)
-  for (text in notes) {
-    caution("estimate", text)
-  }
-  failures <- failure_note(result$draws, cells)
-  for (text in failures) {
-    caution("bootstrap", text)
-  }
-  c(result, list(cells = cells, notes = c(notes, failures)))
+  c(result, list(notes = report_cells(result, settings$inference)))
 }
 
+#' @param state From `fit_nuisances()`, for the point estimate.
+#' @return A data frame with a row for each estimate: what it is, its `raw`
+#'   value, its range (`lowest`, `highest`), the effective `trials` behind a
+#'   proportion, and the reasons for which it is `undefined` or its interval is
+#'   `withheld`.
+#' @noRd
 describe_cells <- function(state) {
   cells <- estimate_cells(state$plan)
-  metrics <- state$plan$metrics[cells$metric]
-  ranges <- mapply(
-    function(metric, statistic) {
-      (if (is.list(statistic)) statistic$range) %||% metric$range
-    },
-    metrics,
-    state$statistics[cells$metric],
-    USE.NAMES = FALSE
-  )
   raw <- drop(pipeline_values(state))
-  cells$label <- vapply(metrics, `[[`, "", "label", USE.NAMES = FALSE)
-  cells$raw <- replace(raw, !is.finite(raw), NA)
-  cells$lowest <- ranges[1L, ]
-  cells$highest <- ranges[2L, ]
-  cells
+  rows <- lapply(seq_len(nrow(cells)), function(i) {
+    describe_cell(state, cells$id[i], cells$estimator[i], raw[i])
+  })
+  new_frame(c(cells, do.call(Map, c(list(c), rows))))
 }
 
-cell_names <- function(cells) {
-  labels <- vapply(estimators[cells$estimator], `[[`, "", "label")
-  sprintf("%s (%s)", cells$label, labels)
-}
-
-undefined_notes <- function(cells, state) {
-  reasons <- unlist(Filter(is.character, state$statistics))
-  labels <- cells$label[match(names(reasons), cells$metric)]
-  unexplained <- is.na(cells$raw) & !cells$metric %in% names(reasons)
-  c(
-    sprintf("%s is not available: %s.", labels, reasons),
-    sprintf(
-      "%s is not available: it overflows, or its denominator is not positive.",
-      cell_names(cells)[unexplained]
-    )
+describe_cell <- function(state, id, estimator, raw) {
+  metric <- state$plan$metrics[[id]]
+  statistic <- state$statistics[[id]]
+  if (is.character(statistic)) {
+    statistic <- list(failure = statistic)
+  }
+  sample <- state$plan$sample
+  weights <- drop(state$row_weights) *
+    if (estimator == "naive") {
+      sample$rows$in_source
+    } else {
+      drop(state$weighted$weights)
+    }
+  range <- statistic$range %||% metric$range
+  failure <- statistic$failure %||% "its denominator is not positive"
+  list(
+    metric = metric$name,
+    label = metric$label,
+    threshold = metric$threshold,
+    subgroup = metric$subgroup,
+    raw = if (is.finite(raw)) raw else NA_real_,
+    lowest = range[1L],
+    highest = range[2L],
+    trials = effective_size(weights[statistic$trials]),
+    undefined = if (is.finite(raw)) NA_character_ else failure,
+    withheld = too_little(sample, weights, metric$members %||% TRUE),
+    std_error = NA_real_,
+    df = NA_real_
   )
 }
 
-range_notes <- function(cells) {
-  outside <- which(
-    cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
-  )
-  sprintf(
-    "%s came to %s, outside its range, and is shown at the limit.",
-    cell_names(cells)[outside],
-    signif(cells$raw[outside], 3L)
-  )
-}
-
-# A variance that rests on a handful of rare events is far too small.
-rare_class_note <- function(sample) {
-  y <- sample$rows$y[sample$rows$in_source]
+# A variance that rests on a few rare events, or whose weight has collapsed onto
+# a row or two, is far too small.
+too_little <- function(sample, weights, members) {
+  y <- sample$rows$y[sample$rows$in_source & members]
   fewer <- min(sum(y == 1), sum(y == 0))
-  if (sample$outcome$binary && fewer %in% 1:4 && fewer < length(y) / 5) {
+  if (sample$outcome$binary && fewer < min(5, length(y) / 5)) {
     sprintf(
-      "No interval is given: it needs 5 %s in the source, which has %d.",
+      "it needs 5 %s in the source, which has %d",
       if (sum(y) == fewer) "events" else "non-events",
       fewer
     )
+  } else if (effective_size(weights[members]) < 3) {
+    "the weighted source is worth fewer than 3 rows"
+  } else {
+    NA_character_
   }
 }
 
-# So is one whose weight has collapsed onto a row or two.
-collapse_note <- function(state) {
-  if (effective_size(state$row_weights * state$weighted$weights) < 3) {
-    "No interval is given: the weighted source is worth fewer than 3 rows."
-  }
+difference_cells <- function(cells, headline, naive) {
+  shown <- mapply(project, cells$raw, Map(c, cells$lowest, cells$highest))
+  differences <- slice_frame(cells, which(headline))
+  differences[c("estimator", "raw", "lowest", "highest", "trials")] <-
+    list("difference", shown[headline] - shown[naive], -Inf, Inf, 0)
+  differences
 }
 
-failure_note <- function(draws, cells) {
-  if (is.null(draws)) {
-    return(NULL)
-  }
-  failed <- sum(
-    rowSums(!is.finite(draws[, !is.na(cells$raw), drop = FALSE])) > 0
-  )
-  if (failed > 0L) {
-    paste(
-      failed,
-      "of",
-      nrow(draws),
-      "bootstrap replicates failed and were left",
-      "out; an estimate that lost over a fifth has no interval. The usual",
-      "cause is a rare level missing from a resampled source."
-    )
-  }
+#' @param cells From `describe_cells()`.
+#' @param influence A matrix, rows by cells.
+#' @param draws From `bootstrap()`, or `NULL`.
+#' @param sample A sample.
+#' @return A list: the `cells` with `std_error` and `df`, and their `vcov`.
+#' @noRd
+add_errors <- function(cells, influence, draws, sample) {
+  spread <- influence_variance(influence, sample)
+  vcov <- if (is.null(draws)) spread$vcov else bootstrap_vcov(draws)
+  # A perfect score in a finite sample is not a certain one.
+  perfect <- at_bound(cells$raw, sqrt(diag(vcov)), cells$lowest, cells$highest)
+  cells$withheld[perfect & cells$trials == 0 & is.na(cells$withheld)] <-
+    "it is at the limit of its range, where the rows show no variance"
+  unknown <- is.na(cells$raw) | !is.na(cells$withheld) | !is.finite(diag(vcov))
+  vcov[unknown, ] <- vcov[, unknown] <- NA
+  cells$std_error <- sqrt(diag(vcov))
+  cells$df <- replace(spread$df, unknown | is.na(spread$df), NA)
+  list(cells = cells, vcov = vcov)
 }

@@ -5,6 +5,9 @@ limits <- list(
   magnitude = 1e50,
   replicates = 100000L,
   folds = 1000L,
+  subgroups = 50L,
+  thresholds = 50L,
+  points = 1000L,
   threads = 256L
 )
 
@@ -112,6 +115,19 @@ check_design_size <- function(terms, values, rows) {
       i = "The limits are {count_text(limits$columns)} columns and
            {count_text(limits$cells)} cells.",
       i = "Drop or group terms, or use a sample of the target."
+    ))
+  }
+}
+
+#' Refuse more influence values than memory should hold
+#' @param estimates,rows Numbers.
+#' @noRd
+check_estimate_count <- function(estimates, rows) {
+  if (estimates > 5000L || estimates * as.double(rows) > limits$cells) {
+    refuse("limit", c(
+      "That is {count_text(estimates)} estimates in {rows_text(rows)}; the limits
+       are 5,000 estimates, and {count_text(limits$cells)} for the product.",
+      i = "Ask for fewer metrics, thresholds, subgroups or estimators at a time."
     ))
   }
 }

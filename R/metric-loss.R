@@ -101,15 +101,11 @@ loss_metric <- function(
     if (is.character(moment)) {
       return(moment)
     }
-    moment_statistic(
-      list(loss = moment),
-      value = function(loss) loss,
-      partials = function(loss) list(loss = 1),
-      range = c(
-        if (moment$signed) -Inf else 0,
-        if (bounded && cases$binary) 1 else Inf
-      )
+    moment$range <- c(
+      if (moment$signed) -Inf else 0,
+      if (bounded && cases$binary) 1 else Inf
     )
+    moment
   }
   new_metric(name, label, prepare, c(0, Inf), binary)
 }
@@ -121,7 +117,7 @@ loss_metric <- function(
 #' @param loss A `function(y, prediction)`.
 #' @param response String: the loss's name as a response.
 #' @param cases From `evaluation_cases()`.
-#' @return A moment with a flag `signed`, or the reason that there is none.
+#' @return A statistic with a flag `signed`, or the reason that there is none.
 #' @noRd
 loss_moment <- function(loss, response, cases) {
   source <- which(cases$in_source)

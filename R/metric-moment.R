@@ -1,50 +1,60 @@
-# Metrics that are smooth functions of a few target means.
+# Building statistics from target means, and from one another.
 
-#' A target mean: the sum, over responses, of a coefficient times the response
+#' A target mean: the sum, over masses, of a coefficient times the mass
 #' @param coefficients A named list of doubles, by row or scalar.
-#' @param responses A named list: the responses other than `one`.
-#' @noRd
-new_moment <- function(coefficients, responses = list()) {
-  list(coefficients = coefficients, responses = responses)
-}
-
-#' @param moments A named list of moments.
-#' @param value A function of their values, by name.
-#' @param partials A function of the same, giving the derivative in each.
-#' @inheritParams new_statistic
+#' @param responses A named list: the responses among those masses.
 #' @return A statistic.
 #' @noRd
-moment_statistic <- function(moments, value, partials, range = NULL) {
-  evaluate <- function(masses) lapply(moments, moment_value, masses)
+new_moment <- function(coefficients, responses = list()) {
+  value <- function(masses) {
+    total <- function(k, mass) colSums(k * mass)
+    Reduce(`+`, Map(total, coefficients, masses[names(coefficients)]))
+  }
+  new_statistic(responses, value, function(masses) coefficients)
+}
+
+#' A smooth function of other statistics
+#' @param parts A named list of statistics.
+#' @param value A function of their values, by name.
+#' @param partials A function of the same, giving the derivative in each.
+#' @param ... Passed to `new_statistic()`.
+#' @return A statistic.
+#' @noRd
+combine_statistics <- function(parts, value, partials, ...) {
+  values <- function(masses) lapply(parts, function(part) part$value(masses))
+  slopes <- function(masses) {
+    scaled <- Map(
+      function(part, partial) lapply(part$slopes(masses), `*`, partial),
+      parts,
+      do.call(partials, values(masses))[names(parts)]
+    )
+    Reduce(add_slopes, scaled)
+  }
   new_statistic(
-    do.call(c, unname(lapply(moments, `[[`, "responses"))),
-    value = function(masses) do.call(value, evaluate(masses)),
-    slopes = function(masses) {
-      chain_moments(moments, do.call(partials, evaluate(masses)))
-    },
-    range = range
+    do.call(c, unname(lapply(parts, `[[`, "responses"))),
+    function(masses) do.call(value, values(masses)),
+    slopes,
+    ...
   )
 }
 
-moment_value <- function(moment, masses) {
-  parts <- Map(
-    function(k, mass) colSums(k * mass),
-    moment$coefficients,
-    masses[names(moment$coefficients)]
-  )
-  Reduce(`+`, parts)
-}
-
-chain_moments <- function(moments, partials) {
-  slopes <- list()
-  for (moment in names(moments)) {
-    coefficients <- moments[[moment]]$coefficients
-    for (name in names(coefficients)) {
-      slopes[[name]] <- (slopes[[name]] %||% 0) +
-        partials[[moment]] * coefficients[[name]]
-    }
+add_slopes <- function(slopes, more) {
+  for (name in names(more)) {
+    slopes[[name]] <- (slopes[[name]] %||% 0) + more[[name]]
   }
   slopes
+}
+
+#' @param top,bottom Statistics.
+#' @inheritParams combine_statistics
+#' @noRd
+ratio_statistic <- function(top, bottom, ...) {
+  combine_statistics(
+    list(top = top, bottom = bottom),
+    function(top, bottom) ifelse(bottom > 1e-12 * abs(top), top / bottom, NaN),
+    function(top, bottom) list(top = 1 / bottom, bottom = -top / bottom^2),
+    ...
+  )
 }
 
 #' The target mean of `if_event` or `otherwise`, as a binary outcome falls
@@ -54,7 +64,7 @@ chain_moments <- function(moments, partials) {
 event_moment <- function(if_event, otherwise, cases) {
   new_moment(
     list(one = otherwise, event = if_event - otherwise),
-    list(event = new_response(cases$y, "binary", cases))
+    event_responses(cases)
   )
 }
 
@@ -62,9 +72,9 @@ event_moment <- function(if_event, otherwise, cases) {
 #' @param name String: the response's name, unique to its values.
 #' @inheritParams new_response
 #' @noRd
-response_moment <- function(name, values, kind, cases) {
+response_moment <- function(name, values, kind, cases, model = NULL) {
   new_moment(
     stats::setNames(list(1), name),
-    stats::setNames(list(new_response(values, kind, cases)), name)
+    stats::setNames(list(new_response(values, kind, cases, model)), name)
   )
 }

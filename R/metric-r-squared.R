@@ -1,7 +1,9 @@
 # One less the ratio of the squared error to the outcome's variance, both in the
 # target. For a binary outcome this is the scaled Brier score.
-metric_r_squared <- function() {
-  new_metric("r_squared", "R squared", prepare_r_squared, c(-Inf, 1))
+metric_r_squared <- function(name) {
+  binary <- name == "scaled_brier"
+  label <- if (binary) "Scaled Brier" else "R squared"
+  new_metric(name, label, prepare_r_squared, c(-Inf, 1), binary)
 }
 
 prepare_r_squared <- function(cases) {
@@ -14,7 +16,7 @@ prepare_r_squared <- function(cases) {
     return(error)
   }
   moments <- list(error = error, total = new_moment(list(one = 1)))
-  moment_statistic(
+  combine_statistics(
     c(moments, outcome_moments(cases)),
     value = function(error, total, first, second) {
       spread <- second - first^2 / total
@@ -48,14 +50,18 @@ outcome_moments <- function(cases) {
   }
   center <- mean(cases$y[cases$in_source])
   anchor <- if (cases$predicts_target) cases$prediction else center
-  square <- if (cases$predicts_target) "squared error" else "squared deviation"
+  names <- if (cases$predicts_target) {
+    c("residual", "squared error")
+  } else {
+    c("deviation", "squared deviation")
+  }
   residual <- cases$y - anchor
   responses <- stats::setNames(
     list(
       new_response(residual, "signed", cases),
       new_response(residual^2, "positive", cases)
     ),
-    c("residual", square)
+    names
   )
   shift <- anchor - center
   second <- stats::setNames(
@@ -63,7 +69,10 @@ outcome_moments <- function(cases) {
     c("one", names(responses))
   )
   list(
-    first = new_moment(list(one = shift, residual = 1), responses),
+    first = new_moment(
+      stats::setNames(list(shift, 1), c("one", names[1L])),
+      responses
+    ),
     second = new_moment(second, responses)
   )
 }

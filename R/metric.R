@@ -9,9 +9,20 @@
 #'   statistic, or a string that says why the metric is undefined.
 #' @param range Double: the lowest and highest possible value.
 #' @param binary Flag: whether it needs a binary outcome.
+#' @param thresholded Flag: whether it reads `cases$threshold`.
+#' @param by_prediction Flag: whether an outcome model can serve it only if the
+#'   target has predictions.
 #' @return An object of class `transport_metric`.
 #' @noRd
-new_metric <- function(name, label, prepare, range, binary = FALSE) {
+new_metric <- function(
+  name,
+  label,
+  prepare,
+  range = c(-Inf, Inf),
+  binary = FALSE,
+  thresholded = FALSE,
+  by_prediction = FALSE
+) {
   structure(as.list(environment()), class = "transport_metric")
 }
 
@@ -21,81 +32,30 @@ new_metric <- function(name, label, prepare, range, binary = FALSE) {
 #' @param slopes A function of one analysis's masses, giving the derivative of
 #'   the value in each, as a named list.
 #' @param range As in `new_metric()`, if the data decide it.
+#' @param trials For a proportion, logical: the source rows that it is among.
+#' @param failure String: why the value may not be finite.
 #' @noRd
-new_statistic <- function(responses, value, slopes, range = NULL) {
+new_statistic <- function(
+  responses,
+  value,
+  slopes,
+  range = NULL,
+  trials = NULL,
+  failure = NULL
+) {
   as.list(environment())
-}
-
-metric_registry <- function() {
-  list(
-    mse = metric_squared_error("mse"),
-    brier = metric_squared_error("brier"),
-    mae = metric_absolute_error(),
-    log_loss = metric_log_loss(),
-    r_squared = metric_r_squared()
-  )
-}
-
-default_metrics <- function(binary) {
-  if (binary) {
-    c("brier", "log_loss", "r_squared")
-  } else {
-    c("mse", "mae", "r_squared")
-  }
-}
-
-#' @param metrics The user's `metrics`.
-#' @return A named list of metrics; empty for the default.
-#' @noRd
-check_metrics <- function(metrics) {
-  if (inherits(metrics, "transport_metric")) {
-    metrics <- list(metrics)
-  }
-  registry <- metric_registry()
-  metrics <- lapply(unique(as.list(metrics)), function(metric) {
-    if (inherits(metric, "transport_metric")) {
-      return(metric)
-    }
-    registry[[check_choice(metric, names(registry), "metrics")]]
-  })
-  names(metrics) <- vapply(metrics, `[[`, "", "name")
-  if (anyDuplicated(names(metrics)) > 0L) {
-    refuse("argument", "Give each {.fn metric_loss} a {.arg name} of its own.")
-  }
-  metrics
-}
-
-#' @param metrics From `check_metrics()`.
-#' @param outcome A sample's outcome.
-#' @return The metrics to compute.
-#' @noRd
-settle_metrics <- function(metrics, outcome) {
-  if (length(metrics) == 0L) {
-    metrics <- metric_registry()[default_metrics(outcome$binary)]
-  }
-  for (metric in metrics) {
-    if (metric$binary && !outcome$binary) {
-      refuse("outcome", c(
-        "Metric {.val {metric$name}} needs predicted probabilities of a binary
-         outcome, but {.field {outcome$label}} is predicted as a number.",
-        i = "Use {.val mse}, {.val mae} or {.val r_squared}."
-      ))
-    }
-  }
-  if (outcome$binary && "mse" %in% names(metrics)) {
-    metrics$mse$label <- metric_registry()$brier$label
-  }
-  metrics
 }
 
 #' What a metric may know of the rows
 #' @param sample A sample with its outcome.
 #' @param prediction Double, by row.
+#' @return A list. Where the target has no predictions, one from the source
+#'   stands in: those rows then have no mass that depends on it.
 #' @noRd
 evaluation_cases <- function(sample, prediction) {
   list(
     y = sample$rows$y,
-    prediction = prediction,
+    prediction = replace(prediction, is.na(prediction), prediction[1L]),
     in_source = sample$rows$in_source,
     binary = sample$outcome$binary,
     predicts_target = !anyNA(prediction)
@@ -106,7 +66,34 @@ evaluation_cases <- function(sample, prediction) {
 #' @param values Double, by row. Those outside the source are ignored.
 #' @param kind String: `"binary"`, `"positive"` or `"signed"`.
 #' @param cases From `evaluation_cases()`.
+#' @param model `NULL` for one regression of the values; or a
+#'   `function(plan, row_weights)` that gives what `fit_outcome_model()` does.
 #' @noRd
-new_response <- function(values, kind, cases) {
-  list(values = replace(values, !cases$in_source, 0), kind = kind)
+new_response <- function(values, kind, cases, model = NULL) {
+  list(
+    values = replace(values, !cases$in_source, 0),
+    kind = kind,
+    model = model
+  )
+}
+
+event_responses <- function(cases) {
+  list(event = new_response(cases$y, "binary", cases))
+}
+
+residual_responses <- function(cases) {
+  list(residual = new_response(cases$y - cases$prediction, "signed", cases))
+}
+
+#' Remember a function's last result, which several statistics may ask for
+#' @noRd
+remember_last <- function(compute) {
+  asked <- result <- NULL
+  function(...) {
+    if (!identical(asked, list(...))) {
+      result <<- compute(...)
+      asked <<- list(...)
+    }
+    result
+  }
 }

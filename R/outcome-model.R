@@ -8,21 +8,26 @@ response_families <- list(
 )
 
 #' @param response A response.
-#' @param design The outcome model's design.
-#' @param row_weights A matrix, rows by analyses; 0 outside the source.
-#' @param bounded Flag: keep a log-link model within the values that it takes in
-#'   the source. It would otherwise grow without limit beyond them.
-#' @param threads Integer.
-#' @return A list: the `fit`, `fitted` (rows by analyses), and `pullback()`,
+#' @param plan A plan.
+#' @param row_weights A matrix, rows by analyses.
+#' @return A list: its `fits`, `fitted` (rows by analyses), and `pullback()`,
 #'   which for one analysis makes the function that turns derivatives in
 #'   `fitted` into derivatives in the row weights.
 #' @noRd
-fit_outcome_model <- function(response, design, row_weights, bounded, threads) {
+fit_outcome_model <- function(response, plan, row_weights) {
+  row_weights <- row_weights * plan$sample$rows$in_source
   family <- response_families[[response$kind]]
-  fit <- fit_glm(design, response$values, row_weights, family, threads)
+  fit <- fit_glm(
+    plan$outcome_design,
+    response$values,
+    row_weights,
+    family,
+    plan$threads
+  )
   eta <- fit$eta
   capped <- cap <- integer()
-  if (bounded && response$kind == "positive") {
+  # A log-link model would grow without limit beyond the source.
+  if (plan$default_outcome_model && response$kind == "positive") {
     for (j in seq_len(ncol(eta))) {
       cap <- which.max(replace(eta[, j], row_weights[, j] == 0, NA))
       capped <- which(eta[, j] > eta[cap, j])
@@ -45,5 +50,5 @@ fit_outcome_model <- function(response, design, row_weights, bounded, threads) {
     )
     function(slope) through_fit(uncap_slope(slope * mean_slope, capped, cap))
   }
-  list(fit = fit, fitted = fitted, pullback = pullback)
+  list(fits = list(fit), fitted = fitted, pullback = pullback)
 }

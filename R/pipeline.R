@@ -5,10 +5,15 @@
 #' @param weighting From `weigh_sample()`.
 #' @param outcome_model A frozen formula, or `NULL`.
 #' @param settings A list with `metrics`, `estimator`, `normalize`, `threads`.
+#'   The metrics are from `expand_metrics()`.
 #' @return A plan.
 #' @noRd
 new_plan <- function(weighting, outcome_model, settings) {
   chosen <- estimators[settings$estimator]
+  check_estimate_count(
+    length(settings$metrics) * length(chosen),
+    nrow(weighting$sample$rows)
+  )
   modelled <- any(vapply(chosen, `[[`, TRUE, "model"))
   list(
     sample = weighting$sample,
@@ -44,14 +49,13 @@ fit_nuisances <- function(
   responses <- do.call(c, unname(lapply(defined, `[[`, "responses")))
   responses <- responses[!duplicated(names(responses))]
   models <- if (!is.null(plan$outcome_design)) {
-    lapply(
-      responses,
-      fit_outcome_model,
-      plan$outcome_design,
-      row_weights * cases$in_source,
-      plan$default_outcome_model,
-      plan$threads
-    )
+    lapply(responses, function(response) {
+      if (is.null(response$model)) {
+        fit_outcome_model(response, plan, row_weights)
+      } else {
+        response$model(plan, row_weights)
+      }
+    })
   }
   list(
     plan = plan,
@@ -61,17 +65,6 @@ fit_nuisances <- function(
     responses = responses,
     models = models
   )
-}
-
-prepare_metric <- function(metric, cases) {
-  y <- cases$y[cases$in_source]
-  if (cases$binary && all(y == y[1L])) {
-    return(paste(
-      "the source has no",
-      if (y[1L] == 1) "non-events" else "events"
-    ))
-  }
-  metric$prepare(cases)
 }
 
 #' The estimates, in the order of `estimate_cells()`
@@ -101,7 +94,7 @@ by_cell <- function(state, size, compute) {
     inputs <- estimator_inputs(estimator, state)
     masses <- lapply(inputs, cpp_estimator_mass)
     for (cell in which(cells$estimator == name)) {
-      statistic <- state$statistics[[cells$metric[cell]]]
+      statistic <- state$statistics[[cells$id[cell]]]
       if (is.list(statistic)) {
         result[, cell] <- compute(statistic, masses, inputs, estimator)
       }
@@ -111,11 +104,11 @@ by_cell <- function(state, size, compute) {
 }
 
 #' @param plan A plan.
-#' @return A data frame of `metric` and `estimator`, a row for each estimate.
+#' @return A data frame of a metric's `id` and an `estimator`, by estimate.
 #' @noRd
 estimate_cells <- function(plan) {
   new_frame(list(
-    metric = rep(names(plan$metrics), each = length(plan$estimators)),
+    id = rep(names(plan$metrics), each = length(plan$estimators)),
     estimator = rep(names(plan$estimators), length(plan$metrics))
   ))
 }
@@ -128,16 +121,18 @@ fit_point_estimate <- function(plan, weighted) {
   sample <- plan$sample
   amount <- cbind(row_weights(sample))
   state <- fit_nuisances(plan, sample$rows$prediction, amount, weighted)
-  for (model in state$models) {
-    check_converged(
-      model$fit,
-      "outcome model",
-      paste(
-        "Give a simpler `outcome_model`, or use `estimator = \"weighting\"`."
+  for (name in names(state$models)) {
+    for (fit in state$models[[name]]$fits) {
+      check_converged(
+        fit,
+        "outcome model",
+        "Simplify `outcome_model`, or use `estimator = \"weighting\"`."
       )
-    )
-    if (!state$plan$default_outcome_model) {
-      check_identified(model$fit$columns[[1L]], model$fit$design, "the target")
+      if (
+        !plan$default_outcome_model && is.null(state$responses[[name]]$model)
+      ) {
+        check_identified(fit$columns[[1L]], fit$design, "the target")
+      }
     }
   }
   state

@@ -2,7 +2,10 @@
 #' @export
 plot.transport_performance <- function(x, ...) {
   check_dots(...)
-  forest_plot(tidy(x), estimator_labels(x), x$cells$label, x$level)
+  table <- tidy(x)
+  series <- estimator_labels(x)
+  rows <- table$subgroup %||% series
+  forest_plot(table, rows, series, threshold_labels(x$cells), x$level)
 }
 
 #' @rdname transport_model-methods
@@ -11,43 +14,49 @@ plot.transport_model <- function(x, ...) {
   check_dots(...)
   table <- rbind(tidy(x), tidy(x, tailored = FALSE))
   fits <- rep(c("tailored", "unweighted"), each = nrow(table) / 2)
-  forest_plot(table, fits, table$term, 0.95)
+  forest_plot(table, fits, fits, table$term, 0.95)
 }
 
 #' @param table A data frame with `estimate`, `conf.low` and `conf.high`.
-#' @param rows,panels Character, by row. The first row label is highlighted.
+#' @param rows,series,panels Character, by row. Series have their own colours,
+#'   and a legend unless they are the rows.
 #' @param level Number: the intervals' level.
 #' @return A ggplot.
 #' @noRd
-forest_plot <- function(table, rows, panels, level) {
+forest_plot <- function(table, rows, series, panels, level) {
   table$row <- factor(rows, rev(unique(rows)))
+  table$series <- factor(series, rev(unique(series)))
   table$panel <- factor(panels, unique(panels))
-  table$headline <- rows == rows[1L]
-  has_intervals <- !all(is.na(table$conf.low))
+  colours <- stats::setNames(
+    rep_len(plot_colours[c("blue", "orange", "green")], nlevels(table$series)),
+    unique(series)
+  )
+  colours[
+    names(colours) %in% c(estimators$naive$label, "unweighted")
+  ] <- plot_colours[["grey"]]
+  dodge <- ggplot2::position_dodge(width = 0.6)
+  interval <- if (!all(is.na(table$conf.low))) {
+    paste(" and", interval_heading(level))
+  }
   ggplot2::ggplot(
     table,
-    ggplot2::aes(.data$estimate, .data$row, colour = .data$headline)
+    ggplot2::aes(.data$estimate, .data$row, colour = .data$series)
   ) +
     ggplot2::geom_linerange(
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
-      data = table[!is.na(table$conf.low), ]
+      data = table[!is.na(table$conf.low), ],
+      position = dodge,
+      orientation = "y"
     ) +
-    ggplot2::geom_point(size = 2, na.rm = TRUE) +
+    ggplot2::geom_point(size = 2, position = dodge, na.rm = TRUE) +
     ggplot2::facet_wrap("panel", scales = "free_x") +
     ggplot2::scale_x_continuous(n.breaks = 4L) +
     ggplot2::scale_colour_manual(
-      values = c(
-        `TRUE` = plot_colours[["blue"]],
-        `FALSE` = plot_colours[["grey"]]
-      ),
-      guide = "none"
+      NULL,
+      values = colours,
+      breaks = names(colours),
+      guide = if (identical(rows, series)) "none" else "legend"
     ) +
-    ggplot2::labs(
-      x = paste0(
-        "Estimate",
-        if (has_intervals) paste(" and", interval_heading(level))
-      ),
-      y = NULL
-    ) +
+    ggplot2::labs(x = paste0("Estimate", interval), y = NULL) +
     plot_theme()
 }

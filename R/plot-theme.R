@@ -1,5 +1,10 @@
 # Distinct in the common forms of colour blindness.
-plot_colours <- c(blue = "#0072B2", orange = "#D55E00", grey = "#6B6B6B")
+plot_colours <- c(
+  blue = "#0072B2",
+  orange = "#D55E00",
+  green = "#009E73",
+  grey = "#6B6B6B"
+)
 
 plot_theme <- function() {
   ggplot2::theme_bw() +

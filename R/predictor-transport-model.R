@@ -46,15 +46,10 @@ own_rows <- function(model, sample) {
 #' @return A trainer.
 #' @noRd
 tailored_trainer <- function(model, threads) {
-  weighting <- model$weighting
+  weighting <- restore_weighting(model$weighting, threads)
   sample <- weighting$sample
-  spec <- c(
-    model[c("family", "tailor")],
-    weighting[c("method", "trim")],
-    threads = threads
-  )
-  adjust <- encode(weighting$adjust$encoding, sample$frame)
-  weighter <- new_weighter(sample, adjust, spec)
+  weighter <- weighting$weighter
+  spec <- c(model[c("family", "tailor")], threads = threads)
   design <- encode(model$encoding, sample$frame)
   amount <- row_weights(sample)
   list(

@@ -71,84 +71,6 @@ print_model <- function(x, columns, level = 0.95) {
   invisible(x)
 }
 
-#' @export
-print.transport_performance <- function(x, ...) print_performance(x)
-
-#' @export
-print.summary.transport_performance <- function(x, ...) {
-  cells <- x$result$cells
-  print_performance(
-    x$result,
-    list(
-      df = sprintf("%.1f", cells$df),
-      Raw = number_text(cells$raw)
-    )
-  )
-  invisible(x)
-}
-
-print_performance <- function(x, extra = NULL) {
-  check_format(x)
-  print_title("Performance in the target")
-  print_fields(c(
-    Model = x$model,
-    Outcome = outcome_text(x$outcome),
-    Validation = validation_text(x$validation)
-  ))
-  print_table(c(performance_columns(x), extra), left = 2L)
-  print_fields(c(
-    weighting_fields(x$weighting),
-    Intervals = switch(
-      x$inference,
-      influence = "from influence values",
-      bootstrap = paste(
-        "from",
-        count_text(NROW(x$draws)),
-        "bootstrap replicates"
-      )
-    )
-  ))
-  print_notes(c(
-    weighting_notes(x$weighting),
-    x$notes,
-    if (!x$predicts_target) {
-      "The target has no predictions: `adjust` alone accounts for their shift."
-    }
-  ))
-  invisible(x)
-}
-
-performance_columns <- function(x) {
-  table <- tidy(x)
-  # A metric's rows share one precision, so that they line up.
-  scale <- stats::ave(table$std.error, table$metric, FUN = function(se) {
-    sort(se, na.last = TRUE)[1L]
-  })
-  columns <- list(
-    Metric = replace(x$cells$label, duplicated(table$metric), ""),
-    Estimator = estimator_labels(x),
-    Estimate = number_text(table$estimate, scale)
-  )
-  if (x$inference != "none") {
-    columns$`Std. error` <- number_text(table$std.error, scale)
-    columns[[interval_heading(x$level)]] <-
-      interval_text(table$conf.low, table$conf.high, scale)
-  }
-  columns
-}
-
-estimator_labels <- function(x) {
-  vapply(
-    estimators[x$cells$estimator],
-    function(estimator) {
-      raw <- !x$normalize && estimator$weights == "transport"
-      paste0(estimator$label, if (raw) ", unnormalised")
-    },
-    "",
-    USE.NAMES = FALSE
-  )
-}
-
 outcome_text <- function(outcome) {
   if (!outcome$binary) {
     return(outcome$label)
@@ -175,6 +97,9 @@ validation_text <- function(validation) {
 
 weighting_fields <- function(x) {
   size <- x$size
+  if (size$alone) {
+    return(c(Rows = count_text(size$source)))
+  }
   c(
     Rows = paste0(
       count_text(size$source),
@@ -193,7 +118,7 @@ weighting_fields <- function(x) {
       " on ",
       code_text(x$adjust$formula[[2L]]),
       if (length(x$adjust$added) > 0L) {
-        sprintf(" (added from the model: %s)", toString(x$adjust$added))
+        sprintf(" (added: %s)", toString(x$adjust$added))
       },
       if (length(x$adjust$unseen) > 0L) {
         sprintf(" (not in the target: %s)", toString(x$adjust$unseen))

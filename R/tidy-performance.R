@@ -1,19 +1,23 @@
 #' Methods for performance estimates
 #'
-#' @param x,object The result of [transport_performance()] or [transport_mse()].
+#' @param x,object The result of [transport_performance()], [transport_mse()]
+#'   or [transport_accuracy()].
 #' @param ... Must be empty.
 #' @param level,conf.level Number: the confidence level; by default the one in
 #'   the original call.
 #' @param conf.int Flag: whether to give intervals.
+#' @param difference Flag: add rows with estimator `"difference"`, the headline
+#'   estimate less the naive one. Its interval allows for their sharing rows.
 #' @param parm Names or positions of metrics; all by default.
 #' @return
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each metric and
 #'   estimator, and columns `metric`, `estimator`, `estimate`, `std.error`,
-#'   `conf.low` and `conf.high`.
+#'   `conf.low` and `conf.high`; and any `threshold` and `subgroup`.
 #' * `coef()`, `vcov()`, `confint()`: the headline (first) estimator's
-#'   estimates, covariance and intervals, named by metric.
-#' * `summary()`: prints also the degrees of freedom, and each estimate before
-#'   it was kept within its range.
+#'   estimates, covariance and intervals, named by metric: with several
+#'   thresholds or subgroups, as in `"ppv@0.1[male]"`.
+#' * `summary()`: prints also the differences from the source, the degrees of
+#'   freedom, and each estimate before it was kept within its range.
 #' * `augment()`: the source rows that judged the model, with `.weight`, the
 #'   `.prediction` that was judged (out of fold, if cross-validated), and each
 #'   row's influence on the headline estimates, as `.influence_<metric>`.
@@ -40,28 +44,31 @@ tidy.transport_performance <- function(
   x,
   conf.int = TRUE,
   conf.level = x$level,
-  ...
+  ...,
+  difference = FALSE
 ) {
   check_dots(...)
   cells <- check_format(x)$cells
-  ranges <- Map(c, cells$lowest, cells$highest)
-  limits <- mapply(
-    t_interval,
-    cells$raw,
-    cells$std_error,
-    cells$df,
-    check_level(conf.level),
-    ranges
+  if (check_flag(difference)) {
+    if (is.null(x$differences)) {
+      refuse("argument", "A difference needs {.val naive} after another {.arg estimator}.")
+    }
+    cells <- with_differences(x)
+  }
+  optional <- Filter(
+    function(x) !all(is.na(x)),
+    cells[c("threshold", "subgroup")]
   )
-  table <- new_frame(list(
-    metric = cells$metric,
-    estimator = cells$estimator,
-    estimate = mapply(project, cells$raw, ranges),
-    std.error = cells$std_error,
-    conf.low = limits[1L, ],
-    conf.high = limits[2L, ]
-  ))
-  if (check_flag(conf.int)) table else table[1:4]
+  estimates <- cell_estimates(cells, check_level(conf.level))
+  if (!check_flag(conf.int)) {
+    estimates <- estimates[1:2]
+  }
+  new_frame(c(cells[c("metric", "estimator")], optional, estimates))
+}
+
+with_differences <- function(x) {
+  cells <- rbind(x$cells, x$differences)
+  slice_frame(cells, order(match(cells$id, cells$id)))
 }
 
 #' @export
@@ -83,7 +90,7 @@ is_headline <- function(x) x$cells$estimator == x$cells$estimator[1L]
 coef.transport_performance <- function(object, ...) {
   check_dots(...)
   table <- tidy(object)[is_headline(object), ]
-  stats::setNames(table$estimate, table$metric)
+  stats::setNames(table$estimate, object$cells$id[is_headline(object)])
 }
 
 #' @rdname transport_performance-methods
@@ -105,14 +112,15 @@ confint.transport_performance <- function(
 ) {
   check_dots(...)
   table <- tidy(object, conf.level = check_level(level))[is_headline(object), ]
-  interval_matrix(table, table$metric, parm, level)
+  interval_matrix(table, names(coef(object)), parm, level)
 }
 
 #' @rdname transport_performance-methods
 #' @export
 summary.transport_performance <- function(object, ...) {
   check_dots(...)
-  estimates <- cbind(tidy(object), object$cells[c("df", "raw")])
+  table <- tidy(object, difference = !is.null(object$differences))
+  estimates <- cbind(table, with_differences(object)[c("df", "raw")])
   structure(
     list(result = object, estimates = estimates),
     class = "summary.transport_performance"

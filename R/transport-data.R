@@ -23,6 +23,7 @@
 #'
 #' @param source A data frame with covariates and outcomes.
 #' @param target A data frame with covariates. An outcome column is never read.
+#'   `NULL` only for a sample's own [transport_accuracy()].
 #' @param source_weights,target_weights,weights String or `NULL`: the column of
 #'   sampling weights.
 #' @param target_counts String or `NULL`: the target's column of whole-number
@@ -60,15 +61,21 @@ transport_data <- function(
     refuse_absent_table()
   }
   cluster <- cluster_columns(cluster)
+  source <- new_part(
+    as_table(source, "source"),
+    "source",
+    list(
+      weight = check_column_name(source_weights),
+      cluster = cluster$source
+    )
+  )
+  if (is.null(target)) {
+    # A sample that is its own target is a cohort with no other rows.
+    none <- new_part(slice_frame(source$table, integer()), "target")
+    return(new_data(source, none, nested = TRUE))
+  }
   new_data(
-    new_part(
-      as_table(source, "source"),
-      "source",
-      list(
-        weight = check_column_name(source_weights),
-        cluster = cluster$source
-      )
-    ),
+    source,
     new_part(
       as_table(target, "target"),
       "target",
@@ -166,18 +173,20 @@ new_part <- function(
 
 #' The design, from whichever arguments of a verb gave it
 #' @inheritParams transport_weights
+#' @param needs_target Flag.
 #' @return A `transport_data`.
 #' @noRd
-resolve_data <- function(source, target, data) {
+resolve_data <- function(source, target, data, needs_target = TRUE) {
   if (is.null(data) && inherits(source, "transport_data")) {
     data <- source
     source <- NULL
   }
   if (is.null(data)) {
-    if (is.null(source) || is.null(target)) {
+    if (is.null(source)) {
       refuse_absent_table()
     }
-    return(transport_data(source, target))
+    data <- transport_data(source, target)
+    source <- target <- NULL
   }
   if (!inherits(data, "transport_data")) {
     refuse("argument", c(
@@ -190,8 +199,13 @@ resolve_data <- function(source, target, data) {
     refuse("argument", "Give {.arg data}, or {.arg source} and {.arg target},
                         but not both.")
   }
+  if (needs_target && !has_target(data)) {
+    refuse_absent_table()
+  }
   check_format(data)
 }
+
+has_target <- function(data) nrow(data$target$table) > 0L
 
 refuse_absent_table <- function() {
   refuse("argument", c(

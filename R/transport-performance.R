@@ -8,6 +8,24 @@
 #' same distribution in both populations, and the source covers the target; see
 #' [transportpred-overlap].
 #'
+#' @section Metrics:
+#' | Name | Meaning |
+#' |---|---|
+#' | `"mse"`, `"brier"` | Mean squared error. |
+#' | `"mae"` | Mean absolute error. |
+#' | `"log_loss"` | Mean negative log likelihood of a binary outcome. |
+#' | `"r_squared"`, `"scaled_brier"` | 1 - MSE / variance of the outcome. |
+#' | `"auc"` | Area under the ROC curve; ties count half. Never flipped. |
+#' | `"calibration_intercept"` | Intercept with the slope fixed at 1; best 0. |
+#' | `"calibration_slope"` | Slope of the outcome on the prediction; best 1. |
+#' | `"oe_ratio"` | Mean outcome over mean prediction; best 1. |
+#' | `"sensitivity"`, `"specificity"`, `"ppv"`, `"npv"` | At each `threshold`. |
+#' | `"net_benefit"` | True less odds-weighted false positives, per person. |
+#'
+#' Calibration is by logistic regression on the logit of the prediction for a
+#' binary outcome, and by least squares otherwise. For curves, see
+#' [transport_curve()].
+#'
 #' @section Estimators:
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
 #' \eqn{h} the outcome model's expected loss given the covariates.
@@ -20,6 +38,10 @@
 #'   needs either model to be right.
 #' * `"naive"` is the source's own mean of \eqn{L}, with its sampling weights if
 #'   it has any. It is shown for comparison.
+#'
+#' Other metrics are computed from the joint distribution of prediction and
+#' outcome that each estimator implies. The doubly robust AUC is thus the AUC of
+#' that distribution, not a sum of three pairwise statistics.
 #'
 #' A doubly robust estimate can fall outside a metric's range. It is then shown
 #' at the limit with a warning, and `summary()` gives the raw value.
@@ -67,9 +89,12 @@
 #' standard error is the standard deviation of the replicates.
 #'
 #' Either way the interval is a t interval on the scale where the metric is
-#' unbounded: log for a loss, logit for the Brier score, and the log of one less
-#' R squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
+#' unbounded: log for a loss, logit for a proportion, the AUC and the Brier
+#' score, and the log of one less R squared.
+#' Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
 #' influence values \eqn{U}, so it widens when a few rows carry the variance.
+#' A sensitivity or other proportion of exactly 0 or 1 gets a Clopper-Pearson
+#' interval for its effective number of rows.
 #' No interval is given for a rare outcome with fewer than 5 events, nor if
 #' the effective sample size is under 3.
 #'
@@ -82,10 +107,11 @@
 #'   * a `function(newdata)` that gives a prediction for each row, on the
 #'     outcome's scale;
 #'   * the name of a column of predictions. The target need not have it.
-#' @param metrics Strings among `"mse"`, `"brier"`, `"mae"`, `"log_loss"` and
-#'   `"r_squared"`; a [metric_loss()]; or a list of both. The default is Brier
-#'   score, log loss and R squared (the scaled Brier score) for a binary
-#'   outcome, and MSE, MAE and R squared otherwise.
+#' @param metrics Strings (see Metrics), a [metric_loss()], or a list of both.
+#'   The default for a binary outcome is the Brier score, R squared, log loss,
+#'   AUC and the three calibration metrics, and those of a `threshold` if one
+#'   is given. Otherwise it is MSE, MAE, R squared and the calibration
+#'   intercept and slope.
 #' @param ... For `transport_mse()`, the named arguments of
 #'   `transport_performance()`. Otherwise must be empty.
 #' @param adjust A one-sided formula: the terms of the participation model. The
@@ -98,7 +124,15 @@
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
 #'   0/1 or logical outcomes, nor where the model knows its classes (the second
 #'   is the event).
-#' @param estimator Strings: see Estimators. The first is the headline.
+#' @param threshold Probabilities, or `NULL`: a prediction at or above each is
+#'   positive.
+#' @param by A one-sided formula of categories, or `NULL`. Each of their
+#'   combinations is a subgroup of the target, reported after the `overall`
+#'   value. Its covariates are added to `adjust`. Weights are always normalised
+#'   within a subgroup.
+#' @param estimator Strings: see Estimators. The first is the headline. The
+#'   default is doubly robust, weighting and naive; without the first if a
+#'   metric needs predictions in the target and it has none.
 #' @param normalize Flag: divide the weighted sum by the sum of the weights.
 #'   `FALSE` divides by the target's size, which with `"weighting"` is equation
 #'   3 of the reference.
@@ -123,7 +157,8 @@
 #' clinic <- draw(1000, 61)["age"]
 #'
 #' transport_mse(published, cohort, clinic)
-#' transport_performance(published, cohort, clinic, estimator = "weighting")
+#' transport_performance(published, cohort, clinic, threshold = 0.2)
+#' transport_performance(published, cohort, clinic, "auc", by = ~ I(age > 60))
 #'
 #' # A risk score given as a function
 #' score <- function(newdata) plogis(-6.5 + 0.08 * newdata$age)
@@ -141,7 +176,9 @@ transport_performance <- function(
   adjust = NULL,
   outcome = NULL,
   event = NULL,
-  estimator = c("doubly_robust", "weighting", "naive"),
+  threshold = NULL,
+  by = NULL,
+  estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
   method = "logistic",
@@ -161,19 +198,23 @@ transport_performance <- function(
   }
   settings <- c(
     check_settings(method, restrict, trim, na_action, threads),
+    check_inference(
+      estimator,
+      normalize,
+      outcome_model,
+      inference,
+      replicates,
+      level
+    ),
     list(
       adjust = check_one_sided(adjust),
       outcome = check_column_name(outcome),
       event = check_event_argument(event),
       metrics = check_metrics(metrics),
-      estimator = check_choices(estimator, names(estimators)),
-      normalize = check_flag(normalize),
-      outcome_model = check_one_sided(outcome_model),
+      threshold = if (!is.null(threshold)) check_thresholds(threshold, TRUE),
+      by = check_covariates(by),
       validation = check_choice(validation, c("cv", "split", "apparent")),
-      folds = check_whole(folds, 2L, limits$folds),
-      inference = check_choice(inference, c("influence", "bootstrap", "none")),
-      replicates = check_whole(replicates, 2L, limits$replicates),
-      level = check_level(level)
+      folds = check_whole(folds, 2L, limits$folds)
     )
   )
   predictor <- as_predictor(model)

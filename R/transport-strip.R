@@ -9,8 +9,8 @@
 #' knots are the source's extremes), any values quoted in warnings, and the
 #' constants and your own functions that the formula uses.
 #'
-#' @param x The result of [transport_weights()], [transport_model()] or
-#'   [transport_performance()].
+#' @param x The result of [transport_weights()], [transport_model()],
+#'   [transport_performance()] or [transport_accuracy()].
 #' @return An object of the same class.
 #' @examples
 #' set.seed(1)

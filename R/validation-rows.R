@@ -69,9 +69,5 @@ saw_outcomes <- function(sample, given, saw) {
 #' @return Double; `NA` where it is missing.
 #' @noRd
 given_outcome <- function(data, response, sample) {
-  part <- data$source
-  columns <- formula_columns(response)
-  frame <- Map(plain_column, part$table[columns], columns, part$label)
-  y <- evaluate_term(response[[2L]], new_frame(frame), environment(response))
-  outcome_numbers(y, sample$outcome)
+  outcome_numbers(given_values(data$source, response), sample$outcome)
 }

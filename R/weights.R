@@ -15,7 +15,8 @@
 weight_methods <- function() list(logistic = weights_logistic)
 
 #' @inheritParams weight_methods
-#' @param settings A list with `method`, `trim` and `threads`.
+#' @param settings A list with `method`, `trim`, `threads`, and perhaps a
+#'   `reweight` such as `prevalence_tilt()` gives.
 #' @return A weighter.
 #' @noRd
 new_weighter <- function(sample, design, settings) {
@@ -24,6 +25,9 @@ new_weighter <- function(sample, design, settings) {
     design,
     settings$threads
   )
+  if (!is.null(settings$reweight)) {
+    weighter <- settings$reweight(weighter, sample, design, settings$threads)
+  }
   if (is.null(settings$trim)) {
     return(weighter)
   }
@@ -77,7 +81,12 @@ weigh_sample <- function(sample, adjust, settings) {
   columns <- formula_columns(adjust$formula)
   gaps <- separation_gaps(sample, weighted$unsupported[[1L]], columns)
   if (length(gaps) == 0L) {
-    overlap <- check_overlap(sample, weighted, columns)
+    check <- if (is.null(sample$strata)) {
+      check_overlap
+    } else {
+      check_overlap_by_disease
+    }
+    overlap <- check(sample, weighted, columns)
     gaps <- if (settings$restrict) overlap$gaps
   }
   if (length(gaps) > 0L) {
@@ -110,12 +119,30 @@ weigh_sample <- function(sample, adjust, settings) {
   )
 }
 
+#' The makings of `weigh_sample()`'s weights, from the result that it stored
+#' @param weighting A `transport_weights`.
+#' @param threads Integer.
+#' @noRd
+restore_weighting <- function(weighting, threads) {
+  sample <- stored_sample(weighting)
+  design <- encode(weighting$adjust$encoding, sample$frame)
+  settings <- c(weighting[c("method", "trim")], threads = threads)
+  weighter <- new_weighter(sample, design, settings)
+  list(
+    sample = sample,
+    design = design,
+    weighter = weighter,
+    result = weighting
+  )
+}
+
 sample_size <- function(sample) {
   rows <- sample$rows
   list(
     source = sum(rows$in_source),
     target = sum(rows$count[in_target(sample)]),
     clusters = length(unique(stats::na.omit(rows$cluster))),
-    nested = sample$nested
+    nested = sample$nested,
+    alone = all(rows$in_source)
   )
 }

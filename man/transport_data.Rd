@@ -20,7 +20,8 @@ transport_cohort(cohort, in_source, weights = NULL, cluster = NULL, ...)
 \arguments{
 \item{source}{A data frame with covariates and outcomes.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.}
+\item{target}{A data frame with covariates. An outcome column is never read.
+\code{NULL} only for a sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{source_weights, target_weights, weights}{String or \code{NULL}: the column of
 sampling weights.}

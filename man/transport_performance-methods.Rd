@@ -16,7 +16,7 @@
 \usage{
 \method{plot}{transport_performance}(x, ...)
 
-\method{tidy}{transport_performance}(x, conf.int = TRUE, conf.level = x$level, ...)
+\method{tidy}{transport_performance}(x, conf.int = TRUE, conf.level = x$level, ..., difference = FALSE)
 
 \method{coef}{transport_performance}(object, ...)
 
@@ -35,11 +35,15 @@
 \method{glance}{transport_performance}(x, ...)
 }
 \arguments{
-\item{x, object}{The result of \code{\link[=transport_performance]{transport_performance()}} or \code{\link[=transport_mse]{transport_mse()}}.}
+\item{x, object}{The result of \code{\link[=transport_performance]{transport_performance()}}, \code{\link[=transport_mse]{transport_mse()}}
+or \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{...}{Must be empty.}
 
 \item{conf.int}{Flag: whether to give intervals.}
+
+\item{difference}{Flag: add rows with estimator \code{"difference"}, the headline
+estimate less the naive one. Its interval allows for their sharing rows.}
 
 \item{parm}{Names or positions of metrics; all by default.}
 
@@ -50,11 +54,12 @@ the original call.}
 \itemize{
 \item \code{tidy()}, \code{as.data.frame()}: a data frame with a row for each metric and
 estimator, and columns \code{metric}, \code{estimator}, \code{estimate}, \code{std.error},
-\code{conf.low} and \code{conf.high}.
+\code{conf.low} and \code{conf.high}; and any \code{threshold} and \code{subgroup}.
 \item \code{coef()}, \code{vcov()}, \code{confint()}: the headline (first) estimator's
-estimates, covariance and intervals, named by metric.
-\item \code{summary()}: prints also the degrees of freedom, and each estimate before
-it was kept within its range.
+estimates, covariance and intervals, named by metric: with several
+thresholds or subgroups, as in \code{"ppv@0.1[male]"}.
+\item \code{summary()}: prints also the differences from the source, the degrees of
+freedom, and each estimate before it was kept within its range.
 \item \code{augment()}: the source rows that judged the model, with \code{.weight}, the
 \code{.prediction} that was judged (out of fold, if cross-validated), and each
 row's influence on the headline estimates, as \verb{.influence_<metric>}.

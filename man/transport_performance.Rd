@@ -15,7 +15,9 @@ transport_performance(
   adjust = NULL,
   outcome = NULL,
   event = NULL,
-  estimator = c("doubly_robust", "weighting", "naive"),
+  threshold = NULL,
+  by = NULL,
+  estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
   method = "logistic",
@@ -48,10 +50,11 @@ outcome's scale;
 
 \item{target}{A data frame with covariates. An outcome column is never read.}
 
-\item{metrics}{Strings among \code{"mse"}, \code{"brier"}, \code{"mae"}, \code{"log_loss"} and
-\code{"r_squared"}; a \code{\link[=metric_loss]{metric_loss()}}; or a list of both. The default is Brier
-score, log loss and R squared (the scaled Brier score) for a binary
-outcome, and MSE, MAE and R squared otherwise.}
+\item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both.
+The default for a binary outcome is the Brier score, R squared, log loss,
+AUC and the three calibration metrics, and those of a \code{threshold} if one
+is given. Otherwise it is MSE, MAE, R squared and the calibration
+intercept and slope.}
 
 \item{...}{For \code{transport_mse()}, the named arguments of
 \code{transport_performance()}. Otherwise must be empty.}
@@ -72,7 +75,17 @@ does not tell.}
 0/1 or logical outcomes, nor where the model knows its classes (the second
 is the event).}
 
-\item{estimator}{Strings: see Estimators. The first is the headline.}
+\item{threshold}{Probabilities, or \code{NULL}: a prediction at or above each is
+positive.}
+
+\item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
+combinations is a subgroup of the target, reported after the \code{overall}
+value. Its covariates are added to \code{adjust}. Weights are always normalised
+within a subgroup.}
+
+\item{estimator}{Strings: see Estimators. The first is the headline. The
+default is doubly robust, weighting and naive; without the first if a
+metric needs predictions in the target and it has none.}
 
 \item{normalize}{Flag: divide the weighted sum by the sum of the weights.
 \code{FALSE} divides by the target's size, which with \code{"weighting"} is equation
@@ -120,6 +133,27 @@ The estimates hold if, given the covariates in \code{adjust}, the outcome has th
 same distribution in both populations, and the source covers the target; see
 \link{transportpred-overlap}.
 }
+\section{Metrics}{
+\tabular{ll}{
+   Name \tab Meaning \cr
+   \code{"mse"}, \code{"brier"} \tab Mean squared error. \cr
+   \code{"mae"} \tab Mean absolute error. \cr
+   \code{"log_loss"} \tab Mean negative log likelihood of a binary outcome. \cr
+   \code{"r_squared"}, \code{"scaled_brier"} \tab 1 - MSE / variance of the outcome. \cr
+   \code{"auc"} \tab Area under the ROC curve; ties count half. Never flipped. \cr
+   \code{"calibration_intercept"} \tab Intercept with the slope fixed at 1; best 0. \cr
+   \code{"calibration_slope"} \tab Slope of the outcome on the prediction; best 1. \cr
+   \code{"oe_ratio"} \tab Mean outcome over mean prediction; best 1. \cr
+   \code{"sensitivity"}, \code{"specificity"}, \code{"ppv"}, \code{"npv"} \tab At each \code{threshold}. \cr
+   \code{"net_benefit"} \tab True less odds-weighted false positives, per person. \cr
+}
+
+
+Calibration is by logistic regression on the logit of the prediction for a
+binary outcome, and by least squares otherwise. For curves, see
+\code{\link[=transport_curve]{transport_curve()}}.
+}
+
 \section{Estimators}{
 
 Let \eqn{L} be the loss, \eqn{w} the weight from \code{\link[=transport_weights]{transport_weights()}}, and
@@ -134,6 +168,10 @@ needs either model to be right.
 \item \code{"naive"} is the source's own mean of \eqn{L}, with its sampling weights if
 it has any. It is shown for comparison.
 }
+
+Other metrics are computed from the joint distribution of prediction and
+outcome that each estimator implies. The doubly robust AUC is thus the AUC of
+that distribution, not a sum of three pairwise statistics.
 
 A doubly robust estimate can fall outside a metric's range. It is then shown
 at the limit with a warning, and \code{summary()} gives the raw value.
@@ -188,9 +226,12 @@ a whole) and refits everything, including a cross-validated model; the
 standard error is the standard deviation of the replicates.
 
 Either way the interval is a t interval on the scale where the metric is
-unbounded: log for a loss, logit for the Brier score, and the log of one less
-R squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
+unbounded: log for a loss, logit for a proportion, the AUC and the Brier
+score, and the log of one less R squared.
+Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
 influence values \eqn{U}, so it widens when a few rows carry the variance.
+A sensitivity or other proportion of exactly 0 or 1 gets a Clopper-Pearson
+interval for its effective number of rows.
 No interval is given for a rare outcome with fewer than 5 events, nor if
 the effective sample size is under 3.
 }
@@ -206,7 +247,8 @@ cohort <- draw(1000, 55)
 clinic <- draw(1000, 61)["age"]
 
 transport_mse(published, cohort, clinic)
-transport_performance(published, cohort, clinic, estimator = "weighting")
+transport_performance(published, cohort, clinic, threshold = 0.2)
+transport_performance(published, cohort, clinic, "auc", by = ~ I(age > 60))
 
 # A risk score given as a function
 score <- function(newdata) plogis(-6.5 + 0.08 * newdata$age)

@@ -7,8 +7,8 @@
 transport_strip(x)
 }
 \arguments{
-\item{x}{The result of \code{\link[=transport_weights]{transport_weights()}}, \code{\link[=transport_model]{transport_model()}} or
-\code{\link[=transport_performance]{transport_performance()}}.}
+\item{x}{The result of \code{\link[=transport_weights]{transport_weights()}}, \code{\link[=transport_model]{transport_model()}},
+\code{\link[=transport_performance]{transport_performance()}} or \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 }
 \value{
 An object of the same class.

@@ -45,6 +45,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_mass_below
+Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& score, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
+RcppExport SEXP _transportpred_cpp_mass_below(SEXP scoreSEXP, SEXP orderSEXP, SEXP massSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mass(massSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mass_below(score, order, mass));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_glm
 Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y, const Rcpp::NumericVector& offset, const Rcpp::NumericMatrix& weights, const std::string& distribution, const std::string& link, int threads);
 RcppExport SEXP _transportpred_cpp_fit_glm(SEXP designSEXP, SEXP ySEXP, SEXP offsetSEXP, SEXP weightsSEXP, SEXP distributionSEXP, SEXP linkSEXP, SEXP threadsSEXP) {
@@ -103,6 +115,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 2},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 4},
+    {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
     {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 7},
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},

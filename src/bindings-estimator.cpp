@@ -1,6 +1,7 @@
 #include <Rcpp/Lightest>
 
 #include "core/estimator.h"
+#include "core/ranks.h"
 #include "core/resample.h"
 
 namespace tp = transportpred;
@@ -70,4 +71,21 @@ Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes,
     tp::resample(strata, seed, replicates[i], multipliers.begin() + i * units);
   }
   return multipliers;
+}
+
+// `order` is order(score).
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& score,
+                                   const Rcpp::IntegerVector& order,
+                                   const Rcpp::NumericMatrix& mass) {
+  const tp::Index rows = mass.nrow();
+  if (score.size() != rows || order.size() != rows) {
+    Rcpp::stop("score, order and mass must have one length");
+  }
+  Rcpp::NumericMatrix below(mass.nrow(), mass.ncol());
+  for (tp::Index j = 0; j < mass.ncol(); ++j) {
+    tp::mass_below(rows, score.begin(), order.begin(), mass.begin() + j * rows,
+                   below.begin() + j * rows);
+  }
+  return below;
 }

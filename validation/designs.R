@@ -60,6 +60,8 @@ wide_design <- function(n, k, binary = FALSE) {
   with_outcome(people, signal, exp(0.2 * people$x1), selection)
 }
 
+risk_score <- function(people) plogis(-1 + 0.7 * people$x1 + 0.3 * people$x2)
+
 #' A large sample of the target, the same in every session
 target_population <- function(design, nested = FALSE, n = 4e6) {
   set.seed(0)
@@ -98,6 +100,16 @@ observed <- function(people, nested = FALSE, ...) {
   transport_data(people[people$in_source, ], people[!people$in_source, ], ...)
 }
 
+# Unless told otherwise, judge by the metrics that true_metrics() knows.
+with_losses <- function(arguments, design) {
+  binary <- all(design(20)$y %in% 0:1)
+  losses <- c(
+    if (binary) c("brier", "log_loss") else c("mse", "mae"),
+    "r_squared"
+  )
+  modifyList(list(metrics = losses), arguments)
+}
+
 #' A scenario that judges a fixed model
 #' @param tables A function from the pooled sample to a transport_data.
 #' @param ... Passed to transport_performance().
@@ -109,7 +121,7 @@ fixed_model <- function(
   nested = FALSE,
   tables = function(people) observed(people, nested)
 ) {
-  arguments <- list(...)
+  arguments <- with_losses(list(...), design)
   truth <- NULL
   structure(
     function() {
@@ -133,7 +145,7 @@ fixed_model <- function(
 #'
 #' The truth is the target's error of the model fitted in that run.
 own_model <- function(design, n, formula, ..., tailor = 1) {
-  arguments <- list(...)
+  arguments <- with_losses(list(...), design)
   target <- NULL
   structure(
     function() {

@@ -5,10 +5,10 @@
 # and truth. Run i starts from set.seed(i), so results do not depend on the
 # number of cores. Its attribute "prepare", if any, is called once beforehand.
 
-#' The rows that a scenario returns, from a transport_performance
+#' The rows that a scenario returns, from a result or its table
 #' @param truth Numbers, named by metric.
 against <- function(result, truth) {
-  table <- tidy(result)
+  table <- if (is.data.frame(result)) result else tidy(result)
   data.frame(
     quantity = table$metric,
     table[c("estimator", "estimate", "conf.low", "conf.high")],
@@ -31,14 +31,19 @@ run_once <- function(run, scenario) {
   if (!is.null(rows)) cbind(rows, alarm = alarm)
 }
 
+# Runs with no estimate are counted as unavailable and left out; an estimate
+# with no interval does not cover.
 summarise_runs <- function(rows, runs) {
-  error <- rows$estimate - rows$truth
-  covered <- rows$conf.low <= rows$truth & rows$truth <= rows$conf.high
   refused <- runs - nrow(rows)
+  rows <- rows[!is.na(rows$estimate) & !is.na(rows$truth), ]
+  error <- rows$estimate - rows$truth
+  covered <- (rows$conf.low <= rows$truth & rows$truth <= rows$conf.high) %in%
+    TRUE
   data.frame(
     quantity = rows$quantity[1],
     estimator = rows$estimator[1],
     runs = as.integer(runs),
+    unavailable = as.integer(runs - nrow(rows)),
     truth = mean(rows$truth),
     mean = mean(rows$estimate),
     bias = mean(error),

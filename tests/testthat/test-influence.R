@@ -11,20 +11,6 @@ designs <- function(s) {
   )
 }
 
-# The change in `estimates(row_weights)` per relative change in a row's weight.
-numerical_influence <- function(estimates, amount, rows, step = 1e-4) {
-  t(vapply(
-    rows,
-    function(i) {
-      at <- function(factor) {
-        estimates(cbind(replace(amount, i, amount[i] * factor)))
-      }
-      (at(1 + step) - at(1 - step)) / (2 * step)
-    },
-    estimates(cbind(amount))
-  ))
-}
-
 expect_influence <- function(
   model,
   data,
@@ -32,7 +18,8 @@ expect_influence <- function(
   metrics,
   normalize = TRUE,
   trim = NULL,
-  outcome_model = NULL
+  outcome_model = NULL,
+  by = NULL
 ) {
   settings <- c(
     check_settings("logistic", FALSE, trim, "fail", 1),
@@ -42,7 +29,8 @@ expect_influence <- function(
       metrics = check_metrics(metrics),
       estimator = all_estimators,
       normalize = normalize,
-      outcome_model = outcome_model
+      outcome_model = outcome_model,
+      by = by
     )
   )
   evaluation <- prepare_evaluation(as_predictor(model), data, settings)
@@ -51,22 +39,10 @@ expect_influence <- function(
     evaluation$adjust,
     settings
   ))
+  subgroups <- subgroup_members(evaluation$by, weighting$sample)
+  settings$metrics <- expand_metrics(settings$metrics, 0.3, subgroups)
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
-  state <- function(amount) {
-    fit_nuisances(plan, plan$sample$rows$prediction, amount)
-  }
-  amount <- row_weights(plan$sample)
-  rows <- c(1:3, which.max(plan$sample$frame$age), length(amount) - 0:2)
-  numerical <- numerical_influence(
-    function(amount) drop(pipeline_values(state(amount))),
-    amount,
-    rows
-  )
-  analytic <- pipeline_influence(state(cbind(amount)))[rows, ]
-  testthat::expect_lt(
-    max(abs(analytic - numerical)) / max(abs(numerical)),
-    1e-7
-  )
+  expect_derivatives(plan)
 }
 
 test_that("influence is the derivative: each metric, estimator and design", {
@@ -76,6 +52,7 @@ test_that("influence is the derivative: each metric, estimator and design", {
   s$target[c("score", "risk")] <- NA
   signed <- metric_loss(function(y, prediction) y - prediction)
   continuous <- list("mse", "mae", "r_squared", signed)
+  calibration <- c("calibration_intercept", "calibration_slope", "oe_ratio")
   binary <- c(as.list(names(metric_registry())), list(signed))
   for (data in designs(s)) {
     for (normalize in c(TRUE, FALSE)) {
@@ -83,7 +60,15 @@ test_that("influence is the derivative: each metric, estimator and design", {
       expect_influence(fixed_risk, data, "died", binary, normalize)
     }
     expect_influence("score", data, "y", continuous)
-    expect_influence("risk", data, "died", binary)
+    expect_influence("risk", data, "died", c("brier", "log_loss", "r_squared"))
+    expect_influence(fixed_risk, data, "died", binary, by = ~sex)
+    expect_influence(
+      function(d) d$age / 20,
+      data,
+      "cost",
+      calibration,
+      by = ~sex
+    )
     expect_influence(fixed_score, data, "y", continuous, trim = 0.9)
     expect_influence(fixed_score, data, "y", continuous, outcome_model = ~bmi)
   }

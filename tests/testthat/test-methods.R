@@ -10,7 +10,7 @@ test_that("performance methods agree with one another", {
   headline <- table[table$estimator == "doubly_robust", ]
   expect_equal(
     coef(result),
-    setNames(headline$estimate, c("mse", "mae", "r_squared"))
+    setNames(headline$estimate, headline$metric)
   )
   expect_equal(unname(sqrt(diag(vcov(result)))), headline$std.error)
   expect_equal(

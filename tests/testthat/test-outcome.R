@@ -112,6 +112,7 @@ test_that("an infinite log loss is unavailable, not clipped", {
       model,
       s$source,
       s$target,
+      c("brier", "log_loss", "r_squared"),
       adjust = ~age,
       outcome = "died"
     ))

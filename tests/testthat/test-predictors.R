@@ -195,7 +195,7 @@ test_that("predictors that adjust leaves out are added, or named as unseen", {
     tidy(result),
     tidy(transport_mse(model, s$source, s$target, adjust = ~ sex + age + bmi))
   )
-  expect_match(printed(result), "added from the model: age, bmi")
+  expect_match(printed(result), "added: age, bmi")
 
   result <- transport_mse(
     model,

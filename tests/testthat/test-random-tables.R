@@ -54,6 +54,7 @@ random_design <- function() {
       c(
         lapply(chosen, random_column, n),
         list(
+          d = runif(n) < sample(c(0.1, 0.5, 0.5), 1),
           p = round(runif(n), sample(c(0, 3), 1)),
           w = rexp(n) * (runif(n) > 0.05),
           k = rpois(n, 3),
@@ -63,6 +64,9 @@ random_design <- function() {
       n
     )
   }
+  hide <- function(table) {
+    if (runif(1) < 0.3) table[names(table) != "d"] else table
+  }
   maybe <- function(x) if (runif(1) < 0.25) x
   if (runif(1) < 0.25) {
     cohort <- table()
@@ -71,7 +75,7 @@ random_design <- function() {
   }
   transport_data(
     table(),
-    table(),
+    hide(table()),
     maybe("w"),
     maybe("w"),
     maybe("k"),
@@ -101,11 +105,33 @@ random_result <- function() {
   }
   fit <- function() do.call(transport_model, c(reformulate(terms, "y"), shared))
   switch(
-    sample(4, 1),
+    sample(7, 1),
     do.call(transport_weights, shared),
     fit(),
     estimate(fit(), validation = pick("cv", "split", "apparent")),
-    do.call(estimate, c("p", shared, outcome = "y"))
+    do.call(estimate, c("p", shared, outcome = "y")),
+    do.call(
+      estimate,
+      c("p", shared, outcome = "d", threshold = 0.3, by = pick(NULL, ~b))
+    ),
+    transport_curve(
+      do.call(transport_mse, c("p", shared, outcome = pick("d", "d", "y"))),
+      pick("roc", "calibration", "decision"),
+      at = c(0.1, 0.5)
+    ),
+    do.call(
+      transport_accuracy,
+      c(
+        p ~ d,
+        shared,
+        list(
+          threshold = 0.5,
+          estimator = all_estimators,
+          standardize = pick(NULL, ~b),
+          prevalence = pick(NULL, 0.1)
+        )
+      )
+    )
   )
 }
 
@@ -115,18 +141,19 @@ random_verdict <- function(seed) {
   tryCatch(
     {
       result <- quietly(random_result())
-      shown <- printed(summary(result))
+      is_curve <- inherits(result, "transport_curve")
+      shown <- printed(if (is_curve) result else summary(result))
       table <- Filter(is.numeric, tidy(result))
       numbers <- c(
         unlist(table[setdiff(names(table), c("statistic", "p.value"))]),
-        weights(result)
+        if (!is_curve) weights(result)
       )
       if (any(is.nan(numbers)) || grepl("NaN", shown)) {
         "NaN"
       } else if (
         anyNA(table[startsWith(names(table), "conf")]) &&
           !grepl(
-            "not available|No interval|no interval|Dropped|no finite",
+            "not available|No interval|no interval|Dropped|no finite|no band",
             shown
           )
       ) {

@@ -1,12 +1,14 @@
 hand_source <- data.frame(x = c(0, 0, 0, 0, 1, 1), y = c(0, 0, 0, 1, 0, 1))
 hand_target <- data.frame(x = c(0, 0, 1, 1, 1, 1))
-hand_case <- function(...) {
-  analyse(
+hand_case <- function(metrics = "brier", ...) {
+  tidy(transport_performance(
+    function(newdata) 0.2 + 0.4 * newdata$x,
+    metrics = metrics,
     adjust = ~x,
-    model = function(newdata) 0.2 + 0.4 * newdata$x,
+    outcome = "y",
     estimator = all_estimators[1:3],
     ...
-  )
+  ))
 }
 
 test_that("separate samples match the case worked by hand", {
@@ -18,6 +20,11 @@ test_that("separate samples match the case worked by hand", {
     tolerance = 1e-10
   )
   expect_lt(max(abs(table$std.error - 0.0654118)), 1e-6)
+  auc <- hand_case("auc", source = hand_source, target = hand_target)
+  expect_lt(
+    max(abs(auc$estimate - 0.6142857), abs(auc$std.error - 0.1810847)),
+    1e-6
+  )
 })
 
 test_that("a nested design matches the case worked by hand", {
@@ -26,9 +33,14 @@ test_that("a nested design matches the case worked by hand", {
   table <- hand_case(data = transport_cohort(cohort, "sampled"))
   expect_equal(table$estimate, rep(0.225, 3), tolerance = 1e-10)
   expect_lt(max(abs(table$std.error - 0.0746380)), 1e-6)
+  auc <- hand_case("auc", data = transport_cohort(cohort, "sampled"))
+  expect_lt(
+    max(abs(auc$estimate - 0.6333333), abs(auc$std.error - 0.2094241)),
+    1e-6
+  )
 })
 
-test_that("NHANES gives the reference Brier scores", {
+test_that("NHANES gives the reference Brier scores and AUCs", {
   skip_if_not_installed("NHANES")
   adjust <- ~ Age + Gender + BMI + Race1 + Education
   people <- NHANES::NHANESraw
@@ -62,6 +74,14 @@ test_that("NHANES gives the reference Brier scores", {
     1e-6
   )
   expect_equal(round(glance(result)$ess, 1), 2351.1)
+  auc <- tidy(transport_performance(
+    model,
+    metrics = "auc",
+    data = data,
+    adjust = adjust,
+    outcome_model = adjust
+  ))
+  expect_lt(max(abs(auc$estimate[1:2] - c(0.7753374, 0.7851658))), 1e-6)
 })
 
 test_that("continuous estimators equal their formulas computed with glm()", {
@@ -122,7 +142,7 @@ test_that("each metric equals its weighted definition", {
   y <- s$source$died
   g <- fixed_risk(s$source)
   expect_equal(
-    estimate(fixed_risk, "died", NULL),
+    estimate(fixed_risk, "died", c("brier", "log_loss", "scaled_brier")),
     c(
       weighted.mean((y - g)^2, w),
       weighted.mean(-dbinom(y, 1, g, log = TRUE), w),

@@ -1,7 +1,6 @@
 # Bias, RMSE and coverage of the default intervals for performance.
 
 straight_line <- function(people) -6 + 5.7 * people$x
-risk_score <- function(people) plogis(-1 + 0.7 * people$x1 + 0.3 * people$x2)
 wide_score <- function(people) 0.9 * people$x1 + 0.4 * people$x2
 wide_risk <- function(people) plogis(wide_score(people) - 1.3)
 risk_terms <- ~ x1 + x2 + group

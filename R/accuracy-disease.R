@@ -1,0 +1,150 @@
+# The chance of disease in the target, given the covariates.
+
+#' A logistic model from the source, shifted to the target's prevalence
+#'
+#' The shift is a constant on the logit scale. That is what case-control
+#' sampling does, so the source may be either kind of study.
+#' @param sample A sample whose target lacks the disease.
+#' @param design The design of the adjustment terms.
+#' @param prevalence Number, or `NULL` for no shift.
+#' @param row_weights A matrix, rows by analyses.
+#' @param threads Integer.
+#' @return A list: the `fit`, its `shifted` linear predictor, and `pullback()`.
+#'   For one analysis that makes a function from derivatives in `shifted` and in
+#'   the fit's own linear predictor to derivatives in the row weights.
+#' @noRd
+fit_disease <- function(sample, design, prevalence, row_weights, threads) {
+  fit <- fit_glm(
+    design,
+    sample$rows$y,
+    row_weights * sample$rows$in_source,
+    response_families$binary,
+    threads
+  )
+  target <- in_target(sample)
+  shifted <- fit$eta
+  for (j in seq_len(if (is.null(prevalence)) 0L else ncol(shifted))) {
+    shifted[, j] <- shifted[, j] +
+      prevalence_shift(shifted[target, j], row_weights[target, j], prevalence)
+  }
+  pullback <- function() {
+    through_fit <- glm_pullback(fit)
+    risk <- stats::plogis(drop(shifted))
+    pull <- drop(row_weights) * target * risk * (1 - risk)
+    function(in_shifted, in_own = 0) {
+      if (is.null(prevalence)) {
+        return(through_fit(in_shifted + in_own))
+      }
+      in_shift <- sum(in_shifted) / sum(pull)
+      through_fit(in_shifted + in_own - in_shift * pull) -
+        in_shift * target * (risk - prevalence)
+    }
+  }
+  list(fit = fit, shifted = shifted, pullback = pullback)
+}
+
+prevalence_shift <- function(eta, weights, prevalence) {
+  if (anyNA(eta)) {
+    return(NaN)
+  }
+  excess <- function(shift) {
+    stats::weighted.mean(stats::plogis(eta + shift), weights) - prevalence
+  }
+  stats::uniroot(
+    excess,
+    stats::qlogis(prevalence) - rev(range(eta)) + c(-1, 1),
+    tol = 1e-14
+  )$root
+}
+
+#' Weights that also carry the source's disease to the target's prevalence
+#' @param prevalence Number.
+#' @return A function from a weighter and its inputs to a weighter.
+#' @noRd
+prevalence_tilt <- function(prevalence) {
+  function(weighter, sample, design, threads) {
+    force(weighter)
+    y <- sample$rows$y
+    chance <- function(eta) stats::plogis((2 * y - 1) * eta, log.p = TRUE)
+    function(row_weights) {
+      plain <- weighter(row_weights)
+      disease <- fit_disease(sample, design, prevalence, row_weights, threads)
+      factor <- exp(chance(disease$shifted) - chance(disease$fit$eta))
+      weights <- plain$weights * factor
+      pullback <- function() {
+        through_plain <- plain$pullback()
+        through_disease <- disease$pullback()
+        residual <- function(eta) y - stats::plogis(drop(eta))
+        function(slope) {
+          in_log <- slope * drop(weights)
+          through_plain(slope * drop(factor)) +
+            through_disease(
+              in_log * residual(disease$shifted),
+              -in_log * residual(disease$fit$eta)
+            )
+        }
+      }
+      utils::modifyList(plain, list(weights = weights, pullback = pullback))
+    }
+  }
+}
+
+#' The outcome model of having the disease
+#' @param study From `diagnostic_study()`.
+#' @return A response's `model`.
+#' @noRd
+disease_model <- function(study) {
+  function(plan, row_weights) {
+    if (study$knows) {
+      known <- as.double(plan$sample$frame[[study$disease]])
+      return(list(fitted = known, pullback = function() function(slope) 0))
+    }
+    disease <- fit_disease(
+      plan$sample,
+      plan$outcome_design,
+      study$prevalence,
+      row_weights,
+      plan$threads
+    )
+    fitted <- stats::plogis(disease$shifted)
+    pullback <- function() {
+      through <- disease$pullback()
+      function(slope) through(slope * drop(fitted * (1 - fitted)))
+    }
+    list(fits = list(disease$fit), fitted = fitted, pullback = pullback)
+  }
+}
+
+#' The outcome model of being a case (or non-case) with a positive test
+#'
+#' It is the chance of that status, times a logistic model of the test among the
+#' source rows that have it.
+#' @inheritParams disease_model
+#' @param positive Double, by row: the test.
+#' @param case Flag: the status.
+#' @noRd
+positive_model <- function(study, positive, case) {
+  function(plan, row_weights) {
+    disease <- disease_model(study)(plan, row_weights)
+    status <- if (case) disease$fitted else 1 - disease$fitted
+    among <- plan$sample$rows$y == case
+    test <- fit_outcome_model(
+      list(values = positive, kind = "binary"),
+      plan,
+      row_weights * among
+    )
+    pullback <- function() {
+      through_disease <- disease$pullback()
+      through_test <- test$pullback()
+      function(slope) {
+        through_test(slope * drop(status)) +
+          (2 * case - 1) * through_disease(slope * drop(test$fitted))
+      }
+    }
+    list(
+      fits = c(disease$fits, test$fits),
+      fitted = status * test$fitted,
+      pullback = pullback
+    )
+  }
+}

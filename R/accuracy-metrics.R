@@ -1,0 +1,128 @@
+# A test's accuracy. The result is unknown in the target, so it is the response;
+# everything follows from the two rates of positives and the prevalence.
+
+# Each is a value and its derivatives in sensitivity, false positive rate and
+# prevalence.
+accuracy_formulas <- list(
+  sensitivity = list("Sensitivity", quote(hit)),
+  specificity = list("Specificity", quote(1 - alarm)),
+  ppv = list("PPV", quote(p * hit / (p * hit + (1 - p) * alarm))),
+  npv = list(
+    "NPV",
+    quote((1 - p) * (1 - alarm) / ((1 - p) * (1 - alarm) + p * (1 - hit)))
+  ),
+  lr_positive = list("LR+", quote(hit / alarm)),
+  lr_negative = list("LR-", quote((1 - hit) / (1 - alarm)))
+)
+
+#' @param names Character: among `names(accuracy_formulas)`.
+#' @param study From `diagnostic_study()`.
+#' @param sample Its sample.
+#' @return A list of metrics.
+#' @noRd
+accuracy_metrics <- function(names, study, sample) {
+  standardizer <- new_standardizer(study, sample)
+  lapply(names, function(name) {
+    formula <- accuracy_formulas[[name]][[2L]]
+    prepare <- function(cases) {
+      parts <- list(
+        hit = positive_rate(TRUE, study, cases, standardizer),
+        alarm = positive_rate(FALSE, study, cases, standardizer),
+        p = prevalence_statistic(study, sample, cases)
+      )[all.vars(formula)]
+      trials <- switch(
+        name,
+        sensitivity = cases$y == 1,
+        specificity = cases$y == 0
+      )
+      formula_statistic(
+        formula,
+        parts,
+        trials = trials,
+        failure = accuracy_failure(study)
+      )
+    }
+    range <- c(0, if (startsWith(name, "lr")) Inf else 1)
+    new_metric(
+      name,
+      accuracy_formulas[[name]][[1L]],
+      prepare,
+      range,
+      thresholded = TRUE
+    )
+  })
+}
+
+accuracy_failure <- function(study) {
+  paste0(
+    "its denominator is 0",
+    if (!is.null(study$standardize)) {
+      ", or some level of `standardize` has only cases or only non-cases"
+    }
+  )
+}
+
+# Rates within rounding of 0 or 1 are those values, so that 1 / 0 is not 1e16.
+formula_statistic <- function(formula, parts, ...) {
+  at <- function(expression, ...) {
+    snap <- function(x) ifelse(abs(x - round(x)) < 1e-9, round(x), x)
+    eval(expression, lapply(list(...), snap), baseenv())
+  }
+  derivatives <- lapply(
+    stats::setNames(nm = names(parts)),
+    stats::D,
+    expr = formula
+  )
+  combine_statistics(
+    parts,
+    function(...) at(formula, ...),
+    function(...) lapply(derivatives, at, ...),
+    ...
+  )
+}
+
+case_responses <- function(study, cases) {
+  list(case = new_response(cases$y, "binary", cases, disease_model(study)))
+}
+
+prevalence_statistic <- function(study, sample, cases) {
+  if (!is.null(study$prevalence)) {
+    given <- function(masses) rep(study$prevalence, ncol(masses$one))
+    return(new_statistic(list(), given, function(masses) list()))
+  }
+  if (study$knows) {
+    return(new_moment(list(target = as.double(sample$frame[[study$disease]]))))
+  }
+  ratio_statistic(
+    new_moment(list(case = 1), case_responses(study, cases)),
+    new_moment(list(one = 1))
+  )
+}
+
+#' The share of cases, or of non-cases, whose test is positive
+#' @param case Flag.
+#' @param study From `diagnostic_study()`.
+#' @param cases From `evaluation_cases()`.
+#' @param standardizer From `new_standardizer()`.
+#' @return A statistic.
+#' @noRd
+positive_rate <- function(case, study, cases, standardizer) {
+  threshold <- if (is.na(cases$threshold)) 1 else cases$threshold
+  positive <- as.double(cases$prediction >= threshold)
+  name <- sprintf("%s positive at %.17g", case, threshold)
+  response <- new_response(
+    positive * (cases$y == case),
+    "binary",
+    cases,
+    positive_model(study, positive, case)
+  )
+  responses <- c(
+    stats::setNames(list(response), name),
+    case_responses(study, cases)
+  )
+  mean_of <- function(coefficients) standardizer(coefficients, responses, case)
+  ratio_statistic(
+    mean_of(stats::setNames(list(1), name)),
+    mean_of(if (case) list(case = 1) else list(one = 1, case = -1))
+  )
+}

@@ -1,0 +1,97 @@
+# Saying why an estimate or an interval is absent.
+
+#' Warn of each, and keep the words for `print()`
+#' @param result A list with `cells` and `draws`.
+#' @param inference String.
+#' @return Character.
+#' @noRd
+report_cells <- function(result, inference) {
+  cells <- result$cells
+  withheld <- replace(
+    cells$withheld,
+    is.na(cells$raw) | inference == "none",
+    NA
+  )
+  notes <- c(
+    reason_notes(cells, cells$undefined, "%s is not available: %s."),
+    reason_notes(cells, withheld, "No interval is given for %s: %s."),
+    range_notes(cells)
+  )
+  for (text in notes) {
+    caution("estimate", text)
+  }
+  failures <- failure_note(result$draws, cells)
+  for (text in failures) {
+    caution("bootstrap", text)
+  }
+  c(notes, failures)
+}
+
+#' One note for each reason, naming the estimates as briefly as is exact
+#' @param cells From `describe_cells()`.
+#' @param reasons Character, by cell; `NA` for none.
+#' @param template A format for the estimates and the reason.
+#' @noRd
+reason_notes <- function(cells, reasons, template) {
+  note <- function(reason) {
+    affected <- reasons %in% reason
+    whole <- stats::ave(affected, cells$id, FUN = all)
+    names <- unique(ifelse(whole, metric_names(cells), cell_names(cells))[
+      affected
+    ])
+    if (length(names) > 4L) {
+      names <- c(names[1:3], paste(length(names) - 3L, "more"))
+    }
+    sprintf(template, toString(names), reason)
+  }
+  vapply(unique(stats::na.omit(reasons)), note, "", USE.NAMES = FALSE)
+}
+
+threshold_labels <- function(cells) {
+  at <- ifelse(
+    is.na(cells$threshold),
+    "",
+    paste(" at", signif(cells$threshold, 4L))
+  )
+  paste0(cells$label, at)
+}
+
+metric_names <- function(cells) {
+  within <- ifelse(is.na(cells$subgroup), "", paste0(" [", cells$subgroup, "]"))
+  paste0(threshold_labels(cells), within)
+}
+
+cell_names <- function(cells) {
+  labels <- vapply(estimators[cells$estimator], `[[`, "", "label")
+  paste(metric_names(cells), "by", labels)
+}
+
+range_notes <- function(cells) {
+  outside <- which(
+    cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
+  )
+  sprintf(
+    "%s came to %s, outside its range, and is shown at the limit.",
+    cell_names(cells)[outside],
+    signif(cells$raw[outside], 4L)
+  )
+}
+
+failure_note <- function(draws, cells) {
+  if (is.null(draws)) {
+    return(NULL)
+  }
+  failed <- sum(
+    rowSums(!is.finite(draws[, !is.na(cells$raw), drop = FALSE])) > 0
+  )
+  if (failed > 0L) {
+    paste(
+      failed,
+      "of",
+      nrow(draws),
+      "bootstrap replicates failed and were left",
+      "out; an estimate that lost over a fifth has no interval. The usual",
+      "cause is a rare level missing from a resampled source."
+    )
+  }
+}

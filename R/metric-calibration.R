@@ -1,0 +1,112 @@
+# Calibration regresses the outcome on the prediction, with the prediction as an
+# offset: by logistic regression on its logit for a binary outcome, and by least
+# squares otherwise.
+
+calibration_metrics <- function() {
+  list(
+    new_metric(
+      "calibration_intercept",
+      "Calibration intercept",
+      prepare_intercept,
+      by_prediction = TRUE
+    ),
+    new_metric(
+      "calibration_slope",
+      "Calibration slope",
+      prepare_slope,
+      by_prediction = TRUE
+    ),
+    new_metric(
+      "oe_ratio",
+      "O:E ratio",
+      prepare_oe_ratio,
+      c(0, Inf),
+      by_prediction = TRUE
+    )
+  )
+}
+
+#' @param cases From `evaluation_cases()`.
+#' @return The predictions on the scale of the regression, or the reason that
+#'   they have none.
+#' @noRd
+calibration_score <- function(cases) {
+  if (!cases$binary) {
+    return(cases$prediction)
+  }
+  score <- stats::qlogis(cases$prediction)
+  if (all(is.finite(score))) score else "some predictions are exactly 0 or 1"
+}
+
+prepare_intercept <- function(cases) {
+  score <- calibration_score(cases)
+  if (is.character(score)) {
+    return(score)
+  }
+  calibration_regression(matrix(1, length(score)), score, cases)(1)
+}
+
+prepare_slope <- function(cases) {
+  score <- calibration_score(cases)
+  if (is.character(score)) {
+    return(score)
+  }
+  spread <- stats::sd(score)
+  if (all(score[cases$in_source] == score[1L])) {
+    return("the predictions do not vary")
+  }
+  x <- cbind(1, (score - mean(score)) / spread)
+  calibration_regression(x, score, cases)(c(0, 1 / spread), shift = 1)
+}
+
+#' @param x As in `mass_regression()`.
+#' @param score From `calibration_score()`.
+#' @param cases From `evaluation_cases()`.
+#' @return A function that gives the statistic `shift + sum(contrast * b)`, for
+#'   the regression's coefficients `b`.
+#' @noRd
+calibration_regression <- function(x, score, cases) {
+  # A continuous outcome's response is its residual, which has the offset taken.
+  responses <- if (cases$binary) {
+    event_responses(cases)
+  } else {
+    residual_responses(cases)
+  }
+  regress <- mass_regression(x, if (cases$binary) score else 0, cases$binary)
+  fits <- function(masses) regress(masses$one, masses[[names(responses)]])
+  function(contrast, shift = 0) {
+    value <- function(masses) {
+      shift +
+        vapply(fits(masses), function(fit) sum(contrast * fit$coefficients), 0)
+    }
+    slopes <- function(masses) {
+      fit <- fits(masses)[[1L]]
+      reach <- fit$reach(contrast)
+      stats::setNames(
+        list(-reach * fit$mean, reach),
+        c("one", names(responses))
+      )
+    }
+    new_statistic(
+      responses,
+      value,
+      slopes,
+      failure = "its regression has no finite solution"
+    )
+  }
+}
+
+prepare_oe_ratio <- function(cases) {
+  if (any(cases$y < 0 | cases$prediction < 0)) {
+    return("some outcomes or predictions are negative")
+  }
+  observed <- if (cases$binary) {
+    event_moment(1, 0, cases)
+  } else {
+    new_moment(
+      list(one = cases$prediction, residual = 1),
+      residual_responses(cases)
+    )
+  }
+  ratio_statistic(observed, new_moment(list(one = cases$prediction)))
+}

@@ -1,0 +1,177 @@
+# Choosing the metrics of an analysis, by threshold and subgroup.
+
+metric_registry <- function() {
+  name_metrics(c(
+    list(
+      metric_squared_error("mse"),
+      metric_squared_error("brier"),
+      metric_absolute_error(),
+      metric_log_loss(),
+      metric_r_squared("r_squared"),
+      metric_r_squared("scaled_brier"),
+      metric_auc()
+    ),
+    calibration_metrics(),
+    threshold_metrics()
+  ))
+}
+
+name_metrics <- function(metrics) {
+  stats::setNames(metrics, vapply(metrics, `[[`, "", "name"))
+}
+
+default_metrics <- function(binary, threshold) {
+  calibration <- c("calibration_intercept", "calibration_slope")
+  if (!binary) {
+    return(c("mse", "mae", "r_squared", calibration))
+  }
+  c(
+    "brier",
+    "r_squared",
+    "log_loss",
+    "auc",
+    calibration,
+    "oe_ratio",
+    if (!is.null(threshold)) names(name_metrics(threshold_metrics()))
+  )
+}
+
+#' @param metrics The user's `metrics`.
+#' @return A named list of metrics; empty for the default.
+#' @noRd
+check_metrics <- function(metrics) {
+  if (inherits(metrics, "transport_metric")) {
+    metrics <- list(metrics)
+  }
+  registry <- metric_registry()
+  metrics <- name_metrics(lapply(unique(as.list(metrics)), function(metric) {
+    if (inherits(metric, "transport_metric")) {
+      return(metric)
+    }
+    registry[[check_choice(metric, names(registry), "metrics")]]
+  }))
+  if (anyDuplicated(names(metrics)) > 0L) {
+    refuse("argument", "Give each {.fn metric_loss} a {.arg name} of its own.")
+  }
+  metrics
+}
+
+#' @param metrics From `check_metrics()`.
+#' @param outcome A sample's outcome.
+#' @param threshold Double or `NULL`.
+#' @return The metrics to compute.
+#' @noRd
+settle_metrics <- function(metrics, outcome, threshold) {
+  registry <- metric_registry()
+  if (length(metrics) == 0L) {
+    metrics <- registry[default_metrics(outcome$binary, threshold)]
+  }
+  unsuited <- names(Filter(function(metric) metric$binary, metrics))
+  if (!outcome$binary && length(unsuited) > 0L) {
+    refuse("outcome", c(
+      "Metric {.val {unsuited[1]}} needs predicted probabilities of a binary
+       outcome, but {.field {outcome$label}} is predicted as a number.",
+      i = "Use {.or {.val {default_metrics(FALSE)}}}."
+    ))
+  }
+  thresholded <- vapply(metrics, `[[`, TRUE, "thresholded")
+  if (any(thresholded) == is.null(threshold)) {
+    refuse("argument", c(
+      "{.arg threshold} and the metrics that use it go together.",
+      i = "They are {.val {names(name_metrics(threshold_metrics()))}}, for a
+           binary outcome."
+    ))
+  }
+  if (outcome$binary) {
+    same <- c(mse = "brier", r_squared = "scaled_brier")
+    for (name in intersect(names(same), names(metrics))) {
+      metrics[[name]]$label <- registry[[same[[name]]]]$label
+    }
+  }
+  metrics
+}
+
+#' One copy of each metric for each of its thresholds and each subgroup
+#' @param metrics A list of metrics.
+#' @param threshold Double or `NULL`.
+#' @param subgroups From `subgroup_members()`, or `NULL`.
+#' @return A list of metrics with `threshold`, `subgroup` and `members`, named
+#'   as `coef()` names them.
+#' @noRd
+expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
+  copies <- function(metric) {
+    thresholds <- if (metric$thresholded && !is.null(threshold)) {
+      threshold
+    } else {
+      NA_real_
+    }
+    grid <- expand.grid(
+      subgroup = names(subgroups) %||% NA_character_,
+      threshold = thresholds,
+      stringsAsFactors = FALSE
+    )
+    suffix <- paste0(
+      if (length(thresholds) > 1L) paste0("@", grid$threshold),
+      if (!is.null(subgroups)) paste0("[", grid$subgroup, "]")
+    )
+    copy <- function(subgroup, threshold) {
+      members <- if (!is.na(subgroup)) subgroups[[subgroup]]
+      c(
+        metric,
+        subgroup = subgroup,
+        threshold = threshold,
+        list(members = members)
+      )
+    }
+    stats::setNames(
+      Map(copy, grid$subgroup, grid$threshold),
+      paste0(metric$name, suffix)
+    )
+  }
+  do.call(c, unname(lapply(metrics, copies)))
+}
+
+#' @param metric An element from `expand_metrics()`.
+#' @param cases From `evaluation_cases()`.
+#' @return A statistic, or the reason that there is none.
+#' @noRd
+prepare_metric <- function(metric, cases) {
+  y <- cases$y[cases$in_source & (metric$members %||% TRUE)]
+  if (length(y) == 0L) {
+    return("the source has no such rows")
+  }
+  if (cases$binary && all(y == y[1L])) {
+    return(paste(
+      "the source has no",
+      if (y[1L] == 1) "non-events" else "events"
+    ))
+  }
+  cases$threshold <- metric$threshold
+  statistic <- metric$prepare(cases)
+  if (is.list(statistic) && !is.null(metric$members)) {
+    return(within_subgroup(statistic, metric$members))
+  }
+  statistic
+}
+
+#' The estimators, where the default must yield to what the target lacks
+#' @param estimator The user's checked `estimator`, or `NULL`.
+#' @param metrics A list of metrics.
+#' @param predicts_target Flag.
+#' @return Character.
+#' @noRd
+settle_estimators <- function(estimator, metrics, predicts_target) {
+  needy <- names(Filter(function(metric) metric$by_prediction, metrics))
+  if (predicts_target || length(needy) == 0L) {
+    return(estimator %||% c("doubly_robust", "weighting", "naive"))
+  }
+  if (any(vapply(estimators[estimator], `[[`, TRUE, "model"))) {
+    refuse("prediction", c(
+      "With an outcome model, {.val {needy}} need{?s/} predictions in the
+       target.",
+      i = "Give the target the model's columns, or use
+           {.code estimator = \"weighting\"}."
+    ))
+  }
+  estimator %||% c("weighting", "naive")
+}

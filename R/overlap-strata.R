@@ -1,0 +1,51 @@
+#' The overlap check within cases and within non-cases
+#'
+#' Sensitivity rests on the cases alone, however few they are in the target, and
+#' a case-control study's excess of them is no fault.
+#' @inheritParams check_overlap
+#' @return As `check_overlap()`.
+#' @noRd
+check_overlap_by_disease <- function(sample, weighted, columns) {
+  strata <- sample$strata
+  sample$rows$amount <- row_weights(sample)
+  columns <- setdiff(columns, strata$disease)
+  within <- function(case, label) {
+    rows <- which(sample$frame[[strata$disease]] == case)
+    part <- sample
+    part[c("frame", "rows")] <- lapply(
+      sample[c("frame", "rows")],
+      slice_frame,
+      rows
+    )
+    overlap <- check_overlap(
+      part,
+      lapply(weighted[c("weights", "anywhere")], `[`, rows),
+      setdiff(columns, if (!case) strata$case_only)
+    )
+    overlap$balance$variable <- sprintf(
+      "%s in %s",
+      overlap$balance$variable,
+      label
+    )
+    overlap$alarms <- sprintf("Among %s: %s", label, overlap$alarms)
+    overlap$gaps <- lapply(overlap$gaps, function(gap) {
+      list(
+        rows = rows[gap$rows],
+        cause = paste0("among ", label, ", ", gap$cause)
+      )
+    })
+    overlap
+  }
+  parts <- list(within(TRUE, "cases"), within(FALSE, "non-cases"))
+  field <- function(name) lapply(parts, `[[`, name)
+  weights <- sample$rows$amount * drop(weighted$weights)
+  list(
+    ess = effective_size(weights),
+    ess_events = parts[[1L]]$ess,
+    weight_ratio = sum(weights) / sum(sample$rows$amount[in_target(sample)]),
+    efficiency = min(unlist(field("efficiency"))),
+    balance = do.call(rbind, field("balance")),
+    gaps = do.call(c, field("gaps")),
+    alarms = unlist(field("alarms"))
+  )
+}

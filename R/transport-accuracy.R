@@ -1,0 +1,260 @@
+#' Estimate a diagnostic test's accuracy in the target
+#'
+#' Estimates sensitivity, specificity, predictive values and likelihood ratios
+#' in a target population that has no test results; or, with no target, in the
+#' sample itself. The source may be a cohort or a case-control study.
+#'
+#' The assumption is that, given the disease and the covariates in `adjust`, the
+#' test behaves alike in both populations. Sensitivity and specificity are
+#' weighted shares of the source's cases and non-cases. Predictive values follow
+#' from them and the prevalence, by Bayes' rule.
+#'
+#' @section What the target must tell:
+#' * **The target has the disease column.** It is added to the participation
+#'   model, and the prevalence is the target's unless `prevalence` is given.
+#'   `adjust` may hold covariates that only cases have, such as stage: leave
+#'   them `NA` in non-cases. If covariates relate to the disease differently in
+#'   the two populations, add interactions, as in `~ disease * age`. Overlap is
+#'   checked within cases and within non-cases.
+#' * **It lacks the disease, and `prevalence` is given.** The source's logistic
+#'   model of disease is shifted until the target has that prevalence. This
+#'   assumes that the odds ratios of disease are shared, and that this model is
+#'   right, whichever the estimator.
+#' * **It lacks both.** The risk of disease given the covariates is assumed to
+#'   be shared. That fails for a case-control source, so you must state
+#'   `sampling = "cohort"`.
+#' * **There is no target.** Predictive values are given only with `prevalence`
+#'   or `sampling = "cohort"`.
+#'
+#' A given `prevalence` is taken as exact. The naive estimator uses the source's
+#' own sensitivity and specificity, with the same prevalence as the others (or a
+#' cohort source's own, where that is estimated).
+#'
+#' @section Marginal adjustment:
+#' Cases and non-cases differ in their covariates, so crude sensitivity and
+#' specificity describe different kinds of people. `standardize` averages both
+#' over the whole target's distribution of its terms, by weighting each row
+#' inversely to the chance of its disease status. That logistic model is fitted
+#' in the target, or in the weighted source if the target lacks the disease. The
+#' adjusted values are not available if some level has no cases there.
+#'
+#' @section Estimators and intervals:
+#' They are those of [transport_performance()]. The outcome model is a logistic
+#' regression of the test, in cases and in non-cases apart. Unless
+#' `sampling = "cohort"`, or the source is clustered or nested, the bootstrap
+#' resamples the source's cases and non-cases separately.
+#'
+#' @inheritParams transport_performance
+#' @param formula `test ~ disease`: two columns, or expressions in columns.
+#' @param source A data frame with the test, the disease and covariates.
+#' @param target A data frame with covariates and perhaps the disease, or `NULL`
+#'   for the source's own accuracy. Test results in it are never read.
+#' @param adjust A one-sided formula: the terms of the participation model. The
+#'   default is `standardize`, whose covariates are added in any case.
+#' @param standardize A one-sided formula, or `NULL` for crude accuracy.
+#' @param prevalence A number between 0 and 1, or `NULL`.
+#' @param sampling `"cohort"` if people entered the source regardless of their
+#'   disease, `"case_control"` if not, or `NULL` if it need not be known.
+#' @param ... Must be empty. Later arguments must be named.
+#' @param threshold Numbers, for a test that is a measurement: results at or
+#'   above each are positive. If low values are positive, use `I(-test)`.
+#' @param positive The test's positive values. Not needed for 0/1, logical,
+#'   yes/no or positive/negative.
+#' @param event The value that marks disease. Not needed for 0/1 or logical.
+#' @param metrics Strings among `"sensitivity"`, `"specificity"`, `"ppv"`,
+#'   `"npv"`, `"lr_positive"` and `"lr_negative"`; all by default.
+#' @param estimator Strings among `"weighting"`, `"doubly_robust"`, `"outcome"`
+#'   and `"naive"`. The default is weighting, beside naive.
+#' @param outcome_model A one-sided formula, or `NULL` for the terms of
+#'   `adjust`.
+#' @return An object of class `transport_performance`; see
+#'   [transport_performance-methods].
+#' @seealso `vignette("diagnostic-tests")`
+#' @examples
+#' set.seed(1)
+#' draw <- function(n, prevalence, late) {
+#'   cancer <- runif(n) < prevalence
+#'   stage <- ifelse(cancer, ifelse(runif(n) < late, "late", "early"), NA)
+#'   chance <- ifelse(cancer, ifelse(stage == "late", 0.9, 0.4), 0.05)
+#'   data.frame(cancer, stage, test = runif(n) < chance)
+#' }
+#' case_control <- draw(600, prevalence = 0.5, late = 0.7)
+#' screening <- draw(5000, prevalence = 0.03, late = 0.3)[c("cancer", "stage")]
+#'
+#' transport_accuracy(test ~ cancer, case_control)
+#' transport_accuracy(test ~ cancer, case_control, screening, adjust = ~stage)
+#' @export
+transport_accuracy <- function(
+  formula,
+  source = NULL,
+  target = NULL,
+  adjust = NULL,
+  standardize = NULL,
+  prevalence = NULL,
+  sampling = NULL,
+  ...,
+  data = NULL,
+  threshold = NULL,
+  positive = NULL,
+  event = NULL,
+  metrics = NULL,
+  estimator = NULL,
+  normalize = TRUE,
+  outcome_model = NULL,
+  method = "logistic",
+  inference = "influence",
+  replicates = 1000L,
+  level = 0.95,
+  restrict = FALSE,
+  trim = NULL,
+  na_action = "fail",
+  threads = 2L
+) {
+  check_dots(...)
+  check_accuracy_formula(if (!missing(formula)) formula)
+  settings <- c(
+    check_settings(method, restrict, trim, na_action, threads),
+    check_inference(
+      estimator,
+      normalize,
+      outcome_model,
+      inference,
+      replicates,
+      level
+    ),
+    list(
+      adjust = check_one_sided(adjust),
+      standardize = check_covariates(standardize),
+      prevalence = if (!is.null(prevalence)) {
+        check_level(prevalence, example = 0.02)
+      },
+      sampling = if (!is.null(sampling)) {
+        check_choice(sampling, c("cohort", "case_control"))
+      },
+      threshold = if (!is.null(threshold)) check_thresholds(threshold, FALSE),
+      positive = check_positive(positive),
+      event = check_event_argument(event),
+      metrics = if (!is.null(metrics)) {
+        check_choices(metrics, names(accuracy_formulas))
+      }
+    )
+  )
+  data <- resolve_data(source, target, data, needs_target = FALSE)
+  evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
+}
+
+check_accuracy_formula <- function(formula) {
+  if (
+    !inherits(formula, "formula") ||
+      length(formula) != 3L ||
+      rlang::is_call(formula[[3L]], c("+", "*", ":")) ||
+      "." %in% all.vars(formula)
+  ) {
+    refuse_argument("formula", "test ~ disease; covariates go in `adjust`")
+  }
+}
+
+check_positive <- function(positive) {
+  if (
+    !is.null(positive) &&
+      (!is.atomic(positive) || anyNA(positive) || length(positive) == 0L)
+  ) {
+    refuse_argument("positive", "values of the test")
+  }
+  positive
+}
+
+#' @param study From `diagnostic_study()`.
+#' @param metrics Character.
+#' @param settings The checked arguments, with the estimators settled.
+#' @return A list: the `weighting` and the `plan`.
+#' @noRd
+plan_accuracy <- function(study, metrics, settings) {
+  sample <- diagnostic_sample(study, settings)
+  if (settings$inference != "none") {
+    sample <- check_clusters(sample)
+  }
+  if (has_target(study$data) && !study$knows && !is.null(study$prevalence)) {
+    settings$reweight <- prevalence_tilt(study$prevalence)
+  }
+  weighting <- weigh_sample(sample, study$adjust, settings)
+  metrics <- accuracy_metrics(metrics, study, weighting$sample)
+  settings$metrics <- expand_metrics(metrics, settings$threshold)
+  list(
+    weighting = weighting,
+    plan = new_plan(weighting, study$outcome_model, settings)
+  )
+}
+
+evaluate_accuracy <- function(study, settings) {
+  chosen <- accuracy_choices(study, settings)
+  settings$estimator <- chosen$estimator
+  planned <- plan_accuracy(study, chosen$metrics, settings)
+  weighting <- planned$weighting
+  result <- new_performance(
+    fit_point_estimate(planned$plan, weighting$weighted),
+    NULL,
+    weighting$result,
+    settings,
+    list(
+      title = paste(
+        "Accuracy in the",
+        if (weighting$result$size$alone) "sample" else "target"
+      ),
+      fields = accuracy_fields(study, weighting, settings)
+    )
+  )
+  result$notes <- c(result$notes, chosen$note)
+  result
+}
+
+accuracy_choices <- function(study, settings) {
+  alone <- !has_target(study$data)
+  if (alone && !all(settings$estimator %in% "naive")) {
+    refuse_argument("estimator", "left out when there is no target")
+  }
+  chosen <- list(
+    metrics = settings$metrics %||% names(accuracy_formulas),
+    estimator = settings$estimator %||% c(if (!alone) "weighting", "naive")
+  )
+  if (
+    !knows_prevalence(study, settings) &&
+      any(c("ppv", "npv") %in% chosen$metrics)
+  ) {
+    chosen$note <- paste(
+      "PPV and NPV need a `prevalence`; or `sampling = \"cohort\"`, if the",
+      "sample's own is the population's."
+    )
+    if (!is.null(settings$metrics)) {
+      refuse("argument", "{chosen$note}")
+    }
+    chosen$metrics <- setdiff(chosen$metrics, c("ppv", "npv"))
+  }
+  chosen
+}
+
+accuracy_fields <- function(study, weighting, settings) {
+  sample <- weighting$sample
+  shares <- population_shares(sample, weighting$result$weights)
+  prevalence <- if (!is.null(study$prevalence)) {
+    paste(percent_text(study$prevalence), "as given")
+  } else if (study$knows) {
+    paste(
+      percent_text(sum(shares$target * sample$frame[[study$disease]])),
+      "in the target"
+    )
+  } else if (knows_prevalence(study, settings)) {
+    paste(
+      percent_text(sum(shares$weighted * sample$rows$y)),
+      "from the source, a cohort"
+    )
+  }
+  c(
+    Test = sprintf("%s (positive: %s)", study$test, study$positive),
+    Disease = outcome_text(sample$outcome),
+    Prevalence = prevalence,
+    Standardised = if (!is.null(study$standardize)) {
+      paste("over", code_text(study$standardize[[2L]]))
+    }
+  )
+}

@@ -1,0 +1,240 @@
+#' ROC, calibration and decision curves in the target
+#'
+#' Draws a curve for the target, by the result's headline estimator, beside the
+#' same curve in the source. Bands are pointwise intervals from influence
+#' values, for the whole target whatever `by` was.
+#'
+#' * `"roc"`: sensitivity at each false positive rate. The band allows for the
+#'   threshold being estimated. A doubly robust curve need not rise everywhere,
+#'   so each point is raised to the highest before it; `raw` has the value
+#'   before that.
+#' * `"calibration"`: the mean outcome at each prediction, from a natural spline
+#'   with 4 knots (in the logit, for a binary outcome). By default it spans the
+#'   middle 98% of the source's predictions.
+#' * `"decision"`: net benefit at each risk threshold, for the model and for
+#'   treating everyone.
+#'
+#' @param x The result of [transport_performance()] or [transport_mse()]; or a
+#'   [transport_model()], which is then cross-validated with the defaults. For
+#'   the methods, a curve.
+#' @param type String: `"roc"`, `"calibration"` or `"decision"`. Only
+#'   calibration suits a continuous outcome.
+#' @param ... Must be empty.
+#' @param at Up to 1,000 numbers, or `NULL` for a default grid: the false
+#'   positive rates, predictions or thresholds.
+#' @param level Number: the confidence level; by default that of `x`.
+#' @param threads Whole number: the most threads to use.
+#' @return An object of class `transport_curve`, with no row-level data.
+#'   `plot()` gives a ggplot. `tidy()` and `as.data.frame()` give its points:
+#'   `metric`, `estimator`, the position (`false_positive_rate`, `prediction` or
+#'   `threshold`), `estimate`, `std.error`, `conf.low`, `conf.high` and `raw`.
+#' @examples
+#' set.seed(1)
+#' draw <- function(n, mean_age) {
+#'   age <- rnorm(n, mean_age, 10)
+#'   data.frame(age, died = rbinom(n, 1, plogis(-7 + 0.1 * age)))
+#' }
+#' published <- glm(died ~ age, binomial, draw(500, 55))
+#' result <- transport_mse(published, draw(1500, 55), draw(1500, 61))
+#'
+#' plot(transport_curve(result, "roc"))
+#' plot(transport_curve(result, "calibration"))
+#' tidy(transport_curve(result, "decision", at = c(0.1, 0.2)))
+#' @export
+transport_curve <- function(
+  x,
+  type = "roc",
+  ...,
+  at = NULL,
+  level = NULL,
+  threads = 2L
+) {
+  check_dots(...)
+  kind <- curve_kinds()[[check_choice(type, names(curve_kinds()))]]
+  threads <- check_whole(threads, 1L, limits$threads)
+  x <- curve_source(if (!missing(x)) x, type, threads)
+  level <- check_level(level %||% x$level)
+  at <- check_positions(at, x$outcome$binary)
+
+  weighting <- restore_weighting(x$weighting, threads)
+  sample <- weighting$sample
+  points <- kind$points(evaluation_cases(sample, sample$rows$prediction), at)
+  headline <- x$cells$estimator[1L]
+  if (!x$predicts_target && estimators[[headline]]$model) {
+    headline <- "weighting"
+  }
+  plan <- new_plan(
+    weighting,
+    x$outcome_model,
+    list(
+      metrics = expand_metrics(points$metrics, points$at),
+      estimator = unique(c(headline, "naive")),
+      normalize = x$normalize,
+      threads = threads
+    )
+  )
+  weighted <- weighting$weighter(cbind(row_weights(sample)))
+  cells <- curve_cells(fit_point_estimate(plan, weighted))
+  notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")
+  for (text in notes) {
+    caution("estimate", text)
+  }
+  new_result(
+    list(
+      type = type,
+      level = level,
+      binary = x$outcome$binary,
+      points = curve_table(cells, kind, level),
+      notes = c(weighting_notes(x$weighting), notes, band_notes(cells))
+    ),
+    "transport_curve"
+  )
+}
+
+curve_kinds <- function() {
+  list(
+    roc = list(
+      title = "ROC curve",
+      points = roc_points,
+      position = "false_positive_rate",
+      rising = TRUE
+    ),
+    calibration = list(
+      title = "Calibration curve",
+      points = calibration_points,
+      position = "prediction"
+    ),
+    decision = list(
+      title = "Decision curve",
+      points = decision_points,
+      position = "threshold"
+    )
+  )
+}
+
+curve_source <- function(x, type, threads) {
+  if (inherits(x, "transport_model")) {
+    x <- transport_mse(x, inference = "none", threads = threads)
+  }
+  if (
+    !inherits(x, "transport_performance") ||
+      is.null(check_format(x)$predicts_target)
+  ) {
+    refuse_argument(
+      "x",
+      "a result of transport_performance(), or a model of ours"
+    )
+  }
+  if (type != "calibration" && !x$outcome$binary) {
+    refuse("outcome", c(
+      "This curve needs a binary outcome.",
+      i = "Use {.code type = \"calibration\"}."
+    ))
+  }
+  x
+}
+
+check_positions <- function(at, probabilities) {
+  if (!is.null(at)) {
+    sort(check_thresholds(at, probabilities, limits$points, "at"))
+  }
+}
+
+# A few points at a time, so that their influence values fit in memory.
+curve_cells <- function(state) {
+  metrics <- state$plan$metrics
+  sample <- state$plan$sample
+  blocks <- by_blocks(
+    length(metrics),
+    nrow(sample$rows),
+    function(block) {
+      state$plan$metrics <- metrics[block]
+      add_errors(
+        describe_cells(state),
+        pipeline_influence(state),
+        NULL,
+        sample
+      )$cells
+    },
+    "Tracing the curve"
+  )
+  do.call(rbind, blocks)
+}
+
+curve_table <- function(cells, kind, level) {
+  table <- cbind(
+    cells[c("metric", "estimator", "threshold")],
+    cell_estimates(cells, level),
+    cells["raw"]
+  )
+  names(table)[3L] <- kind$position
+  if (isTRUE(kind$rising)) {
+    rise <- function(x) replace(x, !is.na(x), cummax(x[!is.na(x)]))
+    for (name in c("estimate", "conf.low", "conf.high")) {
+      table[[name]] <- stats::ave(table[[name]], table$estimator, FUN = rise)
+    }
+  }
+  table
+}
+
+band_notes <- function(cells) {
+  reasons <- unique(stats::na.omit(cells$withheld[!is.na(cells$raw)]))
+  sprintf("Some points have no band: %s.", reasons)
+}
+
+#' @export
+print.transport_curve <- function(x, ...) {
+  kind <- curve_kinds()[[check_format(x)$type]]
+  points <- x$points[x$points$metric == x$points$metric[1L], ]
+  positions <- unique(points[[kind$position]])
+  shown <- positions[unique(round(seq(1, length(positions), length.out = 7L)))]
+  points <- points[points[[kind$position]] %in% shown, ]
+  describe <- function(rows) {
+    se <- rep(stats::median(points$std.error, na.rm = TRUE), nrow(rows))
+    sprintf(
+      "%s (%s)",
+      number_text(rows$estimate, se),
+      interval_text(rows$conf.low, rows$conf.high, se)
+    )
+  }
+  print_title(sprintf(
+    "%s: %d of %d points",
+    kind$title,
+    length(shown),
+    length(positions)
+  ))
+  print_table(c(
+    stats::setNames(list(format(shown, digits = 3L)), curve_axes(x)[1L]),
+    lapply(split(points, curve_populations(points)), describe)
+  ))
+  print_wrapped(
+    paste0(
+      curve_axes(x)[2L],
+      " with ",
+      interval_heading(x$level),
+      "s. Use plot() or tidy() for the whole curve."
+    ),
+    ""
+  )
+  print_notes(x$notes)
+  invisible(x)
+}
+
+#' @rdname transport_curve
+#' @export
+tidy.transport_curve <- function(x, ...) {
+  check_dots(...)
+  check_format(x)$points
+}
+
+# nolint start: object_name_linter. These names are base R's.
+#' @export
+as.data.frame.transport_curve <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...
+) {
+  tidy(x)
+}
+# nolint end

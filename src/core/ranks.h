@@ -1,0 +1,16 @@
+#ifndef TRANSPORTPRED_CORE_RANKS_H_
+#define TRANSPORTPRED_CORE_RANKS_H_
+
+#include "types.h"
+
+namespace transportpred {
+
+// For each row, the mass of the rows with a lower score plus half the mass of
+// those with an equal one, itself included. Masses may be negative. `order`
+// lists the rows by increasing score, counting from 1.
+void mass_below(Index size, const double* score, const int* order,
+                const double* mass, double* below);
+
+}  // namespace transportpred
+
+#endif  // TRANSPORTPRED_CORE_RANKS_H_
