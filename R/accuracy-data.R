@@ -69,15 +69,23 @@ code_test <- function(part, test, positive, threshold) {
   clear <- if (is.null(positive)) {
     all(keys %in% unlist(test_words))
   } else {
-    any(is_positive)
+    all(event_key(positive) %in% keys)
   }
   if (!clear) {
     refuse("outcome", c(
       "It is not clear which results of {.field {name}} are positive: it holds
        {.val {utils::head(labels, 6)}}.",
-      i = "Name them with {.arg positive}, or give a {.arg threshold} for a
-           measurement. Set unknown results to NA."
+      i = "Name them with {.arg positive}, using only values that occur; or give
+           a {.arg threshold} for a measurement. Set unknown results to NA."
     ))
+  }
+  if (sum(!is_positive) > 1L) {
+    mention(
+      "outcome",
+      phrase(
+        "In {.field {name}}, {.val {labels[!is_positive]}} count as negative."
+      )
+    )
   }
   list(
     score = as.double(is_positive)[match(as.character(values), labels)],
@@ -93,35 +101,65 @@ test_words <- list(
   negative = c("0", "negative", "neg", "-", "no")
 )
 
+#' The covariates that, in either table, cases have and non-cases lack
+#' @param data A `transport_data` with the coded disease.
+#' @param study From `diagnostic_study()`.
+#' @return Character.
+#' @noRd
+case_only_columns <- function(data, study) {
+  parts <- data[c("source", if (study$knows) "target")]
+  in_part <- function(part, name) {
+    x <- read_column(part, name)
+    values <- split(x, factor(part$table[[study$disease]], c(TRUE, FALSE)))
+    absent <- vapply(values, function(x) mean(is.na(x)), 0)
+    case_only <- isTRUE(
+      absent[1L] < 0.5 && absent[2L] > 0.9 || absent[1L] < 1 && absent[2L] == 1
+    )
+    stray <- values[[2L]] %in% stats::na.omit(values[[1L]])
+    if (case_only && any(stray)) {
+      refuse("missing", c(
+        "{.field {name}} seems to exist only in cases, but {sum(stray)}
+         non-case{?s} of {.arg {part$label}} {cli::qty(sum(stray))}{?has/have} a value.",
+        i = "Set it to NA in every non-case, or correct their disease."
+      ))
+    }
+    case_only
+  }
+  Filter(
+    function(name) any(vapply(parts, in_part, TRUE, name)),
+    setdiff(study_columns(study), study$disease)
+  )
+}
+
+read_column <- function(part, name) {
+  check_columns(part$table, name, part$label)
+  plain_column(part$table[[name]], name, part$label)
+}
+
 #' Give non-cases a value of each covariate that only cases have
 #'
 #' Any constant will do, because every model that uses it has the disease too.
-#' @param data A `transport_data` whose tables both have the coded disease.
-#' @param disease String: that column.
-#' @param columns Character: the covariates.
-#' @return A list: `data`, and the `case_only` columns.
+#' @inheritParams case_only_columns
+#' @return `data`.
 #' @noRd
-fill_case_only <- function(data, disease, columns) {
-  plain <- function(part, name) {
-    check_columns(part$table, name, part$label)
-    plain_column(part$table[[name]], name, part$label)
+fill_case_only <- function(data, study) {
+  disease <- study$disease
+  if (!study$knows && length(study$case_only) > 0L) {
+    refuse("argument", c(
+      "Only cases have {.field {study$case_only}}, and the target has no
+       {.field {disease}}.",
+      i = "Give the target that column, or adjust only for what everyone has."
+    ))
   }
-  case_only <- Filter(
-    function(name) {
-      absent <- is.na(plain(data$source, name))
-      all(absent[which(!data$source$table[[disease]])]) && !all(absent)
-    },
-    columns
-  )
-  for (name in case_only) {
-    like <- plain(data$source, name)
+  for (name in study$case_only) {
+    like <- read_column(data$source, name)[which(data$source$table[[disease]])]
     filler <- if (is_text(like)) {
       "(no disease)"
     } else {
       sort(like)[ceiling(sum(!is.na(like)) / 2)]
     }
     for (table in c("source", "target")) {
-      x <- plain(data[[table]], name)
+      x <- read_column(data[[table]], name)
       if (all(is.na(x))) {
         x <- like[rep(NA_integer_, length(x))]
       }
@@ -134,5 +172,5 @@ fill_case_only <- function(data, disease, columns) {
       data[[table]]$table[[name]] <- x
     }
   }
-  list(data = data, case_only = case_only)
+  data
 }

@@ -8,8 +8,8 @@
 #'   `adjust`, `standardize`, `outcome_model`, `case_only` and `prevalence`.
 #' @noRd
 diagnostic_study <- function(formula, data, settings) {
-  test <- freeze_formula(left_side(formula), data)
-  disease <- freeze_formula(right_side(formula), data)
+  test <- freeze_expression(left_side(formula), data)
+  disease <- freeze_expression(right_side(formula), data)
   not_covariates <- c(formula_columns(test), formula_columns(disease))
   result <- code_test(data$source, test, settings$positive, settings$threshold)
   coded <- code_disease(data, disease, settings$event)
@@ -31,16 +31,9 @@ diagnostic_study <- function(formula, data, settings) {
   )
   check_sampling(study, data, settings)
   study$adjust <- accuracy_adjust(study, data, settings$adjust, not_covariates)
-  if (study$knows) {
-    filled <- fill_case_only(
-      data,
-      study$disease,
-      setdiff(study_columns(study), study$disease)
-    )
-    data <- filled$data
-    study$case_only <- filled$case_only
-  }
+  study$case_only <- case_only_columns(data, study)
   check_standardize(study)
+  data <- fill_case_only(data, study)
   c(study, list(data = data))
 }
 
@@ -56,6 +49,15 @@ accuracy_adjust <- function(study, data, adjust, not_covariates) {
     refuse("argument", c(
       "{.arg adjust} matches the source to a target, and there is none.",
       i = "For the sample's own adjusted accuracy, use {.arg standardize}."
+    ))
+  }
+  if (study$test %in% all.vars(adjust)) {
+    refuse("argument", c(
+      "{.arg adjust} uses the test, {.field {study$test}}, which is never read in
+       the target.",
+      i = "If everyone was tested and the result decided who was verified, it
+           must be adjusted for: copy it to another column, and put that in
+           {.arg adjust}."
     ))
   }
   wanted <- c(
@@ -149,7 +151,38 @@ check_both_statuses <- function(disease, table) {
   if (all(disease == disease[1L])) {
     refuse("outcome", c(
       "The {table} has no {if (disease[1] == 1) 'non-cases' else 'cases'}.",
-      i = "Accuracy needs both. Check the disease's coding and {.arg event}."
+      i = "Accuracy needs both, in both tables. If it should have them, check
+           the disease's coding and {.arg event}."
+    ))
+  }
+}
+
+#' Refuse a prevalence that omitting incomplete rows has moved
+#'
+#' Only cases can lack a stage, so dropping them is certain to lower it.
+#' @param study From `diagnostic_study()`.
+#' @param sample Its sample.
+#' @noRd
+check_prevalence_kept <- function(study, sample) {
+  tables <- if (!study$knows) {
+    "source"
+  } else {
+    c(if (sample$nested) "source", "target")
+  }
+  given <- unlist(lapply(study$data[tables], function(part) {
+    part$table[[study$disease]]
+  }))
+  used <- ifelse(sample$rows$in_source, "source", "target") %in% tables
+  shares <- c(
+    mean(given, na.rm = TRUE),
+    mean(sample$frame[[study$disease]][used])
+  )
+  if (abs(diff(stats::qlogis(shares))) > 0.1) {
+    refuse("missing", c(
+      "Leaving out rows moves the share with disease from
+       {percent_text(shares[1])} to {percent_text(shares[2])}, which would bias
+       PPV and NPV.",
+      i = "Give {.arg prevalence}, or ask for other {.arg metrics}."
     ))
   }
 }

@@ -106,7 +106,7 @@ check_thresholds <- function(
     refuse_argument(name, "numbers")
   }
   if (probabilities && any(x <= 0 | x >= 1)) {
-    refuse_argument(name, "probabilities between 0 and 1, such as 0.1 for 10%")
+    refuse_argument(name, "above 0 and below 1, such as 0.1 for 10%")
   }
   if (length(x) > most) {
     refuse("limit", "{.arg {name}} can have at most {count_text(most)} values.")

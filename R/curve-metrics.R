@@ -96,6 +96,11 @@ calibration_points <- function(cases, at) {
   regression <- calibration_regression(x[rows, , drop = FALSE], score, cases)
   prepare <- function(cases) {
     point <- match(cases$threshold, at)
+    if (
+      at[point] != project(at[point], range(cases$prediction[cases$in_source]))
+    ) {
+      return("it lies beyond the source's predictions")
+    }
     statistic <- regression(x[length(rows) + point, ], grid[point])
     if (!cases$binary) {
       return(statistic)

@@ -28,6 +28,14 @@ freeze_formula <- function(formula, data, not_covariates = NULL) {
   formula
 }
 
+#' `freeze_formula()` for one expression, in which `-` and `/` are arithmetic
+#' @inheritParams freeze_formula
+#' @noRd
+freeze_expression <- function(formula, data) {
+  frozen <- freeze_formula(response_term(formula), data)
+  new_formula(formula[[2L]], environment(frozen))
+}
+
 # Labelled columns become categories, so `sex == 2` would be false in every row.
 check_codes_unused <- function(formula, part) {
   has_number <- function(x) {

@@ -124,8 +124,9 @@ add_errors <- function(cells, influence, draws, sample) {
   vcov <- if (is.null(draws)) spread$vcov else bootstrap_vcov(draws)
   # A perfect score in a finite sample is not a certain one.
   perfect <- at_bound(cells$raw, sqrt(diag(vcov)), cells$lowest, cells$highest)
+  perfect <- perfect | (sqrt(diag(vcov)) <= 1e-12 * abs(cells$raw)) %in% TRUE
   cells$withheld[perfect & cells$trials == 0 & is.na(cells$withheld)] <-
-    "it is at the limit of its range, where the rows show no variance"
+    "the rows show no variance in it"
   unknown <- is.na(cells$raw) | !is.na(cells$withheld) | !is.finite(diag(vcov))
   vcov[unknown, ] <- vcov[, unknown] <- NA
   cells$std_error <- sqrt(diag(vcov))

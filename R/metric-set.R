@@ -142,7 +142,7 @@ prepare_metric <- function(metric, cases) {
   }
   if (cases$binary && all(y == y[1L])) {
     return(paste(
-      "the source has no",
+      "its source rows have no",
       if (y[1L] == 1) "non-events" else "events"
     ))
   }

@@ -9,6 +9,7 @@ subgroup_members <- function(by, sample) {
   if (is.null(by)) {
     return(NULL)
   }
+  check_rowwise_terms(learn_encoding(by, sample$frame), sample$frame)
   values <- lapply(
     formula_variables(by),
     evaluate_term,

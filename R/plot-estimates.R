@@ -49,8 +49,15 @@ forest_plot <- function(table, rows, series, panels, level) {
       orientation = "y"
     ) +
     ggplot2::geom_point(size = 2, position = dodge, na.rm = TRUE) +
-    ggplot2::facet_wrap("panel", scales = "free_x") +
-    ggplot2::scale_x_continuous(n.breaks = 4L) +
+    ggplot2::facet_wrap(
+      "panel",
+      scales = "free_x",
+      ncol = if (nlevels(table$panel) > 4L) 3L
+    ) +
+    ggplot2::scale_x_continuous(
+      n.breaks = 4L,
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ) +
     ggplot2::scale_colour_manual(
       NULL,
       values = colours,

@@ -130,7 +130,7 @@ resolve_response <- function(predictor, outcome, data) {
   }
   transformed <- is.call(own[[2L]])
   if (is.null(outcome) || (transformed && outcome %in% all.vars(own))) {
-    return(freeze_formula(own, data))
+    return(freeze_expression(own, data))
   }
   if (transformed && !isTRUE(predictor$binary)) {
     refuse("outcome", c(

@@ -76,11 +76,10 @@ confint.transport_model <- function(
 interval_matrix <- function(table, names, parm, level) {
   limits <- cbind(table$conf.low, table$conf.high)
   dimnames(limits) <- list(names, limit_names(level))
-  with_cause(
-    limits[parm %||% TRUE, , drop = FALSE], "argument",
-    "{.arg parm} must be among {.val {names}}.",
-    names = names
-  )
+  if (is.numeric(parm)) {
+    parm <- names[parm]
+  }
+  limits[check_choices(parm %||% names, names, "parm"), , drop = FALSE]
 }
 
 # nolint start: object_name_linter. These names are broom's and stats'.

@@ -26,6 +26,9 @@
 #' * **There is no target.** Predictive values are given only with `prevalence`
 #'   or `sampling = "cohort"`.
 #'
+#' For a subgroup's accuracy, subset both tables. For a measurement's AUC, pass
+#' any increasing transform of it into 0 to 1 to [transport_performance()].
+#'
 #' A given `prevalence` is taken as exact. The naive estimator uses the source's
 #' own sensitivity and specificity, with the same prevalence as the others (or a
 #' cohort source's own, where that is estimated).
@@ -37,12 +40,15 @@
 #' inversely to the chance of its disease status. That logistic model is fitted
 #' in the target, or in the weighted source if the target lacks the disease. The
 #' adjusted values are not available if some level has no cases there.
+#' Predictive values then follow from the adjusted rates: they serve to compare
+#' tests, and it is the crude ones that patients will see.
 #'
 #' @section Estimators and intervals:
 #' They are those of [transport_performance()]. The outcome model is a logistic
 #' regression of the test, in cases and in non-cases apart. Unless
 #' `sampling = "cohort"`, or the source is clustered or nested, the bootstrap
-#' resamples the source's cases and non-cases separately.
+#' resamples the source's cases and non-cases separately. A predictive value of
+#' exactly 1 gets no interval.
 #'
 #' @inheritParams transport_performance
 #' @param formula `test ~ disease`: two columns, or expressions in columns.
@@ -57,7 +63,8 @@
 #'   disease, `"case_control"` if not, or `NULL` if it need not be known.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param threshold Numbers, for a test that is a measurement: results at or
-#'   above each are positive. If low values are positive, use `I(-test)`.
+#'   above each are positive. If low values are positive, negate both the test
+#'   and the threshold, as in `-test ~ disease` with `threshold = -0.7`.
 #' @param positive The test's positive values. Not needed for 0/1, logical,
 #'   yes/no or positive/negative.
 #' @param event The value that marks disease. Not needed for 0/1 or logical.
@@ -171,6 +178,10 @@ check_positive <- function(positive) {
 #' @noRd
 plan_accuracy <- function(study, metrics, settings) {
   sample <- diagnostic_sample(study, settings)
+  estimated <- is.null(study$prevalence) && any(c("ppv", "npv") %in% metrics)
+  if (estimated && settings$na_action == "omit") {
+    check_prevalence_kept(study, sample)
+  }
   if (settings$inference != "none") {
     sample <- check_clusters(sample)
   }
@@ -246,7 +257,7 @@ accuracy_fields <- function(study, weighting, settings) {
   } else if (knows_prevalence(study, settings)) {
     paste(
       percent_text(sum(shares$weighted * sample$rows$y)),
-      "from the source, a cohort"
+      "estimated from a cohort source"
     )
   }
   c(

@@ -122,7 +122,7 @@ curve_source <- function(x, type, threads) {
   ) {
     refuse_argument(
       "x",
-      "a result of transport_performance(), or a model of ours"
+      "from transport_performance(), transport_mse() or transport_model()"
     )
   }
   if (type != "calibration" && !x$outcome$binary) {

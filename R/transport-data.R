@@ -210,7 +210,8 @@ has_target <- function(data) nrow(data$target$table) > 0L
 refuse_absent_table <- function() {
   refuse("argument", c(
     "Both {.arg source} and {.arg target} are needed.",
-    i = "For a source nested in a cohort, use {.fn transport_cohort}."
+    i = "For a source nested in a cohort, use {.fn transport_cohort}.",
+    i = "Only {.fn transport_accuracy} can do with {.code target = NULL}."
   ))
 }
 

@@ -26,4 +26,7 @@ source$y <- if (binary) rbinom(5e5, 1, plogis(signal)) else rnorm(5e5, signal)
 
 fit <- step("transport_model", transport_model(y ~ ., source, target))
 step("transport_mse", transport_mse(fit))
+if (binary) {
+  step("AUC", transport_performance(fit, metrics = "auc"))
+}
 step("transport_performance", transport_performance(fit))

@@ -55,7 +55,8 @@ disease, \code{"case_control"} if not, or \code{NULL} if it need not be known.}
 \code{\link[=transport_data]{transport_data()}} or \code{\link[=transport_cohort]{transport_cohort()}}.}
 
 \item{threshold}{Numbers, for a test that is a measurement: results at or
-above each are positive. If low values are positive, use \code{I(-test)}.}
+above each are positive. If low values are positive, negate both the test
+and the threshold, as in \code{-test ~ disease} with \code{threshold = -0.7}.}
 
 \item{positive}{The test's positive values. Not needed for 0/1, logical,
 yes/no or positive/negative.}
@@ -131,6 +132,9 @@ be shared. That fails for a case-control source, so you must state
 or \code{sampling = "cohort"}.
 }
 
+For a subgroup's accuracy, subset both tables. For a measurement's AUC, pass
+any increasing transform of it into 0 to 1 to \code{\link[=transport_performance]{transport_performance()}}.
+
 A given \code{prevalence} is taken as exact. The naive estimator uses the source's
 own sensitivity and specificity, with the same prevalence as the others (or a
 cohort source's own, where that is estimated).
@@ -144,6 +148,8 @@ over the whole target's distribution of its terms, by weighting each row
 inversely to the chance of its disease status. That logistic model is fitted
 in the target, or in the weighted source if the target lacks the disease. The
 adjusted values are not available if some level has no cases there.
+Predictive values then follow from the adjusted rates: they serve to compare
+tests, and it is the crude ones that patients will see.
 }
 
 \section{Estimators and intervals}{
@@ -151,7 +157,8 @@ adjusted values are not available if some level has no cases there.
 They are those of \code{\link[=transport_performance]{transport_performance()}}. The outcome model is a logistic
 regression of the test, in cases and in non-cases apart. Unless
 \code{sampling = "cohort"}, or the source is clustered or nested, the bootstrap
-resamples the source's cases and non-cases separately.
+resamples the source's cases and non-cases separately. A predictive value of
+exactly 1 gets no interval.
 }
 
 \examples{

@@ -291,3 +291,45 @@ test_that("overlap is judged among cases, whatever their share", {
     "Among cases.*age above"
   )
 })
+
+test_that("slips in a diagnostic study's coding are named", {
+  s <- diagnostic_tables()
+  expected <- coef(accuracy(s$source, s$target, ~stage))
+  none <- transform(s$source, stage = replace(stage, !ill, "none"))
+  expect_equal(coef(accuracy(none, s$target, ~stage)), expected)
+  expect_equal(
+    coef(quietly(transport_accuracy(
+      -level ~ 1 - ill,
+      s$source,
+      threshold = -1
+    )))[[1]],
+    coef(accuracy(s$source))[[2]]
+  )
+  expect_refusal(
+    accuracy(s$source, positive = c("TRUE", "maybe")),
+    "outcome",
+    "values that occur"
+  )
+  expect_refusal(
+    accuracy(s$source, s$target["stage"], ~stage, prevalence = 0.1),
+    "argument",
+    "Only cases have stage"
+  )
+  expect_refusal(accuracy(s$source, s$target, ~test), "argument", "verified")
+  stray <- transform(s$source, stage = replace(stage, which(!ill)[1], "early"))
+  expect_refusal(
+    accuracy(stray, s$target, ~stage),
+    "missing",
+    "1 non-case of `source` has"
+  )
+})
+
+test_that("omitting unstaged cases does not lower the prevalence unseen", {
+  s <- diagnostic_tables()
+  s$target$stage[which(s$target$ill)[1:50]] <- NA
+  run <- function(...) {
+    accuracy(s$source, s$target, ~stage, na_action = "omit", ...)
+  }
+  expect_refusal(run(), "missing", "Give `prevalence`")
+  expect_length(coef(run(prevalence = mean(s$target$ill))), 6)
+})

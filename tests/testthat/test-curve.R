@@ -83,6 +83,10 @@ test_that("the calibration curve is a weighted spline regression", {
     expected(s$source$y, fixed_score(s$source), gaussian(), at)
   )
   expect_refusal(transport_curve(continuous, "roc"), "outcome")
+  expect_warning(
+    transport_curve(continuous, "calibration", at = 9),
+    "beyond the source"
+  )
 })
 
 test_that("the decision curve is net benefit, beside treating everyone", {

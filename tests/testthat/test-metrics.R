@@ -131,6 +131,7 @@ test_that("a subgroup's estimate is that of its own weighted rows", {
     "added: region"
   )
   expect_refusal(panel(s, by = ~age), "limit", "cut")
+  expect_refusal(panel(s, by = ~ I(age > median(age))), "term", "other rows")
 })
 
 test_that("a subgroup with few events loses only its own interval", {

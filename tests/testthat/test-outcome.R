@@ -216,3 +216,18 @@ test_that("a code for unknown does not make a binary outcome continuous", {
     "unknown to NA"
   )
 })
+
+test_that("arithmetic in an outcome is arithmetic", {
+  s <- lapply(study(), transform, change = (y - time) / 10)
+  run <- function(model) {
+    withr::with_seed(1, tidy(transport_mse(model, s$source, s$target)))
+  }
+  expect_equal(
+    run(lm((y - time) / 10 ~ age, s$training)),
+    run(lm(change ~ age, s$training))
+  )
+  expect_equal(
+    run(transport_model(y / 10 - time / 10 ~ age, s$source, s$target)),
+    run(transport_model(change ~ age, s$source, s$target))
+  )
+})

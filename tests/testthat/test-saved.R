@@ -69,3 +69,26 @@ test_that("a stripped model is judged in new rows, and refuses its own", {
     expect_refusal(method(stripped), "format", "transport_strip")
   }
 })
+
+# The fixture holds one of each result, made from study(80) and
+# diagnostic_tables(80) when format 1 was current, and the numbers that they
+# then gave.
+test_that("results saved in format 1 open whole", {
+  saved <- readRDS(test_path("fixtures", "format-1.rds"))
+  expect_equal(lapply(saved$results, tidy), saved$tables)
+  for (result in saved$results) {
+    expect_gt(nchar(printed(result)), 100)
+  }
+  s <- study(80)
+  expect_equal(predict(saved$results$model, s$target), saved$predictions)
+  expect_equal(predict(saved$results$stripped, s$target), saved$predictions)
+  expect_equal(weights(saved$results$model), saved$weights)
+  again <- quietly(withr::with_seed(1, transport_mse(saved$results$model)))
+  expect_equal(tidy(again), saved$tables$performance, tolerance = 1e-6)
+  curve <- transport_curve(saved$results$performance, at = 0.5)
+  expect_equal(tidy(curve), saved$tables$curve, tolerance = 1e-6)
+  expect_length(
+    weights(quietly(transport_weights(saved$data, adjust = ~age))),
+    80
+  )
+})

@@ -28,11 +28,7 @@ scenario <- function(shift, covariates, rows, loss) {
   shift <- shifts[[shift]]
   slope <- c(flat = 0, steep = 1)[[loss]]
   truth <- exp(slope * shift$mean + (slope * shift$sd)^2 / 2)
-  runs <- if (rows < 1e5) {
-    400
-  } else {
-    c(100, 40, 20)[match(covariates, c(1, 5, 20))]
-  }
+  runs <- if (rows <= 2000) 300 else 20 + 60 * (covariates == 1)
   at_most(runs, function() {
     source <- normal_covariates(rows, covariates)
     target <- normal_covariates(rows, covariates)
@@ -55,14 +51,21 @@ scenario <- function(shift, covariates, rows, loss) {
 grid <- expand.grid(
   loss = c("flat", "steep"),
   covariates = c(1, 5, 20),
-  rows = c(200, 2000, 1e5),
+  rows = c(200, 2000, 50000),
   shift = names(shifts),
   stringsAsFactors = FALSE
 )
+grid <- grid[grid$rows <= 2000 | grid$covariates != 5, ]
 cells <- do.call(Map, c(list(scenario), grid))
 names(cells) <- with(
   grid,
-  sprintf("%s; %d rows; %d covariates; %s", shift, rows, covariates, loss)
+  sprintf(
+    "%s; %d rows a side; %d covariates; %s",
+    shift,
+    rows,
+    covariates,
+    loss
+  )
 )
 
 paper <- lapply(c(200, 1000, 10000), function(n) {
