@@ -30,17 +30,7 @@ accuracy_metrics <- function(names, study, sample) {
         alarm = positive_rate(FALSE, study, cases, standardizer),
         p = prevalence_statistic(study, sample, cases)
       )[all.vars(formula)]
-      trials <- switch(
-        name,
-        sensitivity = cases$y == 1,
-        specificity = cases$y == 0
-      )
-      formula_statistic(
-        formula,
-        parts,
-        trials = trials,
-        failure = accuracy_failure(study)
-      )
+      formula_statistic(formula, parts, failure = accuracy_failure(study))
     }
     range <- c(0, if (startsWith(name, "lr")) Inf else 1)
     new_metric(
@@ -73,12 +63,14 @@ formula_statistic <- function(formula, parts, ...) {
     stats::D,
     expr = formula
   )
-  combine_statistics(
+  statistic <- combine_statistics(
     parts,
     function(...) at(formula, ...),
     function(...) lapply(derivatives, at, ...),
+    trials = if (length(parts) == 1L) parts[[1L]]$trials,
     ...
   )
+  c(statistic, list(parts = parts, formula = formula))
 }
 
 case_responses <- function(study, cases) {
@@ -88,7 +80,7 @@ case_responses <- function(study, cases) {
 prevalence_statistic <- function(study, sample, cases) {
   if (!is.null(study$prevalence)) {
     given <- function(masses) rep(study$prevalence, ncol(masses$one))
-    return(new_statistic(list(), given, function(masses) list()))
+    return(new_statistic(list(), given, function(masses) list(one = 0)))
   }
   if (study$knows) {
     return(new_moment(list(target = as.double(sample$frame[[study$disease]]))))
@@ -123,6 +115,7 @@ positive_rate <- function(case, study, cases, standardizer) {
   mean_of <- function(coefficients) standardizer(coefficients, responses, case)
   ratio_statistic(
     mean_of(stats::setNames(list(1), name)),
-    mean_of(if (case) list(case = 1) else list(one = 1, case = -1))
+    mean_of(if (case) list(case = 1) else list(one = 1, case = -1)),
+    trials = cases$y == case
   )
 }

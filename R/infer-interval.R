@@ -67,6 +67,10 @@ cell_estimates <- function(cells, level) {
     reach <- ((1 - level) / 2)^(1 / cells$trials[i])
     limits[, i] <- if (cells$raw[i] > 0.5) c(reach, 1) else c(0, 1 - reach)
   }
+  for (i in which(lengths(cells$parts) > 0L)) {
+    limits[, i] <- interval_from_parts(slice_frame(cells, i), level) %||%
+      limits[, i]
+  }
   new_frame(list(
     estimate = mapply(project, cells$raw, ranges),
     std.error = cells$std_error,

@@ -35,6 +35,9 @@ infer <- function(state, refit, settings) {
         sample
       )$cells
     }
+    if (is.null(draws)) {
+      result$cells <- add_parts(result$cells, state)
+    }
     result$influence <- influence[, headline, drop = FALSE]
     result$draws <- draws
   }
@@ -45,7 +48,7 @@ infer <- function(state, refit, settings) {
 #' @return A data frame with a row for each estimate: what it is, its `raw`
 #'   value, its range (`lowest`, `highest`), the effective `trials` behind a
 #'   proportion, and the reasons for which it is `undefined` or its interval is
-#'   `withheld`.
+#'   `withheld`. `add_parts()` fills its `parts`.
 #' @noRd
 describe_cells <- function(state) {
   cells <- estimate_cells(state$plan)
@@ -53,7 +56,8 @@ describe_cells <- function(state) {
   rows <- lapply(seq_len(nrow(cells)), function(i) {
     describe_cell(state, cells$id[i], cells$estimator[i], raw[i])
   })
-  new_frame(c(cells, do.call(Map, c(list(c), rows))))
+  parts <- list(parts = vector("list", nrow(cells)))
+  new_frame(c(cells, do.call(Map, c(list(c), rows)), parts))
 }
 
 describe_cell <- function(state, id, estimator, raw) {
@@ -117,14 +121,16 @@ difference_cells <- function(cells, headline, naive) {
 #' @param influence A matrix, rows by cells.
 #' @param draws From `bootstrap()`, or `NULL`.
 #' @param sample A sample.
+#' @param exact Character: ids that may rightly have no variance.
 #' @return A list: the `cells` with `std_error` and `df`, and their `vcov`.
 #' @noRd
-add_errors <- function(cells, influence, draws, sample) {
+add_errors <- function(cells, influence, draws, sample, exact = NULL) {
   spread <- influence_variance(influence, sample)
   vcov <- if (is.null(draws)) spread$vcov else bootstrap_vcov(draws)
   # A perfect score in a finite sample is not a certain one.
   perfect <- at_bound(cells$raw, sqrt(diag(vcov)), cells$lowest, cells$highest)
-  perfect <- perfect | (sqrt(diag(vcov)) <= 1e-12 * abs(cells$raw)) %in% TRUE
+  flat <- (sqrt(diag(vcov)) <= 1e-12 * abs(cells$raw)) %in% TRUE
+  perfect <- perfect | (flat & !cells$id %in% exact)
   cells$withheld[perfect & cells$trials == 0 & is.na(cells$withheld)] <-
     "the rows show no variance in it"
   unknown <- is.na(cells$raw) | !is.na(cells$withheld) | !is.finite(diag(vcov))

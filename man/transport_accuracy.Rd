@@ -155,7 +155,10 @@ tests, and it is the crude ones that patients will see.
 \section{Estimators and intervals}{
 
 They are those of \code{\link[=transport_performance]{transport_performance()}}. The outcome model is a logistic
-regression of the test, in cases and in non-cases apart. Unless
+regression of the test, in cases and in non-cases apart. By default, the
+interval of a predictive value or likelihood ratio is combined from those of
+sensitivity, specificity and prevalence, allowing for their correlation.
+Unless
 \code{sampling = "cohort"}, or the source is clustered or nested, the bootstrap
 resamples the source's cases and non-cases separately. A predictive value of
 exactly 1 gets no interval.

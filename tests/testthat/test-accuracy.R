@@ -333,3 +333,22 @@ test_that("omitting unstaged cases does not lower the prevalence unseen", {
   expect_refusal(run(), "missing", "Give `prevalence`")
   expect_length(coef(run(prevalence = mean(s$target$ill))), 6)
 })
+
+test_that("a derived interval is combined from its rates' intervals", {
+  people <- data.frame(
+    ill = rep(1:0, c(12, 200)),
+    test = rep(c(1, 0, 1, 0), c(12, 0, 30, 170))
+  )
+  table <- tidy(accuracy(people, prevalence = 0.1))
+  distance <- function(row, limit, scale) {
+    abs(diff(scale(unlist(table[row, c("estimate", limit)]))))
+  }
+  reach <- function(limit) {
+    sqrt(
+      distance(1, limit, log)^2 + distance(2, limit, function(x) log(1 - x))^2
+    )
+  }
+  ratio <- unname(1 / 0.15 * exp(c(-reach("conf.low"), reach("conf.high"))))
+  expect_equal(c(table$conf.low[5], table$conf.high[5]), ratio)
+  expect_equal(c(table$conf.low[3], table$conf.high[3]), ratio / (ratio + 9))
+})

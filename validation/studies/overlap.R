@@ -28,7 +28,9 @@ scenario <- function(shift, covariates, rows, loss) {
   shift <- shifts[[shift]]
   slope <- c(flat = 0, steep = 1)[[loss]]
   truth <- exp(slope * shift$mean + (slope * shift$sd)^2 / 2)
-  runs <- if (rows <= 2000) 300 else 20 + 60 * (covariates == 1)
+  # Fewer runs where each costs more.
+  cost <- findInterval(rows * covariates, c(1e4, 5e4, 1e6))
+  runs <- c(300, 150, 60, 10)[cost + 1]
   at_most(runs, function() {
     source <- normal_covariates(rows, covariates)
     target <- normal_covariates(rows, covariates)
@@ -55,7 +57,7 @@ grid <- expand.grid(
   shift = names(shifts),
   stringsAsFactors = FALSE
 )
-grid <- grid[grid$rows <= 2000 | grid$covariates != 5, ]
+grid <- grid[grid$rows == 200 | grid$covariates != 5, ]
 cells <- do.call(Map, c(list(scenario), grid))
 names(cells) <- with(
   grid,
