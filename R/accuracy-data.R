@@ -54,7 +54,8 @@ code_test <- function(part, test, positive, threshold) {
   values <- given_values(part, test)
   if (!is.null(threshold)) {
     if (!is.numeric(values) || !is.null(positive)) {
-      refuse("argument", "{.arg threshold} needs a numeric test, and no {.arg positive}.")
+      refuse("argument", "{.arg threshold} needs a numeric test, and no
+                          {.arg positive}.")
     }
     return(list(
       score = as.double(values),
@@ -119,7 +120,8 @@ case_only_columns <- function(data, study) {
     if (case_only && any(stray)) {
       refuse("missing", c(
         "{.field {name}} seems to exist only in cases, but {sum(stray)}
-         non-case{?s} of {.arg {part$label}} {cli::qty(sum(stray))}{?has/have} a value.",
+         non-case{?s} of {.arg {part$label}}
+         {cli::qty(sum(stray))}{?has/have} a value.",
         i = "Set it to NA in every non-case, or correct their disease."
       ))
     }

@@ -53,8 +53,8 @@ accuracy_adjust <- function(study, data, adjust, not_covariates) {
   }
   if (study$test %in% all.vars(adjust)) {
     refuse("argument", c(
-      "{.arg adjust} uses the test, {.field {study$test}}, which is never read in
-       the target.",
+      "{.arg adjust} uses the test, {.field {study$test}}, which is never
+       read in the target.",
       i = "If everyone was tested and the result decided who was verified, it
            must be adjusted for: copy it to another column, and put that in
            {.arg adjust}."
@@ -84,10 +84,12 @@ accuracy_adjust <- function(study, data, adjust, not_covariates) {
 check_sampling <- function(study, data, settings) {
   if (has_target(data) && !knows_prevalence(study, settings)) {
     refuse("argument", c(
-      "The target has no {.field {study$disease}}, so its prevalence is unknown.",
+      "The target has no {.field {study$disease}}, so its prevalence is
+       unknown.",
       i = "Give {.arg prevalence}.",
       i = "Or, if people entered the source regardless of their disease, use
-           {.code sampling = \"cohort\"}. That is wrong for a case-control study."
+           {.code sampling = \"cohort\"}. That is wrong for a case-control
+           study."
     ))
   }
 }

@@ -125,9 +125,9 @@ check_design_size <- function(terms, values, rows) {
 check_estimate_count <- function(estimates, rows) {
   if (estimates > 5000L || estimates * as.double(rows) > limits$cells) {
     refuse("limit", c(
-      "That is {count_text(estimates)} estimates in {rows_text(rows)}; the limits
-       are 5,000 estimates, and {count_text(limits$cells)} for the product.",
-      i = "Ask for fewer metrics, thresholds, subgroups or estimators at a time."
+      "That is {count_text(estimates)} estimates in {rows_text(rows)}; the
+       limits are 5,000, and {count_text(limits$cells)} for the product.",
+      i = "Ask for fewer metrics, thresholds, subgroups or estimators."
     ))
   }
 }

@@ -34,32 +34,35 @@ solve_masses <- function(x, offset, total, response, logistic) {
   }
   point <- at(numeric(ncol(x)))
   for (iteration in 1:40) {
-    variance <- if (logistic) point$mean * (1 - point$mean) else 1
-    information <- crossprod(x, x * (total * variance))
-    if (anyNA(information) || rcond(information) < 1e-12) {
+    newton <- newton_step(x, point$mean, total, response, logistic)
+    if (anyNA(newton$step)) {
       break
     }
-    step <- drop(solve(
-      information,
-      crossprod(x, response - total * point$mean)
-    ))
-    if (anyNA(step)) {
-      break
-    }
-    if (
-      max(abs(step)) <= 1e-11 * max(abs(point$coefficients), logistic) ||
-        (!logistic && iteration > 1L)
-    ) {
-      point$reach <- function(gradient) drop(x %*% solve(information, gradient))
+    # Least squares is exact after one step.
+    if (if (logistic) max(abs(newton$step)) <= 1e-10 else iteration > 1L) {
+      point$reach <- function(gradient) {
+        drop(x %*% (newton$inverse %*% gradient))
+      }
       return(point)
     }
-    point <- climb(point, step, at)
+    point <- climb(point, newton$step, at)
   }
   list(
     coefficients = NaN * numeric(ncol(x)),
     mean = NaN,
     reach = function(gradient) NaN
   )
+}
+
+newton_step <- function(x, mean, total, response, logistic) {
+  variance <- if (logistic) mean * (1 - mean) else 1
+  information <- crossprod(x, x * (total * variance))
+  if (anyNA(information) || rcond(information) < 1e-12) {
+    return(list(step = NaN))
+  }
+  inverse <- solve(information)
+  score <- crossprod(x, response - total * mean)
+  list(inverse = inverse, step = drop(inverse %*% score))
 }
 
 climb <- function(point, step, at) {

@@ -50,8 +50,8 @@ code_alarms <- function(sample, columns) {
       }
       if (length(codes) > 0L) {
         phrase(c(
-          "{name} holds {.val {codes}}, unlike its other values. If that stands",
-          "for missing, set it to NA."
+          "{name} holds {.val {codes}}, unlike its other values. If that",
+          "stands for missing, set it to NA."
         ))
       }
     },

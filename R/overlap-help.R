@@ -43,7 +43,8 @@
 #'   *Remedy:* check units and codes; or `restrict = TRUE`, which leaves these
 #'   rows out too.
 #' * **A missing-value code**, such as 999, -99 or the text `N/A`, that stands
-#'   apart from the other values of a covariate or a numeric outcome. *Remedy:* set it to `NA`.
+#'   apart from the other values of a covariate or a numeric outcome.
+#'   *Remedy:* set it to `NA`.
 #' * **Too little information.** The effective size is under 30, and weighting
 #'   has cost over half of it.
 #' * **Too large a shift.** The target's density over the source's, averaged

@@ -122,7 +122,8 @@ coefficient_influence <- function(fit, weighting, tailor) {
 #' @inheritParams coefficient_influence
 #' @inheritParams fit_tailored
 #' @return A list: `coefficients` (`NA` if dropped), `vcov`, `df`, the names of
-#'   the `infinite` ones, whether it is `saturated`, and the `solution` that predicts.
+#'   the `infinite` ones, whether it is `saturated`, and the `solution` that
+#'   predicts.
 #' @noRd
 estimate_coefficients <- function(weighting, design, spec) {
   sample <- weighting$sample

@@ -51,7 +51,8 @@ tidy.transport_performance <- function(
   cells <- check_format(x)$cells
   if (check_flag(difference)) {
     if (is.null(x$differences)) {
-      refuse("argument", "A difference needs {.val naive} after another {.arg estimator}.")
+      refuse("argument", "A difference needs {.val naive} after another
+                          {.arg estimator}.")
     }
     cells <- with_differences(x)
   }

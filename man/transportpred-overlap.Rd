@@ -56,7 +56,8 @@ row is enough if it lies five times the source's range away.
 \emph{Remedy:} check units and codes; or \code{restrict = TRUE}, which leaves these
 rows out too.
 \item \strong{A missing-value code}, such as 999, -99 or the text \code{N/A}, that stands
-apart from the other values of a covariate or a numeric outcome. \emph{Remedy:} set it to \code{NA}.
+apart from the other values of a covariate or a numeric outcome.
+\emph{Remedy:} set it to \code{NA}.
 \item \strong{Too little information.} The effective size is under 30, and weighting
 has cost over half of it.
 \item \strong{Too large a shift.} The target's density over the source's, averaged

@@ -107,7 +107,7 @@ test_that("a nested study is generalised to its cohort", {
   )
 })
 
-test_that("without disease in the target, weights follow the covariates and the prevalence", {
+test_that("without target disease, weights follow covariates and prevalence", {
   s <- diagnostic_tables()
   run <- function(...) {
     coef(accuracy(s$source, s$target[covariates], ~ age + smoker, ...))
@@ -172,7 +172,7 @@ test_that("each case recovers a known truth, with every estimator", {
   )
 })
 
-test_that("standard errors are derivatives, in each case and for every estimator", {
+test_that("standard errors are derivatives, in each case and estimator", {
   s <- diagnostic_tables(60)
   cases <- list(
     list(s$target, adjust = ~ age + stage),
@@ -267,7 +267,7 @@ test_that("tests and diseases are coded by label, threshold or request", {
   expect_refusal(accuracy(s$source, adjust = ~age), "argument", "standardize")
 })
 
-test_that("a perfect specificity has an exact interval and no likelihood ratio", {
+test_that("a perfect specificity has an exact interval and no LR+", {
   people <- data.frame(ill = rep(1:0, c(50, 80)), test = rep(1:0, c(40, 90)))
   table <- tidy(accuracy(people, prevalence = 0.1))
   expect_equal(table$conf.low[2], binom.test(80, 80)$conf.int[1])

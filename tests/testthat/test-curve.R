@@ -9,7 +9,7 @@ curve_result <- function(s, target = s$target, ...) {
   )
 }
 
-test_that("the ROC curve passes through each threshold's rates, ties included", {
+test_that("the ROC curve meets each threshold's rates, ties included", {
   s <- study(500)
   s$source$age <- round(s$source$age / 5) * 5
   w <- hand_odds(s$source, s$target, ~ age + sex)
@@ -26,7 +26,7 @@ test_that("the ROC curve passes through each threshold's rates, ties included", 
   )
 })
 
-test_that("a doubly robust ROC curve rises, stays in range and has the AUC's area", {
+test_that("a doubly robust ROC curve rises in range, with the AUC's area", {
   s <- study(200)
   points <- tidy(transport_curve(curve_result(s), at = 1:399 / 400))
   points <- points[points$estimator == "doubly_robust", ]

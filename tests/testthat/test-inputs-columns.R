@@ -193,7 +193,7 @@ test_that("logicals, big integers, dates and durations count by value", {
   expect_equal(run(s$source$age, bit64::as.integer64(s$target$age)), expected)
 })
 
-test_that("any kind of table and any column name work, and nothing is changed", {
+test_that("any table and any column name work, and nothing is changed", {
   skip_if_not_installed("tibble")
   skip_if_not_installed("data.table")
   s <- study()
@@ -301,7 +301,7 @@ test_that("a dot stands for the covariates, not the outcome or the design", {
   )
 })
 
-test_that("a model gets the labels, date types and units that it was trained on", {
+test_that("a model gets the labels, date types and units of its training", {
   s <- lapply(
     study(),
     transform,

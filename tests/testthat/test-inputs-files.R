@@ -52,7 +52,7 @@ test_that("any two file formats give the clean result", {
   }
 })
 
-test_that("a target saved as people do gives the clean result or a named error", {
+test_that("a target saved as people do gives the clean result or an error", {
   skip_if_not_installed("readr")
   s <- tidy_tables()
   expected <- analyse(s$source, s$target)

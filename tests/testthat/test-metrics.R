@@ -165,7 +165,7 @@ test_that("the difference from the source allows for the shared rows", {
   )
 })
 
-test_that("a perfect proportion gets an exact interval, and an empty one a reason", {
+test_that("a perfect proportion gets an interval, and an empty one a reason", {
   s <- study()
   lowest <- min(fixed_risk(s$source)[s$source$died == 1])
   table <- tidy(panel(
@@ -198,7 +198,7 @@ test_that("intervals stay within each metric's range", {
   }
 })
 
-test_that("without predictions in the target, ranks are estimated by weighting", {
+test_that("without target predictions, ranks are estimated by weighting", {
   s <- study()
   s$source$p <- fixed_risk(s$source)
   run <- function(...) {

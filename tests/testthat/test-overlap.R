@@ -85,7 +85,7 @@ test_that("every verb warns once, and prints the alarm beside the estimate", {
   }
 })
 
-test_that("restrict leaves out a missing tail, and then the estimate is right", {
+test_that("restrict leaves out a missing tail", {
   s <- study(1000)
   source <- subset(s$source, age < 65)
   expect_equal(

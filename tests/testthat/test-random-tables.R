@@ -47,12 +47,10 @@ random_design <- function() {
   )
   table <- function() {
     n <- sample(c(0:3, 8, 40, 40, 120, 120, 120), 1)
-    if (runif(1) < 0.1) {
-      chosen[["a"]] <- sample(kinds, 1)
-    }
+    own <- if (runif(1) < 0.1) replace(chosen, 1, sample(kinds, 1)) else chosen
     list2DF(
       c(
-        lapply(chosen, random_column, n),
+        lapply(own, random_column, n),
         list(
           d = runif(n) < sample(c(0.1, 0.5, 0.5), 1),
           p = round(runif(n), sample(c(0, 3), 1)),
