@@ -62,7 +62,7 @@ wide_design <- function(n, k, binary = FALSE) {
 
 risk_score <- function(people) plogis(-1 + 0.7 * people$x1 + 0.3 * people$x2)
 
-#' A large sample of the target, the same in every session
+#' A large sample of the target, the same in every run
 target_population <- function(design, nested = FALSE, n = 4e6) {
   set.seed(0)
   people <- design(n)
