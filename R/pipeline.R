@@ -98,6 +98,10 @@ by_cell <- function(state, size, compute) {
       if (is.list(statistic)) {
         result[, cell] <- compute(statistic, masses, inputs, estimator)
       }
+      # R would let a gigabyte of temporary columns pile up before collecting.
+      if (size > 5e5) {
+        gc(verbose = FALSE, full = FALSE)
+      }
     }
   }
   result
