@@ -12,6 +12,7 @@
 #include "../src/core/parallel.h"
 #include "../src/core/ranks.h"
 #include "../src/core/resample.h"
+#include "../src/core/smoothing.h"
 
 namespace tp = transportpred;
 
@@ -23,7 +24,7 @@ constexpr std::pair<const char*, const char*> kFamilies[] = {
     {"gaussian", "identity"}, {"gaussian", "log"},     {"binomial", "logit"},
     {"binomial", "probit"},   {"binomial", "cloglog"}, {"binomial", "cauchit"},
     {"binomial", "log"},      {"poisson", "log"},      {"poisson", "sqrt"},
-    {"Gamma", "inverse"},     {"Gamma", "identity"}};
+    {"Gamma", "inverse"},     {"Gamma", "identity"},   {"entropy", "logit"}};
 
 // Columns that are ordinary, constant, collinear, badly scaled or separating.
 tp::Matrix random_columns(const tp::Vector& y, std::mt19937& engine) {
@@ -76,6 +77,11 @@ int run_problem(unsigned seed) {
   const tp::Matrix x = random_columns(y, engine);
   tp::Design design(rows, seed % 5 != 0);
   for (tp::Index j = 0; j < x.cols(); ++j) design.add_column(x.col(j));
+
+  if (rows > 0 && rows < 300) {
+    const tp::Points points{rows, x.cols(), x.col(0), counts.data()};
+    tp::spread_by_kernel(points, points, 0.5, 3, [] {});
+  }
 
   tp::Matrix weights(rows, kReplicates);
   tp::Matrix eta(rows, kReplicates);

@@ -33,3 +33,11 @@ cpp_glm_score <- function(y, eta, distribution, link) {
     .Call(`_transportpred_cpp_glm_score`, y, eta, distribution, link)
 }
 
+cpp_spread_by_kernel <- function(source, target, bandwidth, threads) {
+    .Call(`_transportpred_cpp_spread_by_kernel`, source, target, bandwidth, threads)
+}
+
+cpp_sum_by <- function(values, group, groups) {
+    .Call(`_transportpred_cpp_sum_by`, values, group, groups)
+}
+

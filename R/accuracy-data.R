@@ -133,11 +133,6 @@ case_only_columns <- function(data, study) {
   )
 }
 
-read_column <- function(part, name) {
-  check_columns(part$table, name, part$label)
-  plain_column(part$table[[name]], name, part$label)
-}
-
 #' Give non-cases a value of each covariate that only cases have
 #'
 #' Any constant will do, because every model that uses it has the disease too.

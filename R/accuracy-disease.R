@@ -5,22 +5,14 @@
 #' The shift is a constant on the logit scale. That is what case-control
 #' sampling does, so the source may be either kind of study.
 #' @param sample A sample whose target lacks the disease.
-#' @param design The design of the adjustment terms.
+#' @param fit From `regress()`: the disease's model in the source.
 #' @param prevalence Number, or `NULL` for no shift.
 #' @param row_weights A matrix, rows by analyses.
-#' @param threads Integer.
 #' @return A list: the `fit`, its `shifted` linear predictor, and `pullback()`.
 #'   For one analysis that makes a function from derivatives in `shifted` and in
 #'   the fit's own linear predictor to derivatives in the row weights.
 #' @noRd
-fit_disease <- function(sample, design, prevalence, row_weights, threads) {
-  fit <- fit_glm(
-    design,
-    sample$rows$y,
-    row_weights * sample$rows$in_source,
-    response_families$binary,
-    threads
-  )
+shift_disease <- function(sample, fit, prevalence, row_weights) {
   target <- in_target(sample)
   shifted <- fit$eta
   for (j in seq_len(if (is.null(prevalence)) 0L else ncol(shifted))) {
@@ -28,7 +20,7 @@ fit_disease <- function(sample, design, prevalence, row_weights, threads) {
       prevalence_shift(shifted[target, j], row_weights[target, j], prevalence)
   }
   pullback <- function() {
-    through_fit <- glm_pullback(fit)
+    through_fit <- fit$pullback()
     risk <- stats::plogis(drop(shifted))
     pull <- drop(row_weights) * target * risk * (1 - risk)
     function(in_shifted, in_own = 0) {
@@ -65,10 +57,12 @@ prevalence_tilt <- function(prevalence) {
   function(weighter, sample, design, threads) {
     force(weighter)
     y <- sample$rows$y
+    task <- new_task(sample, design, y, response_families$binary, threads)
     chance <- function(eta) stats::plogis((2 * y - 1) * eta, log.p = TRUE)
     function(row_weights) {
       plain <- weighter(row_weights)
-      disease <- fit_disease(sample, design, prevalence, row_weights, threads)
+      fit <- regress(task, row_weights)
+      disease <- shift_disease(sample, fit, prevalence, row_weights)
       factor <- exp(chance(disease$shifted) - chance(disease$fit$eta))
       weights <- plain$weights * factor
       pullback <- function() {
@@ -97,21 +91,16 @@ disease_model <- function(study) {
   function(plan, row_weights) {
     if (study$knows) {
       known <- as.double(plan$sample$frame[[study$disease]])
-      return(list(fitted = known, pullback = function() function(slope) 0))
+      return(list(fitted = known, pullback = held_fixed))
     }
-    disease <- fit_disease(
-      plan$sample,
-      plan$outcome_design,
-      study$prevalence,
-      row_weights,
-      plan$threads
-    )
+    fit <- regress_response(plan$sample$rows$y, "binary", plan, row_weights)
+    disease <- shift_disease(plan$sample, fit, study$prevalence, row_weights)
     fitted <- stats::plogis(disease$shifted)
     pullback <- function() {
       through <- disease$pullback()
       function(slope) through(slope * drop(fitted * (1 - fitted)))
     }
-    list(fits = list(disease$fit), fitted = fitted, pullback = pullback)
+    list(fits = fit$fits, fitted = fitted, pullback = pullback)
   }
 }
 

@@ -16,9 +16,7 @@ diagnostic_study <- function(formula, data, settings) {
   data <- coded$data
   data$source$table[[term_column(test)]] <- result$score
   not_covariates <- c(not_covariates, coded$name, term_column(test))
-  freeze <- function(formula) {
-    if (!is.null(formula)) freeze_formula(formula, data, not_covariates)
-  }
+  freeze <- formula_freezer(data, not_covariates)
   study <- list(
     test = term_column(test),
     positive = result$positive,

@@ -131,7 +131,12 @@ check_inference <- function(
       check_choices(estimator, names(estimators))
     },
     normalize = check_flag(normalize),
-    outcome_model = check_one_sided(outcome_model),
+    outcome_model = if (!is_learner(outcome_model)) {
+      check_one_sided(outcome_model)
+    },
+    outcome_learner = if (is_learner(outcome_model)) {
+      nuisance_learner(outcome_model)
+    },
     inference = check_choice(inference, c("influence", "bootstrap", "none")),
     replicates = check_whole(replicates, 2L, limits$replicates),
     level = check_level(level)
@@ -144,7 +149,7 @@ check_inference <- function(
 #' @noRd
 check_settings <- function(method, restrict, trim, na_action, threads) {
   list(
-    method = check_choice(method, names(weight_methods())),
+    method = check_method(method),
     restrict = check_flag(restrict),
     trim = if (!is.null(trim)) check_number(trim, 0.5, 1),
     na_action = check_choice(na_action, c("fail", "omit")),

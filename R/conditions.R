@@ -12,12 +12,12 @@
 #' | `level` | A label is spelt in two ways, or is new to a fitted model. |
 #' | `missing` | A value that the analysis needs is missing or infinite. |
 #' | `rows` | A table has too few rows or clusters. |
-#' | `weights` | Sampling weights or counts are invalid. |
+#' | `weights` | Sampling weights, given weights or counts are invalid. |
 #' | `term` | A term cannot be computed, or depends on other rows. |
 #' | `outcome` | The outcome or its event is unclear or unsuitable. |
 #' | `prediction` | The model's predictions are unusable. |
 #' | `validation` | The model was trained on the rows that would judge it. |
-#' | `support` | Some target rows have no counterpart in the source. |
+#' | `support` | Some target rows or means have no counterpart in the source. |
 #' | `convergence` | A model could not be fitted. |
 #' | `limit` | The input is past a limit on size. |
 #' | `format` | A saved object is from a newer version, or lacks its rows. |
@@ -109,5 +109,18 @@ with_cause <- function(code, cause, .message, ...) {
       stop(problem)
     }
     refuse(cause, .message, ..., .parent = problem)
+  })
+}
+
+#' Say which of several models an error is about
+#' @param name String, or `NULL` if there is one model.
+#' @param code The expression to evaluate.
+#' @noRd
+about_model <- function(name, code) {
+  withCallingHandlers(code, transportpred_error = function(problem) {
+    if (!is.null(name)) {
+      problem$body <- c(problem$body, i = phrase("The model is {.val {name}}."))
+      stop(problem)
+    }
   })
 }

@@ -80,6 +80,20 @@ matrix_design <- function(x, offset = NULL) {
   new_design(list(block), nrow(x), colnames(x), intercept, offset)
 }
 
+#' @param design A design.
+#' @param rows Integer positions.
+#' @return Those rows as a matrix, without the intercept.
+#' @noRd
+design_matrix <- function(design, rows = seq_len(design$rows)) {
+  blocks <- lapply(design$blocks, function(block) {
+    if (is.matrix(block)) block[rows, ] else block[rows]
+  })
+  x <- matrix(as.double(unlist(blocks, use.names = FALSE)), length(rows))
+  names <- setdiff(design$names, "(Intercept)")
+  colnames(x) <- if (length(names) == ncol(x)) names
+  x
+}
+
 #' @param encoding From `learn_encoding()`.
 #' @param frame A data frame.
 #' @return A design. Rows with missing values are `NA` in it.

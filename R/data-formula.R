@@ -28,6 +28,33 @@ freeze_formula <- function(formula, data, not_covariates = NULL) {
   formula
 }
 
+#' @inheritParams freeze_formula
+#' @return `freeze_formula()` for any formula or `NULL`.
+#' @noRd
+formula_freezer <- function(data, not_covariates) {
+  function(formula) {
+    if (!is.null(formula)) freeze_formula(formula, data, not_covariates)
+  }
+}
+
+#' @param formulas A list of frozen one-sided formulas.
+#' @return One with all their terms.
+#' @noRd
+join_formulas <- function(formulas) {
+  if (length(formulas) == 1L) {
+    return(formulas[[1L]])
+  }
+  scopes <- lapply(unname(formulas), function(x) as.list(environment(x)))
+  new_formula(
+    sum_of(unlist(lapply(formulas, formula_terms))),
+    list2env(do.call(c, scopes), parent = baseenv())
+  )
+}
+
+formula_terms <- function(formula) {
+  lapply(attr(stats::terms(formula), "term.labels"), str2lang)
+}
+
 #' `freeze_formula()` for one expression, in which `-` and `/` are arithmetic
 #' @inheritParams freeze_formula
 #' @noRd
@@ -181,7 +208,7 @@ resolve_adjust <- function(
     data,
     c(outcome, not_covariates)
   )
-  terms <- lapply(attr(stats::terms(formula), "term.labels"), str2lang)
+  terms <- formula_terms(formula)
   formula <- new_formula(sum_of(terms), environment(formula))
   check_not_outcome(formula, outcome, "adjust")
   left_out <- setdiff(predictors, formula_columns(formula))

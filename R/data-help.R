@@ -56,6 +56,8 @@
 #' | A column's largest number | 1e-50 to 1e50 in size, or 0 |
 #' | Subgroups; thresholds; points of a curve | 50; 50; 1,000 |
 #' | Estimates in a call; rows times estimates | 5,000; 500 million |
+#' | Models compared; combinations in a grid | 50; 200 |
+#' | Pairs of distinct rows, for kernel weights | 20 billion |
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
 #'
 #' A larger target can be given as a random sample, or as distinct rows with

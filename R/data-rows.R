@@ -9,11 +9,9 @@
 #' @noRd
 read_part <- function(part, variables, na_action) {
   check_columns(part$table, variables, part$label)
-  plain <- function(name, by_code = FALSE) {
-    plain_column(part$table[[name]], name, part$label, by_code)
-  }
-  columns <- lapply(stats::setNames(nm = variables), plain)
-  roles <- lapply(Filter(Negate(is.null), part$roles), plain, by_code = TRUE)
+  columns <- lapply(stats::setNames(nm = variables), read_column, part = part)
+  roles <- Filter(Negate(is.null), part$roles)
+  roles <- lapply(roles, read_column, part = part, by_code = TRUE)
   check_amounts(roles, part)
 
   needed <- c(columns, stats::setNames(roles, unlist(part$roles)))
@@ -43,6 +41,11 @@ read_part <- function(part, variables, na_action) {
   )
 }
 
+read_column <- function(part, name, by_code = FALSE) {
+  check_columns(part$table, name, part$label)
+  plain_column(part$table[[name]], name, part$label, by_code)
+}
+
 cluster_labels <- function(x) {
   distinct <- unique(x)
   text <- if (is.numeric(x)) sprintf("%.17g", distinct) else distinct
@@ -50,7 +53,7 @@ cluster_labels <- function(x) {
 }
 
 check_amounts <- function(roles, part) {
-  for (role in intersect(c("weight", "count"), names(roles))) {
+  for (role in intersect(c("weight", "given", "count"), names(roles))) {
     x <- roles[[role]]
     whole <- role == "count"
     bad <- if (is.numeric(x)) x < 0 | (whole & x != round(x)) else !is.na(x)
@@ -62,7 +65,7 @@ check_amounts <- function(roles, part) {
           "Counts must be whole numbers, 0 or more. For sampling weights, use
            {.arg target_weights}."
         } else {
-          "Sampling weights must be numbers, 0 or more."
+          "Weights must be numbers, 0 or more."
         }
       ))
     }

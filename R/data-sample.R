@@ -17,7 +17,7 @@
 #'   target occurs in the source.
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
-  source_only <- setdiff(source_only, shared)
+  source_only <- setdiff(c(source_only, data$source$roles$given), shared)
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table[intersect(source_only, names(data$target$table))] <- NULL
   check_size_early(formulas, data)

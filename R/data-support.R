@@ -1,5 +1,5 @@
 # Target rows that have no counterpart in the source. A gap is a list of `rows`
-# of the sample and a `cause` in words.
+# of the sample and a `cause` in words, perhaps with a `remedy`.
 
 #' Levels, and cells of interactions, that only the target has
 #' @param sample A sample.
@@ -42,19 +42,16 @@ is_discrete <- function(x, in_source) {
     (few(x[seq_len(min(20L, sum(in_source)))]) && few(x[in_source]))
 }
 
+# Some formats store no more.
+single_precision <- function(x) {
+  if (is.numeric(x) && is.double(x)) {
+    x <- ifelse(x == round(x), x, signif(x, 6L))
+  }
+  x
+}
+
 cell_gap <- function(values, in_source) {
-  cell <- Reduce(
-    function(cell, x) {
-      # Some formats store single precision.
-      if (is.numeric(x) && is.double(x)) {
-        x <- ifelse(x == round(x), x, signif(x, 6L))
-      }
-      key <- cell * (length(x) + 1) + match(x, x)
-      match(key, key)
-    },
-    values,
-    0
-  )
+  cell <- row_patterns(lapply(values, single_precision))
   rows <- which(!cell %in% cell[in_source])
   if (length(rows) == 0L) {
     return(NULL)
@@ -85,7 +82,7 @@ cell_gap <- function(values, in_source) {
 #' @param columns Character: the adjustment covariates.
 #' @return A list of at most one gap.
 #' @noRd
-separation_gaps <- function(sample, rows, columns) {
+separation_gaps <- function(sample, rows, columns, remedy = NULL) {
   if (length(rows) == 0L) {
     return(list())
   }
@@ -105,7 +102,7 @@ separation_gaps <- function(sample, rows, columns) {
   } else {
     paste("no source row is like them in", toString(columns), "taken together")
   }
-  list(list(rows = rows, cause = cause))
+  list(list(rows = rows, cause = cause, remedy = remedy))
 }
 
 range_text <- function(sample, name, rows) {
@@ -151,6 +148,7 @@ settle_support <- function(sample, gaps, restrict) {
       "The source cannot stand for {extent(gaps[[1]]$rows)}:
        {gaps[[1]]$cause}.",
       i = "Check that both tables use the same spelling, codes and units.",
+      i = gaps[[1L]]$remedy,
       i = if (some_left) {
         "Or use {.code restrict = TRUE} to estimate for the rest of the target."
       }

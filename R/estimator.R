@@ -1,15 +1,21 @@
 # The estimators differ only in which weights they give the source rows and in
-# whether they use an outcome model; src/core/estimator.h has their one formula.
+# which model of the outcome they use; src/core/estimator.h has their one
+# formula.
+new_estimator <- function(label, weights, model = "none") {
+  list(label = label, weights = weights, model = model)
+}
+
 estimators <- list(
-  doubly_robust = list(
-    label = "doubly robust",
-    weights = "transport",
-    model = TRUE
-  ),
-  weighting = list(label = "weighting", weights = "transport", model = FALSE),
-  outcome = list(label = "outcome model", weights = "none", model = TRUE),
-  naive = list(label = "naive (source)", weights = "equal", model = FALSE)
+  doubly_robust = new_estimator("doubly robust", "transport", "fitted"),
+  weighting = new_estimator("weighting", "transport"),
+  outcome = new_estimator("outcome model", "none", "fitted"),
+  model_based = new_estimator("model-based", "none", "implied"),
+  naive = new_estimator("naive (source)", "equal")
 )
+
+estimator_names <- function(names) vapply(estimators[names], `[[`, "", "label")
+
+estimator_models <- function(names) vapply(estimators[names], `[[`, "", "model")
 
 #' What the C++ estimator reads, for each response and for the constant `one`
 #' @param estimator An element of `estimators`.
@@ -29,13 +35,15 @@ estimator_inputs <- function(estimator, state) {
     normalize = state$plan$normalize || estimator$weights == "equal"
   )
   inputs <- function(response, fitted) {
-    c(common, list(response = response, fitted = if (estimator$model) fitted))
+    fitted <- if (estimator$model != "none") fitted
+    c(common, list(response = response, fitted = fitted))
   }
   ones <- rep(1, nrow(sample$rows))
   modelled <- lapply(
     stats::setNames(nm = names(state$responses)),
     function(name) {
-      inputs(state$responses[[name]]$values, state$models[[name]]$fitted)
+      model <- state$models[[estimator$model]][[name]]
+      inputs(state$responses[[name]]$values, model$fitted)
     }
   )
   one <- inputs(ones, ones)

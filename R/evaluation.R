@@ -1,94 +1,99 @@
-#' Gather the rows, outcomes and predictions that judge a model
-#' @param predictor A predictor.
+# Judging one model or several, on the same rows with the same weights.
+
+#' Gather the rows, outcomes and predictions that judge some models
+#' @param predictors A list of predictors.
 #' @param data A `transport_data`.
 #' @param settings The checked arguments of `transport_performance()`.
-#' @return A list: the `sample`, the training row that is each row's `origin`,
-#'   the `coder` that puts its frame in the model's coding,
-#'   `adjust` (from `resolve_adjust()`) and the frozen `by` and
-#'   `outcome_model`.
+#' @return A list: the `predictors`; the `sample`, whose `rows$prediction` and
+#'   `rows$origin` (the training row that each row is) have a column for each;
+#'   the `coders` that put its frame in their coding; `adjust` (from
+#'   `resolve_adjust()`); and the frozen `by` and `outcome_model`.
 #' @noRd
-prepare_evaluation <- function(predictor, data, settings) {
-  response <- resolve_response(predictor, settings[["outcome"]], data)
+prepare_evaluation <- function(predictors, data, settings) {
+  response <- shared_response(predictors, settings[["outcome"]], data)
   outcome <- formula_columns(response)
-  not_covariates <- c(outcome, predictor$column)
-  freeze <- function(formula) {
-    if (!is.null(formula)) freeze_formula(formula, data, not_covariates)
-  }
-  inputs <- freeze(predictor$inputs)
+  columns <- unlist(lapply(predictors, `[[`, "column"))
+  freeze <- formula_freezer(data, c(outcome, columns))
+  inputs <- lapply(predictors, function(x) freeze(x$inputs))
   outcome_model <- freeze(settings$outcome_model)
   check_not_outcome(outcome_model, outcome, "outcome_model")
   by <- freeze(settings$by)
   check_not_outcome(by, outcome, "by")
+  read <- lapply(inputs, formula_columns)
   adjust <- resolve_adjust(
-    settings$adjust,
+    settings$adjust %||% shared_terms(predictors, freeze),
     data,
-    predictor$terms,
-    c(formula_columns(inputs), setdiff(formula_columns(by), predictor$column)),
+    NULL,
+    unique(c(unlist(read), setdiff(formula_columns(by), columns))),
     outcome,
-    not_covariates
+    columns
   )
   shared <- unique(c(
-    formula_columns(adjust$formula),
-    formula_columns(outcome_model),
-    formula_columns(by),
-    observed_columns(data$target, predictor$column)
+    unlist(lapply(c(adjust$formula, outcome_model, by), formula_columns)),
+    observed_columns(data$target, columns)
   ))
-  needed <- c(formula_columns(inputs), predictor$column)
-  formulas <- c(
-    adjust$formula,
-    inputs,
-    outcome_model,
-    by,
-    response_term(response)
+  needed <- c(unlist(read), columns)
+  formulas <- c(adjust$formula, unlist(inputs), outcome_model, by)
+  sample <- build_sample(
+    data,
+    shared,
+    c(needed, outcome),
+    c(formulas, response_term(response)),
+    settings
   )
-  sample <- build_sample(data, shared, c(needed, outcome), formulas, settings)
-  sample <- add_outcome(
-    sample,
-    response,
-    settings$event %||% predictor$event,
-    predictor$binary,
-    predictor$classes
-  )
-  # The model is never shown an outcome, unless it is one of its own inputs.
+  sample <- add_shared_outcome(sample, response, predictors, settings$event)
+  # A model is never shown an outcome, unless it is one of its own inputs.
   sample$hidden <- setdiff(outcome, c(shared, needed))
+  in_both <- mapply(
+    \(x, own) all(c(x$column, own) %in% shared),
+    predictors,
+    read
+  )
   sample <- add_predictions(
     sample,
-    predictor,
+    predictors,
     data,
-    all(needed %in% shared),
+    in_both,
     settings$na_action
   )
   list(
-    sample = sample,
-    origin = predictor$trained_on(
-      sample,
-      given_outcome(data, response, sample)
-    ),
-    coder = model_coder(predictor, data),
+    predictors = predictors,
+    sample = add_origins(sample, predictors, data, response),
+    coders = lapply(predictors, model_coder, data),
     adjust = adjust,
     by = by,
     outcome_model = outcome_model
   )
 }
 
-#' Validate, weight, estimate and check
-#' @inheritParams prepare_evaluation
-#' @param evaluation From `prepare_evaluation()`.
-#' @return A `transport_performance`.
+#' @param sample A sample with a column of predictions for each model.
+#' @param j Integer.
+#' @return The sample of one model.
 #' @noRd
-evaluate <- function(predictor, evaluation, settings) {
+model_sample <- function(sample, j) {
+  for (name in names(Filter(is.matrix, sample$rows))) {
+    sample$rows[[name]] <- sample$rows[[name]][, j]
+  }
+  sample
+}
+
+#' Validate, weight, estimate and check
+#' @param evaluation From `prepare_evaluation()`.
+#' @inheritParams prepare_evaluation
+#' @return For each model, what `judge_model()` gives.
+#' @noRd
+evaluate <- function(evaluation, settings) {
   metrics <- settle_metrics(
     settings$metrics,
     evaluation$sample$outcome,
     settings$threshold
   )
-  predicts_target <- !anyNA(evaluation$sample$rows$prediction)
   settings$estimator <- settle_estimators(
     settings$estimator,
     metrics,
-    predicts_target
+    !anyNA(evaluation$sample$rows$prediction)
   )
-  validated <- validate(evaluation, predictor, settings)
+  validated <- validate(evaluation, settings)
   sample <- validated$sample
   if (settings$inference != "none") {
     sample <- check_clusters(sample)
@@ -96,43 +101,75 @@ evaluate <- function(predictor, evaluation, settings) {
   weighting <- weigh_sample(sample, evaluation$adjust, settings)
   subgroups <- subgroup_members(evaluation$by, weighting$sample)
   settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
+  # One seed pairs the models' replicates.
+  if (settings$inference == "bootstrap" || settings$validation == "optimism") {
+    settings$seed <- draw_seed()
+  }
+  lapply(seq_along(evaluation$predictors), function(j) {
+    weighting$sample <- weighting$result$sample <- model_sample(
+      weighting$sample,
+      j
+    )
+    judge_model(evaluation, j, validated$models[[j]], weighting, settings)
+  })
+}
+
+#' @inheritParams evaluate
+#' @param j Integer: which model.
+#' @param validation That model's, from `validate()`.
+#' @param weighting From `weigh_sample()`, with that model's sample.
+#' @return A list: what `infer()` gave (`inferred`), the `metrics`, and the
+#'   `transport_performance` `result`.
+#' @noRd
+judge_model <- function(evaluation, j, validation, weighting, settings) {
+  predictor <- evaluation$predictors[[j]]
+  sample <- weighting$sample
+  settings$spread <- predictor$spread
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
   state <- fit_point_estimate(plan, weighting$weighted)
   weighting$result$overlap <- check_loss_overlap(weighting$result, state)
-  new_performance(
-    state,
-    validated$refit,
-    weighting$result,
-    settings,
-    list(
-      title = "Performance in the target",
-      fields = c(
-        Model = predictor$label,
-        Outcome = outcome_text(sample$outcome),
-        Validation = validation_text(validated),
-        Subgroups = if (!is.null(subgroups)) {
-          paste("by", code_text(evaluation$by[[2L]]))
-        }
-      ),
-      predicts_target = predicts_target,
-      validation = list(scheme = validated$scheme, folds = validated$folds),
-      outcome_model = evaluation$outcome_model
-    )
+  inferred <- infer(state, validation, settings)
+  description <- list(
+    title = "Performance in the target",
+    fields = c(
+      Model = predictor$label,
+      Outcome = outcome_text(sample$outcome),
+      Validation = validation_text(validation),
+      `Outcome model` = outcome_learner_text(settings$outcome_learner),
+      Subgroups = if (!is.null(evaluation$by)) {
+        paste("by", code_text(evaluation$by[[2L]]))
+      }
+    ),
+    predicts_target = !anyNA(sample$rows$prediction),
+    validation = list(scheme = validation$scheme, folds = validation$folds),
+    outcome_model = evaluation$outcome_model,
+    outcome_learner = settings$outcome_learner,
+    spread = predictor$spread
+  )
+  list(
+    inferred = inferred,
+    metrics = settings$metrics,
+    result = new_performance(inferred, weighting$result, settings, description)
   )
 }
 
 #' The result of every performance verb
-#' @inheritParams infer
+#' @param inferred From `infer()`. Only the headline's influence is kept.
 #' @param weighting A `transport_weights`.
+#' @param settings The verb's checked arguments.
 #' @param description A list with the `title` and `fields` that head its print,
 #'   and whatever else the verb keeps.
 #' @noRd
-new_performance <- function(state, refit, weighting, settings, description) {
+new_performance <- function(inferred, weighting, settings, description) {
+  inferred$influence <- inferred$influence[,
+    is_headline(inferred),
+    drop = FALSE
+  ]
   fields <- c(
-    infer(state, refit, settings),
+    inferred,
     settings[c("normalize", "inference", "level")],
     description,
-    list(outcome = state$plan$sample$outcome, weighting = weighting)
+    list(outcome = weighting$sample$outcome, weighting = weighting)
   )
   new_result(fields, "transport_performance")
 }

@@ -1,24 +1,39 @@
 #' Rerun the analysis on resampled units
-#'
-#' A replicate multiplies each row's weight by the times that its unit is drawn.
 #' @param plan A plan.
 #' @param refit From `validate()`.
-#' @param replicates Integer.
+#' @param settings A list with `replicates`, and perhaps a `seed`.
 #' @return A matrix, replicates by cells; not finite where a replicate failed.
 #' @noRd
-bootstrap <- function(plan, refit, replicates) {
+bootstrap <- function(plan, refit, settings) {
   sample <- plan$sample
-  units <- sampling_units(sample)
+  amount <- row_weights(sample)
+  if (is.null(refit)) {
+    return(resample(plan, settings, 64L, function(multipliers) {
+      reanalyse(plan, sample$rows$prediction, amount * multipliers)
+    }))
+  }
+  resample(plan, settings, 1L, function(multipliers) {
+    reanalyse(plan, refit(sample, drop(multipliers)), amount * multipliers)
+  })
+}
+
+reanalyse <- function(plan, prediction, row_weights) {
+  pipeline_values(fit_nuisances(plan, prediction, row_weights))
+}
+
+#' @inheritParams bootstrap
+#' @param width Integer: the most replicates to analyse at once.
+#' @param analyse A function of the times that each row's unit is drawn (rows by
+#'   replicates), giving a matrix, replicates by cells.
+#' @noRd
+resample <- function(plan, settings, width, analyse) {
+  units <- sampling_units(plan$sample)
   sorted <- order(units$stratum)
   place <- order(sorted)[units$id %||% TRUE]
-  amount <- row_weights(sample)
-  seed <- sample.int(.Machine$integer.max, 1L)
-  run <- function(prediction, multipliers) {
-    pipeline_values(fit_nuisances(plan, prediction, amount * multipliers))
-  }
+  seed <- settings$seed %||% draw_seed()
   blocks <- by_blocks(
-    replicates,
-    length(amount),
+    settings$replicates,
+    length(place),
     function(block) {
       multipliers <- cpp_resample(
         tabulate(units$stratum),
@@ -26,21 +41,35 @@ bootstrap <- function(plan, refit, replicates) {
         seed,
         block
       )
-      multipliers <- multipliers[place, , drop = FALSE]
-      if (is.null(refit)) {
-        return(run(sample$rows$prediction, multipliers))
-      }
       tryCatch(
-        run(refit(sample, drop(multipliers)), multipliers),
+        analyse(multipliers[place, , drop = FALSE]),
         transportpred_error = function(problem) {
-          NaN * seq_len(nrow(estimate_cells(plan)))
+          matrix(NaN, length(block), nrow(estimate_cells(plan)))
         }
       )
     },
     "Bootstrapping",
-    width = if (is.null(refit)) 64L else 1L
+    width
   )
   do.call(rbind, blocks)
+}
+
+#' Add to apparent estimates what a refitted model loses outside its resample
+#' @param cells From `describe_cells()`.
+#' @inheritParams bootstrap
+#' @noRd
+add_optimism <- function(cells, plan, refit, settings) {
+  amount <- row_weights(plan$sample)
+  draws <- resample(plan, settings, 1L, function(multipliers) {
+    prediction <- refit(plan$sample, drop(multipliers))
+    diff(reanalyse(plan, prediction, amount * cbind(multipliers, 1)))
+  })
+  draws[!is.finite(draws)] <- NA
+  failed <- colMeans(is.na(draws)) > 0.2 & !is.na(cells$raw)
+  cells$raw <- cells$raw + colMeans(draws, na.rm = TRUE)
+  cells$raw[failed] <- NA
+  cells$undefined[failed] <- "over a fifth of the optimism's replicates failed"
+  cells
 }
 
 #' @param draws From `bootstrap()`.

@@ -6,7 +6,7 @@
 #' @noRd
 pipeline_influence <- function(state) {
   through_weights <- state$weighted$pullback()
-  through_models <- lapply(state$models, function(model) model$pullback())
+  through_models <- lapply(state$models, lapply, function(x) x$pullback())
   amount <- drop(state$row_weights)
   by_cell(
     state,
@@ -21,8 +21,9 @@ pipeline_influence <- function(state) {
         )
         change <- change + gradient$row_weights
         in_weights <- in_weights + gradient$weights
-        if (estimator$model && name %in% names(through_models)) {
-          change <- change + through_models[[name]](gradient$fitted)
+        through_model <- through_models[[estimator$model]][[name]]
+        if (!is.null(through_model)) {
+          change <- change + through_model(gradient$fitted)
         }
       }
       if (estimator$weights == "transport") {

@@ -3,18 +3,25 @@
 #' Warn of each, and keep the words for `print()`
 #' @param result A list with `cells` and `draws`.
 #' @param inference String.
+#' @param by_design A list of the reasons that follow from the chosen methods.
+#'   Those are worth a warning only if they touch the headline.
 #' @return Character.
 #' @noRd
-report_cells <- function(result, inference) {
+report_cells <- function(result, inference, by_design) {
   cells <- result$cells
   withheld <- replace(
     cells$withheld,
     is.na(cells$raw) | inference == "none",
     NA
   )
+  quiet <- withheld %in% setdiff(by_design, by_design[[cells$estimator[1L]]])
+  no_interval <- function(chosen) {
+    reasons <- replace(withheld, !chosen, NA)
+    reason_notes(cells, reasons, "No interval is given for %s: %s.")
+  }
   notes <- c(
     reason_notes(cells, cells$undefined, "%s is not available: %s."),
-    reason_notes(cells, withheld, "No interval is given for %s: %s."),
+    no_interval(!quiet),
     range_notes(cells)
   )
   for (text in notes) {
@@ -24,7 +31,7 @@ report_cells <- function(result, inference) {
   for (text in failures) {
     caution("bootstrap", text)
   }
-  c(notes, failures)
+  c(notes, no_interval(quiet), failures)
 }
 
 #' One note for each reason, naming the estimates as briefly as is exact
@@ -39,10 +46,16 @@ reason_notes <- function(cells, reasons, template) {
     names <- unique(ifelse(whole, metric_names(cells), cell_names(cells))[
       affected
     ])
+    alike <- stats::ave(affected, cells$estimator, FUN = all)
+    if (all(alike == affected) && !all(affected)) {
+      names <- paste("the", estimator_names(unique(cells$estimator[affected])))
+      names <- paste(names, "estimator")
+    }
     if (length(names) > 4L) {
       names <- c(names[1:3], paste(length(names) - 3L, "more"))
     }
-    sprintf(template, toString(names), reason)
+    text <- sprintf(template, toString(names), reason)
+    sub("^the ", "The ", text)
   }
   vapply(unique(stats::na.omit(reasons)), note, "", USE.NAMES = FALSE)
 }
@@ -62,8 +75,7 @@ metric_names <- function(cells) {
 }
 
 cell_names <- function(cells) {
-  labels <- vapply(estimators[cells$estimator], `[[`, "", "label")
-  paste(metric_names(cells), "by", labels)
+  paste(metric_names(cells), "by", estimator_names(cells$estimator))
 }
 
 range_notes <- function(cells) {

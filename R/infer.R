@@ -1,47 +1,54 @@
 # From a state to estimates with their uncertainty.
 
 #' @param state From `fit_nuisances()`, for the point estimate.
-#' @param refit From `validate()`.
-#' @param settings A list with `inference` and `replicates`.
+#' @param validation One model's, from `validate()`; empty for a fixed model.
+#' @param settings A list with `inference`, `replicates`, and perhaps the
+#'   bootstrap's `seed`.
 #' @return A list: `cells` (see `describe_cells()`) with `std_error` and `df`;
 #'   the `differences` of the headline from the naive estimates, in that form;
-#'   `vcov`; the headline's `influence`; the bootstrap's `draws`; and `notes`
-#'   on whatever is withheld.
+#'   `vcov`; each cell's `influence`; the bootstrap's `draws`; and `notes` on
+#'   whatever is withheld.
 #' @noRd
-infer <- function(state, refit, settings) {
+infer <- function(state, validation, settings) {
+  state$plan$withheld <- c(
+    state$plan$withheld,
+    own_fit_withheld(validation, settings$inference)
+  )
   cells <- describe_cells(state)
-  headline <- cells$estimator == cells$estimator[1L]
-  naive <- cells$estimator == "naive" & !headline
+  if (identical(validation$scheme, "optimism")) {
+    cells <- add_optimism(cells, state$plan, validation$refit, settings)
+  }
   result <- list(
     cells = cells,
     vcov = matrix(NA_real_, nrow(cells), nrow(cells))
   )
-  subtract <- function(x) x[, headline, drop = FALSE] - x[, naive, drop = FALSE]
-  if (any(naive)) {
-    result$differences <- difference_cells(cells, headline, naive)
-  }
   if (settings$inference != "none") {
-    influence <- pipeline_influence(state)
-    draws <- if (settings$inference == "bootstrap") {
-      bootstrap(state$plan, refit, settings$replicates)
+    result$influence <- pipeline_influence(state)
+    result$draws <- if (settings$inference == "bootstrap") {
+      bootstrap(state$plan, validation$refit, settings)
     }
-    sample <- state$plan$sample
-    result[c("cells", "vcov")] <- add_errors(cells, influence, draws, sample)
-    if (any(naive)) {
-      result$differences <- add_errors(
-        result$differences,
-        subtract(influence),
-        if (!is.null(draws)) subtract(draws),
-        sample
-      )$cells
-    }
-    if (is.null(draws)) {
+    result[c("cells", "vcov")] <- add_errors(
+      cells,
+      result$influence,
+      result$draws,
+      state$plan$sample
+    )
+    if (is.null(result$draws)) {
       result$cells <- add_parts(result$cells, state)
     }
-    result$influence <- influence[, headline, drop = FALSE]
-    result$draws <- draws
   }
-  c(result, list(notes = report_cells(result, settings$inference)))
+  headline <- which(cells$estimator == cells$estimator[1L])
+  naive <- setdiff(which(cells$estimator == "naive"), headline)
+  if (length(naive) > 0L) {
+    result$differences <- subtract_estimates(
+      pick_cells(result, headline, cells),
+      pick_cells(result, naive, cells),
+      state$plan$sample
+    )
+    result$differences$estimator <- "difference"
+  }
+  notes <- report_cells(result, settings$inference, state$plan$withheld)
+  c(result, list(notes = notes))
 }
 
 #' @param state From `fit_nuisances()`, for the point estimate.
@@ -75,6 +82,10 @@ describe_cell <- function(state, id, estimator, raw) {
     }
   range <- statistic$range %||% metric$range
   failure <- statistic$failure %||% "its denominator is not positive"
+  if (estimator == "model_based" && is.finite(metric$ideal)) {
+    raw <- NA
+    failure <- "that estimator assumes perfect calibration"
+  }
   list(
     metric = metric$name,
     label = metric$label,
@@ -85,7 +96,8 @@ describe_cell <- function(state, id, estimator, raw) {
     highest = range[2L],
     trials = effective_size(weights[statistic$trials]),
     undefined = if (is.finite(raw)) NA_character_ else failure,
-    withheld = too_little(sample, weights, metric$members %||% TRUE),
+    withheld = state$plan$withheld[[estimator]] %||%
+      too_little(sample, weights, metric$members %||% TRUE),
     std_error = NA_real_,
     df = NA_real_
   )
@@ -107,14 +119,6 @@ too_little <- function(sample, weights, members) {
   } else {
     NA_character_
   }
-}
-
-difference_cells <- function(cells, headline, naive) {
-  shown <- mapply(project, cells$raw, Map(c, cells$lowest, cells$highest))
-  differences <- slice_frame(cells, which(headline))
-  differences[c("estimator", "raw", "lowest", "highest", "trials")] <-
-    list("difference", shown[headline] - shown[naive], -Inf, Inf, 0)
-  differences
 }
 
 #' @param cells From `describe_cells()`.

@@ -1,122 +1,18 @@
-# The R face of the C++ GLM solver, which fits the participation model, the
-# outcome models and the tailored model.
+#' @rdname learners
+#' @export
+learner_glm <- function() new_learner("glm")
 
-glm_links <- list(
-  gaussian = c("identity", "log", "inverse"),
-  binomial = c("logit", "probit", "cloglog", "cauchit", "log", "identity"),
-  poisson = c("log", "identity", "sqrt"),
-  Gamma = c("inverse", "log", "identity")
-)
-
-#' @param family An R family object.
-#' @return A list of `distribution` and `link`, or `NULL` if the solver lacks
-#'   them. Standard errors never use the dispersion, so quasi families are their
-#'   parents.
-#' @noRd
-glm_family <- function(family) {
-  distribution <- sub("^quasi(binomial|poisson)$", "\\1", family$family)
-  if (family$link %in% glm_links[[distribution]]) {
-    list(distribution = distribution, link = family$link)
-  }
-}
-
-#' Fit one GLM for each column of weights
-#' @param design A design.
-#' @param y Double, by row.
-#' @param weights A double matrix, rows by fits.
-#' @param family A list of `distribution` and `link`.
-#' @param threads Integer.
-#' @return A list: `eta` (rows by fits; `NaN` where a fit failed), `columns`
-#'   (each as `GlmFit` in `src/core/glm.h`), and the inputs.
-#' @noRd
-fit_glm <- function(design, y, weights, family, threads) {
-  fit <- cpp_fit_glm(
-    design,
-    y,
-    design$offset %||% numeric(),
-    weights,
-    family$distribution,
-    family$link,
-    threads
+glm_learner <- function() {
+  new_learner_kind(
+    "GLM",
+    function(task, weights, options) {
+      fit_glm(task$design, task$y, weights, task$family, task$threads)$columns
+    },
+    function(fit, design, rows, family) {
+      if (!fit$converged) {
+        return(rep(NaN, length(rows)))
+      }
+      inverse_link(glm_eta(fit, design)[rows], family)
+    }
   )
-  c(fit, list(design = design, y = y, weights = weights, family = family))
-}
-
-#' @param fit From `fit_glm()`.
-#' @param role String naming the model.
-#' @param remedy String.
-#' @noRd
-check_converged <- function(fit, role, remedy) {
-  if (!all(vapply(fit$columns, `[[`, TRUE, "converged"))) {
-    refuse("convergence", c("The {role} did not converge.", i = "{remedy}"))
-  }
-  invisible(fit)
-}
-
-#' @param column One of a fit's `columns`.
-#' @param design A design with the fit's columns.
-#' @return The linear predictor, by row.
-#' @noRd
-glm_eta <- function(column, design) {
-  cpp_design_product(design, column$center, column$centered) +
-    (design$offset %||% 0)
-}
-
-inverse_link <- function(eta, family) {
-  if (length(eta) > 0L) stats::make.link(family$link)$linkinv(eta) else eta
-}
-
-#' The matrix that turns centred coefficients into the usual ones
-#' @inheritParams glm_eta
-#' @noRd
-uncentering <- function(column) {
-  map <- diag(length(column$center))
-  map[1L, ] <- map[1L, ] - column$center
-  map
-}
-
-#' Rows whose prediction needs a coefficient that the fit could not estimate
-#' @inheritParams glm_eta
-#' @return Integer positions.
-#' @noRd
-unidentified_rows <- function(column, design) {
-  rows <- lapply(seq_len(ncol(column$null_space)), function(j) {
-    distance <- cpp_design_product(
-      design,
-      column$center,
-      column$null_space[, j]
-    )
-    which(abs(distance) > 1e-4)
-  })
-  unique(unlist(rows))
-}
-
-#' How a function of the coefficients responds to each row's weight
-#' @param fit From `fit_glm()`, with one column.
-#' @return A function of that function's gradient in the centred coefficients,
-#'   giving its derivative by row.
-#' @noRd
-glm_sensitivity <- function(fit) {
-  column <- fit$columns[[1L]]
-  family <- fit$family
-  score <- cpp_glm_score(fit$y, fit$eta, family$distribution, family$link)
-  unused <- which(fit$weights == 0)
-  function(gradient) {
-    direction <- column$root %*% crossprod(column$root, gradient)
-    change <- score * cpp_design_product(fit$design, column$center, direction)
-    change[unused] <- 0
-    change
-  }
-}
-
-#' Carry derivatives in the linear predictors back to the fit's weights
-#' @param fit From `fit_glm()`, with one column.
-#' @return A function from one double vector, by row, to the other.
-#' @noRd
-glm_pullback <- function(fit) {
-  sensitivity <- glm_sensitivity(fit)
-  center <- fit$columns[[1L]]$center
-  function(slope) {
-    sensitivity(cpp_design_crossproduct(fit$design, center, slope))
-  }
 }

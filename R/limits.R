@@ -8,7 +8,10 @@ limits <- list(
   subgroups = 50L,
   thresholds = 50L,
   points = 1000L,
-  threads = 256L
+  threads = 256L,
+  pairs = 2e10,
+  grid = 200L,
+  models = 50L
 )
 
 #' Refuse a text column that is an identifier, before any work is spent on it

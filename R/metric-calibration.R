@@ -8,20 +8,23 @@ calibration_metrics <- function() {
       "calibration_intercept",
       "Calibration intercept",
       prepare_intercept,
-      by_prediction = TRUE
+      by_prediction = TRUE,
+      ideal = 0
     ),
     new_metric(
       "calibration_slope",
       "Calibration slope",
       prepare_slope,
-      by_prediction = TRUE
+      by_prediction = TRUE,
+      ideal = 1
     ),
     new_metric(
       "oe_ratio",
       "O:E ratio",
       prepare_oe_ratio,
       c(0, Inf),
-      by_prediction = TRUE
+      by_prediction = TRUE,
+      ideal = 1
     )
   )
 }

@@ -107,7 +107,9 @@ loss_metric <- function(
     )
     moment
   }
-  new_metric(name, label, prepare, c(0, Inf), binary)
+  metric <- new_metric(name, label, prepare, c(0, Inf), binary, ideal = -Inf)
+  metric$loss <- loss
+  metric
 }
 
 #' The target mean of a loss
@@ -138,5 +140,5 @@ loss_moment <- function(loss, response, cases) {
   signed <- any(observed < 0)
   values <- replace(cases$y, source, observed)
   kind <- if (signed) "signed" else "positive"
-  c(response_moment(response, values, kind, cases), signed = signed)
+  c(response_moment(response, values, kind, cases, loss), signed = signed)
 }

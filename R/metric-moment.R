@@ -72,9 +72,9 @@ event_moment <- function(if_event, otherwise, cases) {
 #' @param name String: the response's name, unique to its values.
 #' @inheritParams new_response
 #' @noRd
-response_moment <- function(name, values, kind, cases, model = NULL) {
+response_moment <- function(name, values, kind, cases, of) {
   new_moment(
     stats::setNames(list(1), name),
-    stats::setNames(list(new_response(values, kind, cases, model)), name)
+    stats::setNames(list(new_response(values, kind, cases, of = of)), name)
   )
 }

@@ -58,8 +58,8 @@ outcome_moments <- function(cases) {
   residual <- cases$y - anchor
   responses <- stats::setNames(
     list(
-      new_response(residual, "signed", cases),
-      new_response(residual^2, "positive", cases)
+      new_response(residual, "signed", cases, of = `-`),
+      new_response(residual^2, "positive", cases, of = squared_error)
     ),
     names
   )

@@ -162,10 +162,16 @@ prepare_metric <- function(metric, cases) {
 #' @noRd
 settle_estimators <- function(estimator, metrics, predicts_target) {
   needy <- names(Filter(function(metric) metric$by_prediction, metrics))
+  if (!predicts_target && "model_based" %in% estimator) {
+    refuse("prediction", c(
+      "The model-based estimator needs predictions in the target.",
+      i = "Give the target the model's columns."
+    ))
+  }
   if (predicts_target || length(needy) == 0L) {
     return(estimator %||% c("doubly_robust", "weighting", "naive"))
   }
-  if (any(vapply(estimators[estimator], `[[`, TRUE, "model"))) {
+  if ("fitted" %in% estimator_models(estimator)) {
     refuse("prediction", c(
       "With an outcome model, {.val {needy}} need{?s/} predictions in the
        target.",

@@ -12,6 +12,7 @@
 #' @param thresholded Flag: whether it reads `cases$threshold`.
 #' @param by_prediction Flag: whether an outcome model can serve it only if the
 #'   target has predictions.
+#' @param ideal Number: the best value, which for a loss is `-Inf`.
 #' @return An object of class `transport_metric`.
 #' @noRd
 new_metric <- function(
@@ -21,7 +22,8 @@ new_metric <- function(
   range = c(-Inf, Inf),
   binary = FALSE,
   thresholded = FALSE,
-  by_prediction = FALSE
+  by_prediction = FALSE,
+  ideal = Inf
 ) {
   structure(as.list(environment()), class = "transport_metric")
 }
@@ -68,21 +70,25 @@ evaluation_cases <- function(sample, prediction) {
 #' @param cases From `evaluation_cases()`.
 #' @param model `NULL` for one regression of the values; or a
 #'   `function(plan, row_weights)` that gives what `fit_outcome_model()` does.
+#' @param of A `function(y, prediction)` that gives the values.
 #' @noRd
-new_response <- function(values, kind, cases, model = NULL) {
+new_response <- function(values, kind, cases, model = NULL, of = NULL) {
   list(
     values = replace(values, !cases$in_source, 0),
     kind = kind,
-    model = model
+    model = model,
+    of = of
   )
 }
 
 event_responses <- function(cases) {
-  list(event = new_response(cases$y, "binary", cases))
+  of <- function(y, prediction) y
+  list(event = new_response(cases$y, "binary", cases, of = of))
 }
 
 residual_responses <- function(cases) {
-  list(residual = new_response(cases$y - cases$prediction, "signed", cases))
+  residual <- cases$y - cases$prediction
+  list(residual = new_response(residual, "signed", cases, of = `-`))
 }
 
 #' Remember a function's last result, which several statistics may ask for

@@ -2,9 +2,10 @@
 
 #' @param weighting From `weigh_sample()`.
 #' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
+#' @param splines Flag: `FALSE` for a learner, which finds its own shape.
 #' @return A design.
 #' @noRd
-outcome_design <- function(weighting, formula) {
+outcome_design <- function(weighting, formula, splines = TRUE) {
   sample <- weighting$sample
   if (!is.null(formula)) {
     return(encode(learn_encoding(formula, source_frame(sample)), sample$frame))
@@ -13,8 +14,15 @@ outcome_design <- function(weighting, formula) {
   prediction <- sample$rows$full_fit %||% sample$rows$prediction
   summaries <- if (!anyNA(prediction)) list(prediction)
   if (sample$outcome$binary) {
-    logit <- function(p) stats::qlogis(project(p, c(1e-6, 1 - 1e-6)))
-    return(extend_design(weighting$design, lapply(summaries, logit)))
+    summaries <- lapply(summaries, bounded_logit)
+  }
+  if (sample$outcome$binary || !splines) {
+    design <- extend_design(weighting$design, summaries)
+    design$names <- make.unique(c(
+      weighting$design$names,
+      rep("prediction", length(summaries))
+    ))
+    return(design)
   }
   in_source <- sample$rows$in_source
   covariates <- sample$frame[formula_columns(weighting$result$adjust$formula)]

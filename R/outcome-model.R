@@ -16,14 +16,7 @@ response_families <- list(
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
   row_weights <- row_weights * plan$sample$rows$in_source
-  family <- response_families[[response$kind]]
-  fit <- fit_glm(
-    plan$outcome_design,
-    response$values,
-    row_weights,
-    family,
-    plan$threads
-  )
+  fit <- regress_response(response$values, response$kind, plan, row_weights)
   eta <- fit$eta
   capped <- cap <- integer()
   # A log-link model would grow without limit beyond the source.
@@ -41,7 +34,7 @@ fit_outcome_model <- function(response, plan, row_weights) {
     signed = eta
   )
   pullback <- function() {
-    through_fit <- glm_pullback(fit)
+    through_fit <- fit$pullback()
     mean_slope <- switch(
       response$kind,
       binary = fitted * (1 - fitted),
@@ -50,5 +43,45 @@ fit_outcome_model <- function(response, plan, row_weights) {
     )
     function(slope) through_fit(uncap_slope(slope * mean_slope, capped, cap))
   }
-  list(fits = list(fit), fitted = fitted, pullback = pullback)
+  list(fits = fit$fits, fitted = fitted, pullback = pullback)
+}
+
+regress_response <- function(values, kind, plan, row_weights) {
+  task <- new_task(
+    plan$sample,
+    plan$outcome_design,
+    values,
+    response_families[[kind]],
+    plan$threads
+  )
+  regress(task, row_weights, plan$outcome_learner)
+}
+
+#' Regress in the source, by a GLM or by a cross-fitted learner
+#' @param task A task, with a family from `response_families`.
+#' @param row_weights A matrix, rows by analyses.
+#' @param spec From `nuisance_learner()`, or `NULL` for the GLM.
+#' @return A list: the linear predictor `eta` (rows by analyses), its
+#'   `pullback()`, and any GLM `fits`.
+#' @noRd
+regress <- function(task, row_weights, spec = NULL) {
+  weights <- row_weights * task$sample$rows$in_source
+  if (is.null(spec)) {
+    fit <- fit_glm(task$design, task$y, weights, task$family, task$threads)
+    pullback <- function() glm_pullback(fit)
+    return(list(eta = fit$eta, pullback = pullback, fits = list(fit)))
+  }
+  means <- apply(weights, 2L, cross_fit, spec = spec, task = task)
+  # A learner's own overfit must not carry a loss past any that was seen.
+  eta <- switch(
+    task$family$link,
+    logit = bounded_logit(means),
+    log = log(project(means, c(0, max(task$y)))),
+    identity = means
+  )
+  list(eta = eta, pullback = held_fixed)
+}
+
+outcome_learner_text <- function(spec) {
+  if (!is.null(spec)) paste("cross-fitted", learner_text(spec$learner))
 }

@@ -15,11 +15,11 @@ check_loss_overlap <- function(weighting, state) {
   overlap$largest_row <- if (isTRUE(sum(error) > 0)) max(error) / sum(error)
 
   is_loss <- function(name) state$responses[[name]]$kind == "positive"
-  loss <- Find(is_loss, names(state$models))
+  loss <- Find(is_loss, names(state$models$fitted))
   if (is.null(loss) || length(overlap$alarms) > 0L) {
     return(overlap)
   }
-  expected <- shares$target * state$models[[loss]]$fitted
+  expected <- shares$target * state$models$fitted[[loss]]$fitted
   thinness <- sum(expected * weighting$density_ratio) / sum(expected)
   if (isTRUE(thinness > overlap_rules$loss_thinness)) {
     overlap$alarms <- paste(

@@ -13,7 +13,8 @@ overlap_rules <- list(
 )
 
 #' @param sample A sample.
-#' @param weighted What a weighter gave, for one column.
+#' @param weighted What a weighter gave for one column, with `anywhere`
+#'   computed.
 #' @param columns Character: the adjustment covariates.
 #' @return A list: `ess`, `ess_events`, `weight_ratio`, `efficiency`, the
 #'   `balance` table, the `alarms` in words, and `gaps` in the source's support.
@@ -47,7 +48,10 @@ check_overlap <- function(sample, weighted, columns) {
   overlap$alarms <- code_alarms(sample, columns) %||%
     c(
       vapply(overlap$gaps, gap_alarm, ""),
-      shift_alarm(overlap, effective_size(shares$source[weights > 0])),
+      shift_alarm(
+        overlap,
+        effective_size(shares$source[weighted$anywhere > 0])
+      ),
       shape_alarm(scans, overlap, sizes)
     )
   overlap
@@ -59,14 +63,14 @@ effective_size <- function(weights, counts = 1) {
 
 #' The target's density over the source's, at every row
 #'
-#' Source rows with no weight are not counted as part of the source: that they
-#' go unused is no sign of a problem.
+#' Source rows far from the target are not counted as part of the source: that
+#' they go unused is no sign of a problem.
 #' @inheritParams check_overlap
 #' @noRd
 density_ratio <- function(sample, weighted) {
   amount <- row_weights(sample)
-  drop(weighted$anywhere) *
-    sum(amount[weighted$weights > 0]) /
+  weighted$anywhere *
+    sum(amount[sample$rows$in_source & weighted$anywhere > 0]) /
     sum(amount[in_target(sample)])
 }
 

@@ -4,8 +4,9 @@
 #' Everything about an analysis that row weights do not change
 #' @param weighting From `weigh_sample()`.
 #' @param outcome_model A frozen formula, or `NULL`.
-#' @param settings A list with `metrics`, `estimator`, `normalize`, `threads`.
-#'   The metrics are from `expand_metrics()`.
+#' @param settings A list with `metrics` (from `expand_metrics()`), `estimator`,
+#'   `normalize`, `threads`, and perhaps `outcome_learner` and the model's
+#'   `spread`.
 #' @return A plan.
 #' @noRd
 new_plan <- function(weighting, outcome_model, settings) {
@@ -14,14 +15,20 @@ new_plan <- function(weighting, outcome_model, settings) {
     length(settings$metrics) * length(chosen),
     nrow(weighting$sample$rows)
   )
-  modelled <- any(vapply(chosen, `[[`, TRUE, "model"))
+  modelled <- "fitted" %in% estimator_models(names(chosen))
+  learner <- settings$outcome_learner
   list(
     sample = weighting$sample,
     weighter = weighting$weighter,
-    outcome_design = if (modelled) outcome_design(weighting, outcome_model),
+    outcome_design = if (modelled) {
+      outcome_design(weighting, outcome_model, is.null(learner))
+    },
+    outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
     metrics = settings$metrics,
     estimators = chosen,
+    withheld = c(weighting$result$withheld, learner_withheld(learner)),
+    spread = settings$spread %||% 0,
     normalize = settings$normalize,
     threads = settings$threads
   )
@@ -33,7 +40,8 @@ new_plan <- function(weighting, outcome_model, settings) {
 #' @param row_weights A matrix, rows by analyses.
 #' @param weighted What the weighter gives for them.
 #' @return A state: the inputs, each metric's statistic (or the reason that it
-#'   has none), their `responses`, and the `models` of those.
+#'   has none), their `responses`, and the `models` of those: `fitted` to the
+#'   source, and `implied` by the predictions.
 #' @noRd
 fit_nuisances <- function(
   plan,
@@ -48,7 +56,7 @@ fit_nuisances <- function(
   defined <- Filter(is.list, statistics)
   responses <- do.call(c, unname(lapply(defined, `[[`, "responses")))
   responses <- responses[!duplicated(names(responses))]
-  models <- if (!is.null(plan$outcome_design)) {
+  fitted <- if (!is.null(plan$outcome_design)) {
     lapply(responses, function(response) {
       if (is.null(response$model)) {
         fit_outcome_model(response, plan, row_weights)
@@ -57,13 +65,16 @@ fit_nuisances <- function(
       }
     })
   }
+  implied <- if ("implied" %in% estimator_models(names(plan$estimators))) {
+    lapply(responses, implied_model, cases, plan$spread, row_weights)
+  }
   list(
     plan = plan,
     row_weights = row_weights,
     weighted = weighted,
     statistics = statistics,
     responses = responses,
-    models = models
+    models = list(fitted = fitted, implied = implied)
   )
 }
 
@@ -125,8 +136,8 @@ fit_point_estimate <- function(plan, weighted) {
   sample <- plan$sample
   amount <- cbind(row_weights(sample))
   state <- fit_nuisances(plan, sample$rows$prediction, amount, weighted)
-  for (name in names(state$models)) {
-    for (fit in state$models[[name]]$fits) {
+  for (name in names(state$models$fitted)) {
+    for (fit in state$models$fitted[[name]]$fits) {
       check_converged(
         fit,
         "outcome model",

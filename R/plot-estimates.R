@@ -23,12 +23,15 @@ plot.transport_model <- function(x, ...) {
 #' @param level Number: the intervals' level.
 #' @return A ggplot.
 #' @noRd
-forest_plot <- function(table, rows, series, panels, level) {
+forest_plot <- function(table, rows, series, panels, level, what = "Estimate") {
   table$row <- factor(rows, rev(unique(rows)))
   table$series <- factor(series, rev(unique(series)))
   table$panel <- factor(panels, unique(panels))
   colours <- stats::setNames(
-    rep_len(plot_colours[c("blue", "orange", "green")], nlevels(table$series)),
+    rep_len(
+      plot_colours[c("blue", "orange", "green", "purple")],
+      nlevels(table$series)
+    ),
     unique(series)
   )
   colours[
@@ -62,8 +65,12 @@ forest_plot <- function(table, rows, series, panels, level) {
       NULL,
       values = colours,
       breaks = names(colours),
-      guide = if (identical(rows, series)) "none" else "legend"
+      guide = if (identical(rows, series) || nlevels(table$series) == 1L) {
+        "none"
+      } else {
+        "legend"
+      }
     ) +
-    ggplot2::labs(x = paste0("Estimate", interval), y = NULL) +
+    ggplot2::labs(x = paste0(what, interval), y = NULL) +
     plot_theme()
 }

@@ -3,6 +3,7 @@ plot_colours <- c(
   blue = "#0072B2",
   orange = "#D55E00",
   green = "#009E73",
+  purple = "#CC79A7",
   grey = "#6B6B6B"
 )
 

@@ -1,29 +1,56 @@
 #' Predict from a tailored model
 #'
+#' @section Prediction intervals:
+#' These are weighted conformal intervals. Their half-width is a quantile of the
+#' absolute five-fold cross-validated residuals, weighted to the target, with
+#' the new row's own weight placed at infinity. They hold for people drawn from
+#' the target, taken together: they are too wide where the outcome varies little
+#' and too narrow where it varies much. The guarantee is approximate, because
+#' the weights are estimated and the final model uses every row.
+#'
+#' A new row's weight comes from a log-linear regression of the weights on the
+#' terms of `adjust`, so `newdata` needs those columns too. A row that weighs
+#' more than `1 - level` of the total gets an infinite interval, with a warning.
+#'
 #' @param object A [transport_model()].
 #' @param newdata A data frame with the model's predictors, or `NULL` for the
 #'   source. Its columns are matched to the source's as the target's were.
 #' @param type String: `"response"` for the outcome's scale (a probability, for
 #'   a binary outcome), or `"link"`.
 #' @param ... Must be empty.
+#' @param interval String: `"none"`, or `"prediction"` for an outcome that is
+#'   not binary.
+#' @param level Number: the share of the target's outcomes that the intervals
+#'   should hold.
 #' @param tailored Flag: `FALSE` predicts from the unweighted fit.
 #' @return A double vector with a value for each row; `NA` where a predictor is
-#'   missing. A level that the source lacked is an error.
+#'   missing. A level that the source lacked is an error. With an interval, a
+#'   matrix with columns `fit`, `lwr` and `upr`.
 #' @examples
-#' source <- mtcars[mtcars$am == 0 | mtcars$wt < 2.5, ]
-#' fit <- transport_model(mpg ~ wt, source, mtcars["wt"])
-#' predict(fit, data.frame(wt = c(2.5, 3.5)))
+#' set.seed(1)
+#' source <- data.frame(x = rnorm(500))
+#' source$y <- rnorm(500, source$x, exp(source$x / 2))
+#' fit <- transport_model(y ~ x, source, data.frame(x = rnorm(500, 0.5)))
+#' predict(fit, data.frame(x = 0:1))
+#' predict(fit, data.frame(x = 0:1), interval = "prediction", level = 0.9)
 #' @export
 predict.transport_model <- function(
   object,
   newdata = NULL,
   type = "response",
   ...,
+  interval = "none",
+  level = 0.95,
   tailored = TRUE
 ) {
   check_dots(...)
   check_format(object)
   check_choice(type, c("response", "link"))
+  check_level(level)
+  if (check_choice(interval, c("none", "prediction")) == "prediction") {
+    check_conformal(object, type, tailored)
+    return(prediction_interval(object, newdata, level))
+  }
   if (is.null(newdata)) {
     sample <- stored_sample(object$weighting)
     values <- predict(object, source_frame(sample), type, tailored = tailored)
@@ -35,15 +62,23 @@ predict.transport_model <- function(
   if (nrow(newdata) == 0L) {
     return(numeric())
   }
-  solution <- chosen_fit(object, tailored)$solution
   design <- new_rows_design(object, as_table(newdata, "newdata"))
+  predict_design(object, chosen_fit(object, tailored)$solution, design, type)
+}
+
+predict_design <- function(model, solution, design, type) {
+  if (!is_glm(model)) {
+    means <- predict_learner(model$learner, solution, design, model$family)
+    link <- stats::make.link(model$family$link)$linkfun
+    return(if (type == "link") link(means) else means)
+  }
   check_identified(solution, design, "`newdata`")
   eta <- glm_eta(solution, design)
   eta[!is.finite(eta)] <- NA
-  if (type == "link") eta else inverse_link(eta, object$family)
+  if (type == "link") eta else inverse_link(eta, model$family)
 }
 
-#' @param model A `transport_model`.
+#' @param model A `transport_model`, or any list of `prototypes` and `encoding`.
 #' @param table A plain data frame.
 #' @return The model's design for its rows.
 #' @noRd

@@ -1,21 +1,35 @@
 # Getting a predictor's predictions for a sample, and checking them.
 
 #' @param sample A sample with its outcome.
-#' @param predictor A predictor.
+#' @param predictors A list of predictors.
 #' @param data The `transport_data` that the sample came from.
-#' @param in_both Flag: whether the target has what the model needs.
+#' @param in_both Logical, by predictor: whether the target has what it needs.
 #' @param na_action String.
-#' @return The sample with `rows$prediction`; `NA` in the target unless
-#'   `in_both`.
+#' @return The sample with `rows$prediction`, a column for each predictor; `NA`
+#'   in the target unless `in_both`.
 #' @noRd
-add_predictions <- function(sample, predictor, data, in_both, na_action) {
-  wanted <- which(sample$rows$in_source | in_both)
-  tables <- model_tables(sample, wanted, predictor, data)
-  values <- lapply(tables, predict_table, predictor, sample$outcome$event)
-  sample$rows$prediction <- NA_real_
-  sample$rows$prediction[wanted] <- unlist(values, use.names = FALSE)
-  gaps <- list(prediction = wanted[!is.finite(sample$rows$prediction[wanted])])
-  check_probabilities(drop_missing(sample, gaps, na_action))
+add_predictions <- function(sample, predictors, data, in_both, na_action) {
+  prediction <- matrix(NA_real_, nrow(sample$rows), length(predictors))
+  gaps <- integer()
+  for (j in seq_along(predictors)) {
+    wanted <- which(sample$rows$in_source | in_both[j])
+    tables <- model_tables(sample, wanted, predictors[[j]], data)
+    values <- about_model(
+      names(predictors)[j],
+      lapply(tables, predict_table, predictors[[j]], sample$outcome$event)
+    )
+    prediction[wanted, j] <- unlist(values, use.names = FALSE)
+    gaps <- union(gaps, wanted[!is.finite(prediction[wanted, j])])
+  }
+  sample$rows$prediction <- prediction
+  sample <- drop_missing(sample, list(prediction = gaps), na_action)
+  for (j in seq_along(predictors)) {
+    about_model(
+      names(predictors)[j],
+      check_probabilities(sample$rows$prediction[, j], sample$outcome)
+    )
+  }
+  sample
 }
 
 #' The tables that a model is shown
@@ -24,6 +38,7 @@ add_predictions <- function(sample, predictor, data, in_both, na_action) {
 #' is, and neither has the outcome. A model
 #' whose inputs are unknown gets every other column, a table at a time.
 #' @inheritParams add_predictions
+#' @param predictor A predictor.
 #' @param wanted Integer: the rows to predict.
 #' @return A list of data frames that together hold those rows, in order.
 #' @noRd
@@ -142,14 +157,14 @@ as_prediction <- function(x, event) {
   as.double(x)
 }
 
-check_probabilities <- function(sample) {
-  ends <- range(sample$rows$prediction, na.rm = TRUE)
-  if (sample$outcome$binary && (ends[1L] < 0 || ends[2L] > 1)) {
+check_probabilities <- function(prediction, outcome) {
+  ends <- range(prediction, na.rm = TRUE)
+  if (outcome$binary && (ends[1L] < 0 || ends[2L] > 1)) {
     refuse("prediction", c(
       "Predictions of a binary outcome must be probabilities, but these run from
        {signif(ends[1], 3)} to {signif(ends[2], 3)}.",
       i = "Convert logits with {.fn plogis}, and divide percentages by 100."
     ))
   }
-  sample
+  prediction
 }

@@ -29,7 +29,8 @@ predictor_lm <- function(model) {
     },
     trainer = if (refittable) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
-    }
+    },
+    spread = family_spread(family$family)
   )
 }
 
@@ -86,9 +87,12 @@ lm_trainer <- function(model, family, threads) {
   y <- lm_outcome(model)
   list(
     rows = nrow(x),
+    learner = learner_glm(),
+    family = family,
     fit = function(multipliers) {
       fit <- fit_glm(design, y, multipliers * prior, family, threads)
       check_converged(fit, "model, refitted without a fold,", "Use more folds.")
+      fit$columns
     },
     design = function(frame) lm_design(model, frame)
   )

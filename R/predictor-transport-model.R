@@ -6,7 +6,10 @@ predictor_transport_model <- function(model) {
   check_format(model)
   own <- model$weighting$sample
   new_predictor(
-    paste(if (model$tailor > 0) "tailored" else "unweighted", "GLM"),
+    paste(
+      if (model$tailor > 0 || isTRUE(model$auto)) "tailored" else "unweighted",
+      learner_text(model_learner(model))
+    ),
     function(newdata) stats::predict(model, newdata),
     inputs = right_side(model$formula),
     terms = model$weighting$adjust$formula,
@@ -19,7 +22,9 @@ predictor_transport_model <- function(model) {
     trained_on = function(sample, given) own_rows(model, sample),
     trainer = if (!is.null(own)) {
       function(settings) tailored_trainer(model, settings$threads)
-    }
+    },
+    memorises = learner_kind(model_learner(model))$memorises,
+    spread = family_spread(model$family$distribution)
   )
 }
 
@@ -40,7 +45,7 @@ own_rows <- function(model, sample) {
   match_training_rows(sample, fitted, own$rows$y[own$rows$in_source])
 }
 
-#' Refit the weights and the model as they were specified
+#' Refit the weights, tune and fit, as the model specified
 #' @param model A `transport_model`.
 #' @param threads Integer.
 #' @return A trainer.
@@ -48,25 +53,46 @@ own_rows <- function(model, sample) {
 tailored_trainer <- function(model, threads) {
   weighting <- restore_weighting(model$weighting, threads)
   sample <- weighting$sample
-  weighter <- weighting$weighter
-  spec <- c(model[c("family", "tailor")], threads = threads)
+  learner <- model_learner(model)
+  tailor <- if (isTRUE(model$auto)) "auto" else model$tailor
   design <- encode(model$encoding, sample$frame)
+  task <- new_task(sample, design, sample$rows$y, model$family, threads)
   amount <- row_weights(sample)
   list(
     rows = nrow(sample$rows),
+    learner = learner,
+    family = model$family,
     fit = function(multipliers) {
       row_weights <- amount * multipliers
-      weights <- if (model$tailor > 0) weighter(row_weights)$weights
-      fit_tailored(
-        sample,
-        design,
-        weights %||% (1 + 0 * multipliers),
-        row_weights,
-        spec
-      )
+      weights <- if (identical(tailor, 0) && !needs_tuning(learner)) {
+        1 + 0 * multipliers
+      } else {
+        refit_weights(weighting$weighter, row_weights)
+      }
+      tune_and_fit(learner, task, weights, row_weights, tailor)
     },
     design = function(frame) new_rows_design(model, frame)
   )
+}
+
+refit_weights <- function(weighter, row_weights) {
+  weights <- weighter(row_weights)$weights
+  if (anyNA(weights)) {
+    refuse("convergence", c(
+      "The weights could not be refitted without a fold.",
+      i = "Use more {.arg folds}, fewer terms in {.arg adjust}, or another
+           {.arg method}."
+    ))
+  }
+  weights
+}
+
+# The user's `method`, or else a fit's own, or else the default.
+evaluation_method <- function(method, model) {
+  if (is.null(method) && inherits(model, "transport_model")) {
+    return(new_method(model$weighting$method, model$weighting$options))
+  }
+  method %||% "logistic"
 }
 
 #' A fit's own tables, with any that the user gave in their place

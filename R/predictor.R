@@ -38,6 +38,8 @@ as_predictor <- function(model) {
 #'   from `given_outcome()`.
 #' @param trainer A `function(settings)` that makes a trainer (see
 #'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
+#' @param memorises Flag: as in `new_learner_kind()`.
+#' @param spread Number: as in `implied_model()`.
 #' @noRd
 new_predictor <- function(
   label,
@@ -52,9 +54,15 @@ new_predictor <- function(
   trained_as = NULL,
   rowwise = FALSE,
   trained_on = function(sample, given) NA,
-  trainer = NULL
+  trainer = NULL,
+  memorises = FALSE,
+  spread = 0
 ) {
   as.list(environment())
+}
+
+family_spread <- function(distribution) {
+  switch(sub("^quasi", "", distribution), poisson = 0.5, Gamma = 1, 0)
 }
 
 predictor_column <- function(column) {

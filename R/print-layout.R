@@ -29,8 +29,9 @@ print_wrapped <- function(text, label) {
 
 #' @param columns A named list of character vectors.
 #' @param left Number of leading columns that are aligned left.
+#' @param end String: what follows the last line.
 #' @noRd
-print_table <- function(columns, left = 1L) {
+print_table <- function(columns, left = 1L, end = "\n") {
   justify <- ifelse(seq_along(columns) <= left, "left", "right")
   cells <- Map(
     function(name, values, justify) {
@@ -41,7 +42,7 @@ print_table <- function(columns, left = 1L) {
     justify
   )
   lines <- do.call(paste, c(unname(cells), sep = "  "))
-  cat("\n", paste0(trimws(lines, "right"), "\n"), "\n", sep = "")
+  cat("\n", paste0(trimws(lines, "right"), "\n"), end, sep = "")
 }
 
 #' Numbers to the precision that their uncertainty supports

@@ -7,70 +7,6 @@ print.transport_weights <- function(x, ...) {
   invisible(x)
 }
 
-#' @export
-print.transport_model <- function(x, ...) {
-  print_model(x, function(tailored, unweighted) {
-    list(
-      Tailored = number_text(tailored$estimate, tailored$std.error),
-      `Std. error` = number_text(tailored$std.error, tailored$std.error),
-      Unweighted = number_text(unweighted$estimate, unweighted$std.error),
-      `Std. error` = number_text(unweighted$std.error, unweighted$std.error)
-    )
-  })
-}
-
-#' @export
-print.summary.transport_model <- function(x, ...) {
-  print_model(
-    x$model,
-    function(tailored, unweighted) {
-      se <- tailored$std.error
-      columns <- list(
-        Tailored = number_text(tailored$estimate, se),
-        `Std. error` = number_text(se, se),
-        interval_text(tailored$conf.low, tailored$conf.high, se),
-        p = format.pval(tailored$p.value, digits = 2L, eps = 1e-4),
-        Unweighted = number_text(unweighted$estimate, se)
-      )
-      names(columns)[3L] <- interval_heading(x$level)
-      columns
-    },
-    x$level
-  )
-  invisible(x)
-}
-
-print_model <- function(x, columns, level = 0.95) {
-  check_format(x)
-  tailored <- tidy(x, conf.level = level)
-  print_title("Model tailored to the target")
-  print_fields(c(
-    Model = sprintf(
-      "%s (%s, %s link)",
-      code_text(x$formula),
-      x$family$distribution,
-      x$family$link
-    ),
-    Outcome = if (x$outcome$binary) outcome_text(x$outcome),
-    Tailoring = if (x$tailor != 1) paste("weights to the power", x$tailor)
-  ))
-  print_table(c(
-    list(Term = tailored$term),
-    columns(tailored, tidy(x, tailored = FALSE))
-  ))
-  print_fields(weighting_fields(x$weighting))
-  dropped <- tailored$term[is.na(tailored$estimate)]
-  print_notes(c(
-    weighting_notes(x$weighting),
-    if (length(dropped) > 0L) {
-      sprintf("Dropped as constant or collinear: %s.", toString(dropped))
-    },
-    separation_note(x),
-    saturation_note(x)
-  ))
-  invisible(x)
-}
-
 outcome_text <- function(outcome) {
   if (!outcome$binary) {
     return(outcome$label)
@@ -91,7 +27,8 @@ validation_text <- function(validation) {
       "procedure rather than this one fit"
     ),
     split = "fitted on a random half of the rows and judged on the rest",
-    apparent = "none: judged on its own training rows, so too optimistic"
+    apparent = "none: judged on its own training rows, so too optimistic",
+    optimism = "its error in its own rows, plus the bootstrap's optimism"
   )
 }
 
@@ -112,9 +49,10 @@ weighting_fields <- function(x) {
       }
     ),
     Weights = paste0(
-      if (size$nested) "inverse probability" else "inverse odds",
-      ", ",
-      x$method,
+      if (x$method == "logistic") {
+        if (size$nested) "inverse probability, " else "inverse odds, "
+      },
+      method_text(new_method(x$method, x$settled)),
       " on ",
       code_text(x$adjust$formula[[2L]]),
       if (length(x$adjust$added) > 0L) {

@@ -1,57 +1,4 @@
-# Fitting the tailored model, and the variance of its coefficients.
-
-#' Check `family`, or leave it to the outcome
-#' @param family As in `glm()`, or `NULL`.
-#' @return A list of `distribution` and `link`, or `NULL`.
-#' @noRd
-check_family <- function(family) {
-  if (is.null(family)) {
-    return(NULL)
-  }
-  known <- c(names(glm_links), "quasibinomial", "quasipoisson")
-  if (rlang::is_string(family, known)) {
-    family <- getExportedValue("stats", family)
-  }
-  if (is.function(family)) {
-    family <- with_cause(family(), "argument", "{.arg family} is not a family.")
-  }
-  checked <- if (inherits(family, "family")) glm_family(family)
-  if (is.null(checked)) {
-    refuse_argument(
-      "family",
-      paste(
-        "gaussian, binomial, poisson or Gamma, with a link listed in",
-        "?transport_model"
-      )
-    )
-  }
-  checked
-}
-
-#' @param family From `check_family()`.
-#' @param sample A sample with its outcome.
-#' @return The family, or the outcome's default, once the outcome fits it.
-#' @noRd
-settle_family <- function(family, sample) {
-  outcome <- sample$outcome
-  family <- family %||%
-    glm_family(if (outcome$binary) stats::binomial() else stats::gaussian())
-  y <- sample$rows$y[sample$rows$in_source]
-  problem <- switch(
-    family$distribution,
-    binomial = if (all(y == y[1L])) "both events and non-events",
-    poisson = if (any(y < 0) || all(y == 0)) "values of 0 or more, not all 0",
-    Gamma = if (any(y <= 0)) "values above 0"
-  )
-  if (!is.null(problem)) {
-    refuse("outcome", c(
-      "A {family$distribution} model needs {problem}, but
-       {.field {outcome$label}} in the source runs from {min(y)} to {max(y)}.",
-      i = "Check the outcome's coding, or choose another {.arg family}."
-    ))
-  }
-  family
-}
+# Fitting a learner for the target.
 
 #' The weights of the tailored fit, per unit of row weight
 #'
@@ -67,22 +14,63 @@ tailoring_weights <- function(weights, in_source, tailor) {
   in_source * (powered + (weights == 0) * rep(floor, each = nrow(weights)))
 }
 
-#' @param sample A sample with its outcome.
-#' @param design The design of the model's terms.
-#' @param weights A matrix from a weighter.
-#' @param row_weights The matrix that the weighter was given.
-#' @param spec A list with `family`, `tailor` and `threads`.
-#' @return A fit, from `fit_glm()`.
+check_tailor <- function(tailor) {
+  if (identical(tailor, "auto")) {
+    return(tailor)
+  }
+  if (!is_number(tailor) || tailor < 0 || tailor > 1) {
+    refuse_argument("tailor", "a number from 0 to 1, or \"auto\"")
+  }
+  as.double(tailor)
+}
+
+tailoring_powers <- function(tailor) {
+  if (identical(tailor, "auto")) seq(0, 1, by = 0.25) else tailor
+}
+
+#' Cross-validate a learner at several powers of the weights
+#'
+#' Each is judged with the full weights. Those use no outcome, so they are not
+#' refitted by fold.
+#' @param learner A learner.
+#' @param task A task.
+#' @param weights,amount Double, by row: the weights and the row weights.
+#' @param powers Double.
+#' @return A list with a result of `tune_learner()` for each, with its `power`.
 #' @noRd
-fit_tailored <- function(sample, design, weights, row_weights, spec) {
-  per_row <- tailoring_weights(weights, sample$rows$in_source, spec$tailor)
-  fit <- fit_glm(
-    design,
-    sample$rows$y,
-    row_weights * per_row,
-    spec$family,
-    spec$threads
+try_powers <- function(learner, task, weights, amount, powers) {
+  in_source <- task$sample$rows$in_source
+  fold <- inner_folds(task$sample, in_source & amount > 0)
+  lapply(powers, function(power) {
+    fitting <- amount * tailoring_weights(cbind(weights), in_source, power)
+    trial <- tune_learner(learner, task, drop(fitting), amount * weights, fold)
+    c(trial, power = power)
+  })
+}
+
+#' @inheritParams try_powers
+#' @param weights,row_weights Matrices, rows by fits.
+#' @param choice A list of the `power` and the learner's `options`.
+#' @return A list of fits.
+#' @noRd
+fit_tailored <- function(learner, task, weights, row_weights, choice) {
+  per_row <- tailoring_weights(
+    weights,
+    task$sample$rows$in_source,
+    choice$power
   )
+  fits <- learner_kind(learner)$train(
+    task,
+    row_weights * per_row,
+    choice$options
+  )
+  if (learner$name == "glm") {
+    check_tailored(list(columns = fits))
+  }
+  fits
+}
+
+check_tailored <- function(fit) {
   check_converged(
     fit,
     "model",
@@ -93,78 +81,111 @@ fit_tailored <- function(sample, design, weights, row_weights, spec) {
   )
 }
 
-#' Each row's influence on each coefficient, through the weights too
-#' @param fit From `fit_tailored()`, with one column.
-#' @param weighting From `weigh_sample()`.
-#' @param tailor Number: the power of the weights.
-#' @return A matrix, rows by coefficients.
-#' @noRd
-coefficient_influence <- function(fit, weighting, tailor) {
-  sensitivity <- glm_sensitivity(fit)
-  through_weights <- weighting$weighted$pullback()
-  amount <- row_weights(weighting$sample)
-  weights <- drop(weighting$weighted$weights)
-  fit_weights <- drop(fit$weights)
-  weight_slope <- ifelse(weights > 0, tailor * fit_weights / weights, 0)
-  gradients <- uncentering(fit$columns[[1L]])
-  vapply(
-    seq_len(nrow(gradients)),
-    function(j) {
-      change <- sensitivity(gradients[j, ])
-      indirect <- if (tailor > 0) through_weights(change * weight_slope) else 0
-      change * fit_weights + amount * indirect
-    },
-    amount
-  )
-}
-
-#' Fit the model at one power of the weights, with its sandwich variance
-#' @inheritParams coefficient_influence
+#' The whole procedure, tuning included, for each column of row weights
 #' @inheritParams fit_tailored
-#' @return A list: `coefficients` (`NA` if dropped), `vcov`, `df`, the names of
-#'   the `infinite` ones, whether it is `saturated`, and the `solution` that
-#'   predicts.
+#' @param tailor From `check_tailor()`.
+#' @return A list of fits.
 #' @noRd
-estimate_coefficients <- function(weighting, design, spec) {
-  sample <- weighting$sample
-  fit <- fit_tailored(
-    sample,
-    design,
-    weighting$weighted$weights,
-    cbind(row_weights(sample)),
-    spec
-  )
-  column <- fit$columns[[1L]]
-  coefficients <- drop(uncentering(column) %*% column$centered)
-  coefficients[!seq_along(coefficients) %in% column$kept] <- NA
-  infinite <- infinite_coefficients(column, design)
-  spread <- influence_variance(
-    coefficient_influence(fit, weighting, spec$tailor),
-    sample
-  )
-  # With a coefficient a row, residuals say nothing about the variance.
-  saturated <- length(column$kept) >= effective_size(fit$weights) - 1e-6
-  unknown <- is.na(coefficients) | infinite | saturated
-  spread$vcov[unknown, ] <- spread$vcov[, unknown] <- NA
-  dimnames(spread$vcov) <- list(design$names, design$names)
-  list(
-    coefficients = stats::setNames(coefficients, design$names),
-    vcov = spread$vcov,
-    df = spread$df,
-    infinite = design$names[infinite],
-    saturated = saturated,
-    solution = column[c("center", "centered", "null_space")]
+tune_and_fit <- function(learner, task, weights, row_weights, tailor) {
+  powers <- tailoring_powers(tailor)
+  if (length(powers) == 1L && !needs_tuning(learner)) {
+    choice <- list(power = powers, options = learner$options)
+    return(fit_tailored(learner, task, weights, row_weights, choice))
+  }
+  Map(
+    function(weights, amount) {
+      trials <- try_powers(learner, task, weights, amount, powers)
+      choice <- trials[[best_trial(trials)]]
+      fit_tailored(learner, task, cbind(weights), cbind(amount), choice)[[1L]]
+    },
+    matrix_columns(weights),
+    matrix_columns(row_weights)
   )
 }
 
-# Under separation, the coefficients whose drift moves some prediction.
-infinite_coefficients <- function(column, design) {
-  if (length(column$drift) == 0L) {
-    return(logical(length(column$center)))
+#' Fit the tailored and the unweighted model, and compare them
+#' @inheritParams try_powers
+#' @param weighting From `weigh_sample()`.
+#' @param tailor From `check_tailor()`.
+#' @return The fields of a `transport_model` that hold them.
+#' @noRd
+tailor_model <- function(learner, task, weighting, tailor) {
+  powers <- tailoring_powers(tailor)
+  trials <- try_powers(
+    learner,
+    task,
+    weighting$result$weights,
+    row_weights(task$sample),
+    union(powers, 0)
+  )
+  tuned <- length(powers) > 1L || needs_tuning(learner)
+  chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]
+  unweighted <- trials[[match(0, union(powers, 0))]]
+  finish <- if (learner$name == "glm") estimate_coefficients else finish_learner
+  tailored <- finish(learner, task, weighting, chosen)
+  list(
+    tailor = chosen$power,
+    auto = length(powers) > 1L,
+    tailored = tailored,
+    unweighted = if (chosen$power > 0) {
+      finish(learner, task, weighting, unweighted)
+    } else {
+      tailored
+    },
+    tuning = do.call(
+      rbind,
+      lapply(trials, function(x) cbind(tailor = x$power, x$table))
+    ),
+    payoff = tailoring_payoff(chosen, unweighted, weighting),
+    held_out = chosen$held_out[task$sample$rows$in_source]
+  )
+}
+
+#' @inheritParams tailor_model
+#' @inheritParams fit_tailored
+#' @return A list: the `solution` that predicts, its `tuned` options, and its
+#'   `coefficients` if it has any.
+#' @noRd
+finish_learner <- function(learner, task, weighting, choice) {
+  fit <- fit_tailored(
+    learner,
+    task,
+    weighting$weighted$weights,
+    cbind(row_weights(task$sample)),
+    choice
+  )[[1L]]
+  coefficients <- learner_kind(learner)$coefficients
+  list(
+    solution = fit,
+    tuned = choice$options[setdiff(names(choice$table), "error")],
+    coefficients = if (!is.null(coefficients)) coefficients(fit)
+  )
+}
+
+#' What tailoring did to the cross-validated squared error in the target
+#' @param chosen,unweighted Results of `tune_learner()`.
+#' @param weighting From `weigh_sample()`.
+#' @return A list: both errors, and the `std_error` and `df` of their
+#'   difference. `NULL` if a fold could not be fitted.
+#' @noRd
+tailoring_payoff <- function(chosen, unweighted, weighting) {
+  if (anyNA(c(chosen$error, unweighted$error))) {
+    return(NULL)
   }
-  sizes <- lapply(design$blocks, function(block) {
-    apply(abs(cbind(block)), 2L, max, na.rm = TRUE)
-  })
-  drift <- drop(uncentering(column) %*% column$drift)
-  abs(drift) * c(if (design$intercept) 1, unlist(sizes)) > 1e-3
+  sample <- weighting$sample
+  y <- sample$rows$y
+  change <- (y - chosen$held_out)^2 - (y - unweighted$held_out)^2
+  change <- change - (chosen$error - unweighted$error)
+  change[!sample$rows$in_source] <- 0
+  amount <- row_weights(sample)
+  weights <- weighting$result$weights
+  slope <- amount * change / sum(amount * weights)
+  influence <- weights * slope + amount * weighting$weighted$pullback()(slope)
+  spread <- influence_variance(cbind(influence), sample)
+  list(
+    tailored = chosen$error,
+    unweighted = unweighted$error,
+    std_error = sqrt(drop(spread$vcov)),
+    df = spread$df
+  )
 }

@@ -13,7 +13,8 @@
 #' @param formula. Changes to the formula, as in [update.formula()].
 #' @return
 #' * `coef()`, `vcov()`, `confint()`: the coefficients, their sandwich
-#'   covariance and their intervals.
+#'   covariance and their intervals. A penalised fit has coefficients alone, and
+#'   other learners have none.
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each coefficient.
 #'   `summary()` prints it.
 #' * `fitted()`, `residuals()`: on the outcome's scale, for each source row.
@@ -41,18 +42,35 @@ chosen_fit <- function(model, tailored) {
   check_format(model)[[if (check_flag(tailored)) "tailored" else "unweighted"]]
 }
 
+#' The chosen fit, which must have coefficients
+#' @return It, with a `vcov` and `df` of `NA` if it is penalised.
+#' @noRd
+fit_with_coefficients <- function(model, tailored) {
+  fit <- chosen_fit(model, tailored)
+  names <- names(fit$coefficients)
+  if (is.null(names)) {
+    refuse("argument", c(
+      "This {learner_text(model$learner)} has no coefficients.",
+      i = "Use {.fn predict}, or {.fn transport_performance}."
+    ))
+  }
+  fit$vcov <- fit$vcov %||% (NA * outer(fit$coefficients, fit$coefficients))
+  fit$df <- fit$df %||% NA_real_
+  fit
+}
+
 #' @rdname transport_model-methods
 #' @export
 coef.transport_model <- function(object, ..., tailored = TRUE) {
   check_dots(...)
-  chosen_fit(object, tailored)$coefficients
+  fit_with_coefficients(object, tailored)$coefficients
 }
 
 #' @rdname transport_model-methods
 #' @export
 vcov.transport_model <- function(object, ..., tailored = TRUE) {
   check_dots(...)
-  chosen_fit(object, tailored)$vcov
+  fit_with_coefficients(object, tailored)$vcov
 }
 
 #' @rdname transport_model-methods
@@ -95,7 +113,7 @@ tidy.transport_model <- function(
   tailored = TRUE
 ) {
   check_dots(...)
-  fit <- chosen_fit(x, tailored)
+  fit <- fit_with_coefficients(x, tailored)
   estimate <- unname(fit$coefficients)
   std_error <- sqrt(diag(fit$vcov, names = FALSE))
   limits <- mapply(
@@ -154,7 +172,9 @@ summary.transport_model <- function(object, level = 0.95, ...) {
     list(
       model = object,
       level = check_level(level),
-      coefficients = tidy(object, conf.level = level)
+      coefficients = if (!is.null(check_format(object)$tailored$coefficients)) {
+        tidy(object, conf.level = level)
+      }
     ),
     class = "summary.transport_model"
   )

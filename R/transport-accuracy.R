@@ -150,6 +150,8 @@ transport_accuracy <- function(
     )
   )
   data <- resolve_data(source, target, data, needs_target = FALSE)
+  check_combination(settings)
+  data <- with_given_weights(data, settings$method)
   evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
 }
 
@@ -205,9 +207,9 @@ evaluate_accuracy <- function(study, settings) {
   settings$estimator <- chosen$estimator
   planned <- plan_accuracy(study, chosen$metrics, settings)
   weighting <- planned$weighting
+  state <- fit_point_estimate(planned$plan, weighting$weighted)
   result <- new_performance(
-    fit_point_estimate(planned$plan, weighting$weighted),
-    NULL,
+    infer(state, list(), settings),
     weighting$result,
     settings,
     list(
@@ -226,6 +228,9 @@ accuracy_choices <- function(study, settings) {
   alone <- !has_target(study$data)
   if (alone && !all(settings$estimator %in% "naive")) {
     refuse_argument("estimator", "left out when there is no target")
+  }
+  if ("model_based" %in% settings$estimator) {
+    refuse("argument", "{.val model_based} needs a model's predicted risks.")
   }
   chosen <- list(
     metrics = settings$metrics %||% names(accuracy_formulas),
@@ -267,6 +272,7 @@ accuracy_fields <- function(study, weighting, settings) {
     Test = sprintf("%s (positive: %s)", study$test, study$positive),
     Disease = outcome_text(sample$outcome),
     Prevalence = prevalence,
+    `Outcome model` = outcome_learner_text(settings$outcome_learner),
     Standardised = if (!is.null(study$standardize)) {
       paste("over", code_text(study$standardize[[2L]]))
     }

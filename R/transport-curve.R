@@ -56,25 +56,17 @@ transport_curve <- function(
   level <- check_level(level %||% x$level)
   at <- check_positions(at, x$outcome$binary)
 
-  weighting <- restore_weighting(x$weighting, threads)
-  sample <- weighting$sample
+  sample <- stored_sample(x$weighting)
   points <- kind$points(evaluation_cases(sample, sample$rows$prediction), at)
+  metrics <- expand_metrics(points$metrics, points$at)
   headline <- x$cells$estimator[1L]
-  if (!x$predicts_target && estimators[[headline]]$model) {
+  if (!x$predicts_target && estimator_models(headline) != "none") {
     headline <- "weighting"
   }
-  plan <- new_plan(
-    weighting,
-    x$outcome_model,
-    list(
-      metrics = expand_metrics(points$metrics, points$at),
-      estimator = unique(c(headline, "naive")),
-      normalize = x$normalize,
-      threads = threads
-    )
-  )
-  weighted <- weighting$weighter(cbind(row_weights(sample)))
-  cells <- curve_cells(fit_point_estimate(plan, weighted))
+  if (type == "calibration" && headline == "model_based") {
+    refuse("argument", "The model-based estimator assumes perfect calibration.")
+  }
+  cells <- curve_cells(restore_analysis(x, metrics, headline, threads))
   notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")
   for (text in notes) {
     caution("estimate", text)
@@ -113,18 +105,7 @@ curve_kinds <- function() {
 }
 
 curve_source <- function(x, type, threads) {
-  if (inherits(x, "transport_model")) {
-    x <- transport_mse(x, inference = "none", threads = threads)
-  }
-  if (
-    !inherits(x, "transport_performance") ||
-      is.null(check_format(x)$predicts_target)
-  ) {
-    refuse_argument(
-      "x",
-      "from transport_performance(), transport_mse() or transport_model()"
-    )
-  }
+  x <- as_performance(x, threads)
   if (type != "calibration" && !x$outcome$binary) {
     refuse("outcome", c(
       "This curve needs a binary outcome.",

@@ -1,18 +1,23 @@
 #' Tailor a prediction model to the target
 #'
-#' Fits a generalised linear model to the source, weighted by
-#' [transport_weights()], so that it fits best where the target's covariates
-#' lie. The unweighted fit, which uses only the source's sampling weights if
-#' it has any, is shown beside it.
+#' Fits a generalised linear model, or another [learner][learners], to the
+#' source. It is weighted by [transport_weights()], so that it fits best where
+#' the target's covariates lie. The unweighted fit, which uses only the source's
+#' sampling weights if it has any, is shown beside it.
 #'
 #' Tailoring helps when the model is misspecified, as most are. If the model is
-#' right, weighting only adds variance; to see which holds, fit with
-#' `tailor = 1` and with `tailor = 0`, and pass each to [transport_mse()].
+#' right, weighting only adds variance. `print()` says which holds here, from
+#' five-fold cross-validation of both fits with the squared error weighted to
+#' the target; `transport_compare(fit)` makes the same comparison for any metric
+#' and estimator. Where the power or other options were tuned, the printed
+#' errors are the lowest found and so a little optimistic, whereas
+#' [transport_compare()] repeats the tuning within its folds. The fit's `tuning`
+#' is a data frame of every candidate's error.
 #'
 #' Standard errors are sandwich estimates that allow for the estimated weights,
 #' for sampling weights and for clusters. Those that `glm()` reports with the
 #' same weights are wrong for this purpose. Intervals use the t distribution
-#' described in [transport_performance()].
+#' described in [transport_performance()], and take a chosen power as fixed.
 #'
 #' A column that is constant or collinear is dropped and named, with an `NA`
 #' coefficient. Factors get treatment contrasts and ordered factors of up to 20
@@ -32,8 +37,10 @@
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
 #'   0/1, logical, or a factor of two levels, whose second level it is (unless
 #'   that reads as "no").
-#' @param tailor A number from 0 to 1: the power of the weights in the fit. 0 is
-#'   the unweighted model.
+#' @param learner A [learner][learners].
+#' @param tailor The power of the weights in the fit: a number from 0 (the
+#'   unweighted model) to 1, or `"auto"` for whichever of 0, 0.25, 0.5, 0.75 and
+#'   1 has the least cross-validated error in the target.
 #' @return An object of class `transport_model`; see [transport_model-methods].
 #'   It holds the columns that it used, so that [transport_mse()] can
 #'   cross-validate it; [transport_strip()] removes them.
@@ -60,6 +67,7 @@ transport_model <- function(
   family = NULL,
   event = NULL,
   method = "logistic",
+  learner = learner_glm(),
   tailor = 1,
   restrict = FALSE,
   trim = NULL,
@@ -73,10 +81,15 @@ transport_model <- function(
     refuse_argument("formula", "a two-sided formula, such as y ~ age + sex")
   }
   settings <- check_settings(method, restrict, trim, na_action, threads)
-  settings$tailor <- check_number(tailor, 0, 1)
+  settings$tailor <- check_tailor(tailor)
+  settings$learner <- check_learner(learner)
   family <- check_family(family)
   event <- check_event_argument(event)
-  data <- resolve_data(source, target, data)
+  data <- with_given_weights(
+    resolve_data(source, target, data),
+    settings$method
+  )
+  check_no_smooths(formula)
 
   formula <- freeze_formula(formula, data)
   terms <- right_side(formula)
@@ -104,7 +117,8 @@ transport_model <- function(
 
 #' @param formula The frozen two-sided formula.
 #' @param weighting From `weigh_sample()`.
-#' @param settings From `check_settings()`, with `family` and `tailor`.
+#' @param settings From `check_settings()`, with `family`, `learner` and
+#'   `tailor`.
 #' @param call The user's call.
 #' @return A `transport_model`.
 #' @noRd
@@ -121,35 +135,56 @@ new_model <- function(formula, weighting, settings, call) {
   if (length(design$names) == 0L) {
     refuse_argument("formula", "a model with at least one coefficient")
   }
-  tailored <- estimate_coefficients(weighting, design, settings)
-  check_identified(tailored$solution, design, "the target")
+  task <- new_task(
+    sample,
+    design,
+    sample$rows$y,
+    settings$family,
+    settings$threads
+  )
   model <- new_result(
-    list(
-      call = strip_call(call),
-      formula = formula,
-      family = settings$family,
-      tailor = settings$tailor,
-      outcome = sample$outcome,
-      encoding = encoding,
-      prototypes = lapply(source, column_prototype),
-      tailored = tailored,
-      unweighted = estimate_coefficients(
-        weighting,
-        design,
-        utils::modifyList(settings, list(tailor = 0))
+    c(
+      list(
+        call = strip_call(call),
+        formula = formula,
+        family = settings$family,
+        learner = settings$learner,
+        outcome = sample$outcome,
+        encoding = encoding,
+        prototypes = lapply(source, column_prototype),
+        weighting = weighting$result
       ),
-      weighting = weighting$result
+      tailor_model(settings$learner, task, weighting, settings$tailor)
     ),
     "transport_model"
   )
+  if (is_glm(model)) {
+    check_identified(model$tailored$solution, design, "the target")
+  }
   for (text in separation_note(model)) {
     caution("separation", text)
   }
-  for (text in saturation_note(model)) {
+  for (text in c(saturation_note(model), withheld_note(model))) {
     caution("estimate", text)
   }
   model
 }
+
+check_no_smooths <- function(formula) {
+  called <- setdiff(all.names(formula), all.vars(formula))
+  if (any(c("s", "te", "ti") %in% called)) {
+    refuse("term", c(
+      "Smooth terms such as {.fn s} cannot be used in the formula.",
+      i = "Write plain terms and use {.code learner = learner_gam()}, or use
+           {.fn splines::ns}."
+    ))
+  }
+}
+
+# A fit that was saved without a learner is a GLM.
+model_learner <- function(model) model$learner %||% learner_glm()
+
+is_glm <- function(model) model_learner(model)$name == "glm"
 
 # What conform_column() needs to know of a column, with no row's value.
 column_prototype <- function(x) {
@@ -199,8 +234,12 @@ separation_note <- function(model) {
   }
 }
 
+withheld_note <- function(model) {
+  sprintf("No standard errors are given: %s.", model$tailored$withheld)
+}
+
 saturation_note <- function(model) {
-  if (model$tailored$saturated) {
+  if (isTRUE(model$tailored$saturated)) {
     paste(
       "No interval is given: the model has as many coefficients as the",
       "weighted source is worth rows."

@@ -36,6 +36,11 @@
 #'   right.
 #' * `"doubly_robust"` adds to that the weighted source mean of \eqn{L - h}. It
 #'   needs either model to be right.
+#' * `"model_based"` trusts the judged model. A binary outcome is taken to occur
+#'   with the predicted risk. Any other is the prediction plus one of the
+#'   source's residuals, scaled as a Poisson or Gamma model says. It is wrong
+#'   whenever the model is miscalibrated or its residuals vary otherwise, and
+#'   cannot estimate calibration.
 #' * `"naive"` is the source's own mean of \eqn{L}, with its sampling weights if
 #'   it has any. It is shown for comparison.
 #'
@@ -61,17 +66,26 @@
 #' If the target has no predictions, the loss is regressed on the covariates
 #' alone, for a binary outcome too.
 #'
+#' A [learner][learners] as `outcome_model` is given the terms of `adjust` and
+#' the prediction, and is cross-fitted in five random folds. The doubly robust
+#' interval then takes it as fixed, the `"outcome"` estimator gets none, and the
+#' bootstrap is refused.
+#'
 #' @section A model and its own rows:
 #' A model's error in its training rows is too low. A [transport_model()], `lm`
 #' or `glm` that is found to have been trained on source rows is therefore
 #' refitted, as `validation` says:
 #'
-#' * `"cv"` refits the weights and the model without each fold, and estimates
-#'   once from the pooled out-of-fold predictions. This judges the procedure,
-#'   not the one fitted model. Folds are random: use `set.seed()`.
+#' * `"cv"` refits the weights and tunes and fits the model without each fold,
+#'   and estimates once from the pooled out-of-fold predictions. This judges the
+#'   procedure, not the one fitted model. Folds are random: use `set.seed()`.
 #' * `"split"` fits weights and model in a random half of each sample, and
 #'   judges that model in the other half, with new weights.
 #' * `"apparent"` judges the model on its training rows.
+#' * `"optimism"` adds to that the mean, over `replicates` bootstrap refits, of
+#'   the estimate in the original rows less that in the resampled ones. The
+#'   standard error is the apparent one. Forests and custom learners are
+#'   refused.
 #'
 #' Other models that are recognised as trained on the source are an error unless
 #' `validation = "apparent"`. Recognition compares fitted values and outcomes.
@@ -136,9 +150,11 @@
 #' @param normalize Flag: divide the weighted sum by the sum of the weights.
 #'   `FALSE` divides by the target's size, which with `"weighting"` is equation
 #'   3 of the reference.
-#' @param outcome_model A one-sided formula, used exactly as given, or `NULL`
-#'   for the default.
-#' @param validation String: `"cv"`, `"split"` or `"apparent"`.
+#' @param outcome_model A one-sided formula, used exactly as given; a
+#'   [learner][learners]; or `NULL` for the default.
+#' @param method As in [transport_weights()]. The default is `"logistic"`, or a
+#'   `transport_model`'s own.
+#' @param validation String: `"cv"`, `"split"`, `"apparent"` or `"optimism"`.
 #' @param folds Whole number: the folds for `"cv"`.
 #' @param inference String: `"influence"`, `"bootstrap"` or `"none"`.
 #' @param replicates Whole number: the bootstrap's replicates.
@@ -181,7 +197,7 @@ transport_performance <- function(
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
-  method = "logistic",
+  method = NULL,
   validation = "cv",
   folds = 10L,
   inference = "influence",
@@ -196,34 +212,54 @@ transport_performance <- function(
   if (missing(model)) {
     refuse_argument("model", "given")
   }
-  settings <- c(
-    check_settings(method, restrict, trim, na_action, threads),
-    check_inference(
-      estimator,
-      normalize,
-      outcome_model,
-      inference,
-      replicates,
-      level
-    ),
-    list(
-      adjust = check_one_sided(adjust),
-      outcome = check_column_name(outcome),
-      event = check_event_argument(event),
-      metrics = check_metrics(metrics),
-      threshold = if (!is.null(threshold)) check_thresholds(threshold, TRUE),
-      by = check_covariates(by),
-      validation = check_choice(validation, c("cv", "split", "apparent")),
-      folds = check_whole(folds, 2L, limits$folds)
-    )
-  )
-  predictor <- as_predictor(model)
+  settings <- performance_settings(environment(), model)
+  data <- evaluation_data(model, source, target, data)
   evaluation <- prepare_evaluation(
-    predictor,
-    evaluation_data(model, source, target, data),
+    list(as_predictor(model)),
+    with_given_weights(data, settings$method),
     settings
   )
-  evaluate(predictor, evaluation, settings)
+  evaluate(evaluation, settings)[[1L]]$result
+}
+
+#' @param given The environment of a call with `transport_performance()`'s
+#'   arguments.
+#' @param model The model whose weighting method is the default.
+#' @return A list of the checked arguments.
+#' @noRd
+performance_settings <- function(given, model) {
+  schemes <- c("cv", "split", "apparent", "optimism")
+  settings <- c(
+    check_settings(
+      evaluation_method(given$method, model),
+      given$restrict,
+      given$trim,
+      given$na_action,
+      given$threads
+    ),
+    check_inference(
+      given$estimator,
+      given$normalize,
+      given$outcome_model,
+      given$inference,
+      given$replicates,
+      given$level
+    ),
+    list(
+      adjust = check_one_sided(given$adjust, "adjust"),
+      outcome = check_column_name(given$outcome, "outcome"),
+      event = check_event_argument(given$event),
+      metrics = check_metrics(given$metrics),
+      threshold = if (!is.null(given$threshold)) {
+        check_thresholds(given$threshold, TRUE)
+      },
+      by = check_covariates(given$by, "by"),
+      validation = check_choice(given$validation, schemes, "validation"),
+      folds = check_whole(given$folds, 2L, limits$folds, "folds")
+    )
+  )
+  check_combination(settings)
+  settings
 }
 
 #' @rdname transport_performance

@@ -2,15 +2,19 @@
 #'
 #' Results hold the columns that they used. Strip one before you share it. A
 #' stripped model still predicts and prints, and can be judged in new tables; it
-#' cannot be cross-validated, nor give weights, residuals or overlap plots.
+#' cannot be cross-validated, nor give weights, residuals, prediction intervals
+#' or overlap plots.
 #'
 #' What remains is aggregate, but not all of it is anonymous: the labels and
 #' shares of levels however rare, a spline's knots (by default its boundary
 #' knots are the source's extremes), any values quoted in warnings, and the
-#' constants and your own functions that the formula uses.
+#' constants and your own functions that the formula uses. A forest keeps its
+#' splits and leaves, and a custom learner whatever its `fit` returned, which
+#' may be every row.
 #'
 #' @param x The result of [transport_weights()], [transport_model()],
-#'   [transport_performance()] or [transport_accuracy()].
+#'   [transport_performance()], [transport_accuracy()], [transport_compare()] or
+#'   [transport_modifiers()].
 #' @return An object of the same class.
 #' @examples
 #' set.seed(1)
@@ -32,7 +36,10 @@ transport_strip <- function(x) {
   if (inherits(x, "transport_model") && !is.null(x$weighting$sample)) {
     x$fingerprint <- source_fingerprint(x, x$weighting$sample)
   }
-  x$influence <- NULL
+  x[c("influence", "held_out", "loss")] <- NULL
+  if (!is.null(x[["models"]])) {
+    x$models <- lapply(x$models, transport_strip)
+  }
   x$weighting <- transport_strip(x$weighting)
   x
 }
@@ -40,7 +47,9 @@ transport_strip <- function(x) {
 result_classes <- c(
   "transport_weights",
   "transport_model",
-  "transport_performance"
+  "transport_performance",
+  "transport_comparison",
+  "transport_modifiers"
 )
 
 # Totals by which a stripped model still recognises its training rows.

@@ -1,11 +1,11 @@
 #' Weight the source to stand for the target
 #'
-#' Fits a logistic model for being a source row, given the covariates in
-#' `adjust`. With fitted probability \eqn{p}, a source row's weight is
-#' \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested design,
-#' times its sampling weight. [transport_model()] and [transport_performance()]
-#' compute the same weights for themselves; `transport_weights(result)` returns
-#' the ones that they used.
+#' By default, fits a logistic model for being a source row, given the
+#' covariates in `adjust`. With fitted probability \eqn{p}, a source row's
+#' weight is \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested
+#' design, times its sampling weight. [transport_model()] and
+#' [transport_performance()] compute the same weights for themselves;
+#' `transport_weights(result)` returns the ones that they used.
 #'
 #' @param source A data frame with covariates and outcomes.
 #' @param target A data frame with covariates. An outcome column is never read.
@@ -13,7 +13,9 @@
 #' @param ... Must be empty. Later arguments must be named.
 #' @param data In place of `source` and `target`: a design from
 #'   [transport_data()] or [transport_cohort()].
-#' @param method String: how weights are estimated. Only `"logistic"`.
+#' @param method How weights are estimated: `"logistic"`, `"entropy"`,
+#'   `"discrete"`, `"nearest"`, `"genetic"`, `"kernel"`, or one of the
+#'   [weighting methods][weights_methods] with its options.
 #' @param restrict Flag. Target rows that the source cannot stand for are an
 #'   error, or a warning if they lie beyond a covariate's range. `TRUE` leaves
 #'   them out, so that results describe the rest of the target, and says so.
@@ -49,14 +51,17 @@ transport_weights <- function(
   threads = 2L
 ) {
   check_dots(...)
-  if (inherits(source, c("transport_model", "transport_performance"))) {
+  if (inherits(source, setdiff(result_classes, "transport_weights"))) {
     if (nargs() > 1L) {
       refuse("argument", "A result's own weights take no other argument.")
     }
     return(check_format(source)$weighting)
   }
   settings <- check_settings(method, restrict, trim, na_action, threads)
-  data <- resolve_data(source, target, data)
+  data <- with_given_weights(
+    resolve_data(source, target, data),
+    settings$method
+  )
   adjust <- resolve_adjust(check_one_sided(adjust), data)
   sample <- build_sample(
     data,

@@ -20,6 +20,32 @@ slice_frame <- function(frame, rows) {
   new_frame(lapply(frame, slice), length(rows))
 }
 
+#' Number the distinct combinations of some columns, in order of appearance
+#' @param columns A list of vectors.
+#' @param rows Their length.
+#' @return Integer, by row.
+#' @noRd
+row_patterns <- function(columns, rows = length(columns[[1L]])) {
+  pattern <- rep(1L, rows)
+  for (x in columns) {
+    key <- pattern * (rows + 1) + match(x, x)
+    distinct <- unique(key)
+    pattern <- match(key, distinct)
+    if (length(distinct) == rows) break
+  }
+  pattern
+}
+
+matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) x[, j])
+
+weighted_median <- function(x, weights) {
+  sorted <- order(x)
+  x[sorted][which(cumsum(weights[sorted]) >= sum(weights) / 2 - 1e-9)[1L]]
+}
+
+# One number from R's stream, from which a random step can be repeated.
+draw_seed <- function() sample.int(.Machine$integer.max, 1L)
+
 #' Run a task on columns in blocks that hold about four million cells
 #' @param columns,rows Sizes of the whole job.
 #' @param task A function of the column numbers in one block.

@@ -71,3 +71,21 @@ saw_outcomes <- function(sample, given, saw) {
 given_outcome <- function(data, response, sample) {
   outcome_numbers(given_values(data$source, response), sample$outcome)
 }
+
+#' @inheritParams prepare_evaluation
+#' @param sample A sample with predictions.
+#' @param response A frozen one-sided formula.
+#' @return The sample with `rows$origin`, a column for each predictor.
+#' @noRd
+add_origins <- function(sample, predictors, data, response) {
+  rows <- seq_len(nrow(sample$rows))
+  origin <- function(j) {
+    found <- predictors[[j]]$trained_on(
+      model_sample(sample, j),
+      given_outcome(data, response, sample)
+    )
+    as.integer(found)[rows]
+  }
+  sample$rows$origin <- vapply(seq_along(predictors), origin, rows)
+  sample
+}

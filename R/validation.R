@@ -2,48 +2,95 @@
 
 #' Replace predictions for training rows with honest ones
 #' @param evaluation From `prepare_evaluation()`.
-#' @param predictor A predictor.
 #' @param settings A list with `validation`, `folds` and `threads`.
-#' @return A list: the `sample` to evaluate, the `scheme` that was used, its
-#'   `folds`, and `refit`. That is `NULL` if the model is to be held fixed, and
-#'   otherwise a function of a sample and its row multipliers that trains the
-#'   model again and predicts.
+#' @return A list: the `sample` to evaluate, and for each of the `models` the
+#'   `scheme` that was used, its `folds`, and `refit`. That is `NULL` if the
+#'   model is to be held fixed, and otherwise a function of its sample and row
+#'   multipliers that trains it again and predicts.
 #' @noRd
-validate <- function(evaluation, predictor, settings) {
+validate <- function(evaluation, settings) {
   sample <- evaluation$sample
-  origin <- evaluation$origin
   scheme <- settings$validation
-  if (all(is.na(origin))) {
-    if (scheme == "split") {
-      refuse("validation", c(
-        "{.code validation = \"split\"} is for a model trained on these rows,
-         and this one was not.",
-        i = "Leave {.arg validation} out: every row can judge it."
-      ))
-    }
-    return(list(sample = sample, scheme = "external"))
+  own <- which(colSums(!is.na(sample$rows$origin)) > 0L)
+  models <- rep(list(list(scheme = "external")), length(evaluation$predictors))
+  if (length(own) == 0L) {
+    check_external(scheme)
+    sample$rows$origin <- NULL
+    return(list(sample = sample, models = models))
   }
-  if (is.null(predictor$trainer)) {
-    if (scheme != "apparent") {
+  trainers <- lapply(own, own_trainer, evaluation, settings)
+  if (scheme %in% c("cv", "split")) {
+    sample <- with_folds(sample, if (scheme == "cv") settings$folds else 2L)
+  }
+  folds <- switch(scheme, cv = seq_len(max(sample$rows$fold)), split = 2L, 0L)
+  models[own] <- lapply(trainers, own_validation, scheme, folds)
+  if (scheme == "cv") {
+    sample$rows$full_fit <- sample$rows$prediction
+  }
+  for (i in seq_along(own)[scheme %in% c("cv", "split")]) {
+    sample$rows$prediction[, own[i]] <- about_model(
+      names(evaluation$predictors)[own[i]],
+      held_out_predictions(
+        model_sample(sample, own[i]),
+        trainers[[i]],
+        1,
+        folds
+      )
+    )
+  }
+  if (scheme == "split") {
+    sample <- slice_sample(sample, which(sample$rows$fold == 2L))
+  }
+  list(sample = sample, models = models)
+}
+
+check_external <- function(scheme) {
+  if (scheme %in% c("split", "optimism")) {
+    refuse("validation", c(
+      "{.code validation = \"{scheme}\"} is for a model trained on these rows,
+       and this one was not.",
+      i = "Leave {.arg validation} out: every row can judge it."
+    ))
+  }
+}
+
+#' @param j Integer: a model that was trained on the sample's rows.
+#' @inheritParams validate
+#' @return Its trainer; `NULL` if it has none and needs none.
+#' @noRd
+own_trainer <- function(j, evaluation, settings) {
+  predictor <- evaluation$predictors[[j]]
+  about_model(names(evaluation$predictors)[j], {
+    if (is.null(predictor$trainer) && settings$validation != "apparent") {
       refuse_own_rows()
     }
-    return(list(sample = sample, scheme = scheme))
+    if (predictor$memorises && settings$validation == "optimism") {
+      refuse("validation", c(
+        "The bootstrap finds too little optimism in a learner that can reproduce
+         its training rows.",
+        i = "Use {.code validation = \"cv\"}."
+      ))
+    }
+  })
+  if (!is.null(predictor$trainer)) {
+    trainer <- predictor$trainer(settings)
+    design <- trainer$design
+    trainer$design <- function(frame) design(evaluation$coders[[j]](frame))
+    trainer
   }
-  sample$rows$origin <- origin[seq_len(nrow(sample$rows))]
-  trainer <- predictor$trainer(settings)
-  design <- trainer$design
-  trainer$design <- function(frame) design(evaluation$coder(frame))
-  switch(
-    scheme,
-    cv = cross_validate(sample, trainer, settings$folds),
-    split = split_validate(sample, trainer),
-    apparent = list(
-      sample = sample,
-      scheme = scheme,
-      refit = function(sample, multipliers) {
-        held_out_predictions(sample, trainer, multipliers, folds = 0L)
+}
+
+# A split's estimand is the error of the model fitted to the first half, so that
+# model stays fixed in the bootstrap.
+own_validation <- function(trainer, scheme, folds) {
+  list(
+    scheme = scheme,
+    folds = if (scheme == "cv") length(folds),
+    refit = if (!is.null(trainer) && scheme != "split") {
+      function(sample, multipliers) {
+        held_out_predictions(sample, trainer, multipliers, folds)
       }
-    )
+    }
   )
 }
 
@@ -67,31 +114,11 @@ with_folds <- function(sample, folds) {
   sample
 }
 
-cross_validate <- function(sample, trainer, folds) {
-  sample <- with_folds(sample, folds)
-  folds <- seq_len(max(sample$rows$fold))
-  refit <- function(sample, multipliers) {
-    held_out_predictions(sample, trainer, multipliers, folds)
-  }
-  sample$rows$full_fit <- sample$rows$prediction
-  sample$rows$prediction <- refit(sample, 1)
-  list(sample = sample, scheme = "cv", folds = length(folds), refit = refit)
-}
-
-# The estimand is the error of the model fitted to the first half, so that model
-# stays fixed in the bootstrap.
-split_validate <- function(sample, trainer) {
-  sample <- with_folds(sample, 2L)
-  sample$rows$prediction <- held_out_predictions(sample, trainer, 1, folds = 2L)
-  test <- slice_sample(sample, which(sample$rows$fold == 2L))
-  list(sample = test, scheme = "split")
-}
-
 #' Predict each fold from a model trained without it
 #' @param sample A sample with `rows$origin` and `rows$fold`.
 #' @param trainer A list: the number of training `rows`; `fit(multipliers)`,
-#'   which trains once for each column of multipliers of their weights; and
-#'   `design(frame)` for the rows to predict.
+#'   which gives a fit for each column of multipliers of their weights;
+#'   `design(frame)` for the rows to predict; and the `learner` and `family`.
 #' @param multipliers Double, by row of the sample, or 1.
 #' @param folds Integer: the folds to predict. Fold 0 holds nothing out and
 #'   predicts every row.
@@ -107,11 +134,16 @@ held_out_predictions <- function(sample, trainer, multipliers, folds) {
     trainer$rows,
     function(block) {
       kept <- multipliers * outer(fold, folds[block], `!=`)
-      fit <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
+      fits <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
       for (j in seq_along(block)) {
-        rows <- known & (fold == folds[block[j]] | folds[block[j]] == 0L)
-        eta <- glm_eta(fit$columns[[j]], design)[rows]
-        prediction[rows] <<- inverse_link(eta, fit$family)
+        rows <- which(known & (fold == folds[block[j]] | folds[block[j]] == 0L))
+        prediction[rows] <<- predict_learner(
+          trainer$learner,
+          fits[[j]],
+          design,
+          trainer$family,
+          rows
+        )
       }
     },
     "Cross-validating"
@@ -142,6 +174,5 @@ check_refitted <- function(prediction, known, sample) {
       i = "Look for extreme values in the predictors."
     ))
   }
-  sample$rows$prediction <- prediction
-  check_probabilities(sample)$rows$prediction
+  check_probabilities(prediction, sample$outcome)
 }

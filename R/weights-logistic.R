@@ -1,32 +1,43 @@
-#' Weights from a logistic model of being in the source
-#'
-#' Inverse odds for separate samples; inverse probabilities, which are one more,
-#' for a nested design.
-#' @inheritParams weight_methods
+#' @rdname weights_methods
+#' @export
+weights_logistic <- function() new_method("logistic")
+
+logistic_method <- function() {
+  new_weight_method(
+    function(options) "logistic",
+    function(sample, design, options, threads) {
+      log_linear_weighter(sample, design, "binomial", threads)
+    }
+  )
+}
+
+#' Odds whose log is linear in the design
+#' @param sample A sample.
+#' @param design A design.
+#' @param distribution String: the solver's name for the loss that fits them.
+#' @param threads Integer.
+#' @return A weighter.
 #' @noRd
-weights_logistic <- function(sample, design, threads) {
+log_linear_weighter <- function(sample, design, distribution, threads) {
   in_source <- sample$rows$in_source
-  family <- list(distribution = "binomial", link = "logit")
+  family <- list(distribution = distribution, link = "logit")
   function(row_weights) {
     fit <- fit_glm(design, as.double(in_source), row_weights, family, threads)
     odds <- exp(-fit$eta)
-    unsupported <- lapply(fit$columns, function(column) {
-      column$separated[!in_source[column$separated]]
-    })
+    separated <- lapply(fit$columns, `[[`, "separated")
     # A source row unlike any target row has odds that tend to 0.
-    for (j in seq_along(fit$columns)) {
-      odds[fit$columns[[j]]$separated, j] <- 0
+    for (j in seq_along(separated)) {
+      odds[separated[[j]], j] <- 0
     }
-    anywhere <- odds + sample$nested
-    odds[!in_source, ] <- 0
-    list(
-      weights = odds + sample$nested * in_source,
-      anywhere = anywhere,
-      unsupported = unsupported,
+    new_weighted(
+      sample,
+      odds,
       pullback = function() {
         through_fit <- glm_pullback(fit)
-        function(slope) through_fit(-slope * odds)
-      }
+        source_odds <- replace(odds, !in_source, 0)
+        function(slope) through_fit(-slope * source_odds)
+      },
+      unsupported = lapply(separated, function(rows) rows[!in_source[rows]])
     )
   }
 }

@@ -1,28 +1,16 @@
-#' The weighting methods, by the name that `method` takes
-#'
-#' A method is a `function(sample, design, threads)`. It returns a weighter: a
-#' function of a matrix of row weights (rows by analyses) that gives a list of
-#'
-#' * `weights`: a matrix of that shape; 0 outside the source, `NaN` on failure;
-#' * `anywhere`: the weight that a source row would get in each row's place;
-#' * `unsupported`: for each column, target rows that no source row stands for;
-#' * `pullback()`: for one column, makes the function that turns derivatives in
-#'   the weights into derivatives in the row weights.
+# Weighting a sample by any method.
+
 #' @param sample A sample.
 #' @param design The design of the adjustment terms.
-#' @param threads Integer.
-#' @noRd
-weight_methods <- function() list(logistic = weights_logistic)
-
-#' @inheritParams weight_methods
-#' @param settings A list with `method`, `trim`, `threads`, and perhaps a
-#'   `reweight` such as `prevalence_tilt()` gives.
-#' @return A weighter.
+#' @param settings A list with `method` (its options settled), `trim`,
+#'   `threads`, and perhaps a `reweight` such as `prevalence_tilt()` gives.
+#' @return A weighter: see `new_weight_method()`.
 #' @noRd
 new_weighter <- function(sample, design, settings) {
-  weighter <- weight_methods()[[settings$method]](
+  weighter <- method_definition(settings$method)$weighter(
     sample,
     design,
+    settings$method$options,
     settings$threads
   )
   if (!is.null(settings$reweight)) {
@@ -69,53 +57,89 @@ trim_weights <- function(weighted, row_weights, trim) {
 #' @noRd
 weigh_sample <- function(sample, adjust, settings) {
   encoding <- learn_encoding(adjust$formula, sample$frame)
-  design <- encode(encoding, sample$frame)
-  weighter <- new_weighter(sample, design, settings)
-  weighted <- weighter(cbind(row_weights(sample)))
-  if (anyNA(weighted$weights)) {
-    refuse("convergence", c(
-      "The participation model did not converge.",
-      i = "Look for extreme covariate values, or simplify {.arg adjust}."
-    ))
-  }
-  columns <- formula_columns(adjust$formula)
-  gaps <- separation_gaps(sample, weighted$unsupported[[1L]], columns)
-  if (length(gaps) == 0L) {
-    check <- if (is.null(sample$strata)) {
-      check_overlap
-    } else {
-      check_overlap_by_disease
-    }
-    overlap <- check(sample, weighted, columns)
-    gaps <- if (settings$restrict) overlap$gaps
-  }
-  if (length(gaps) > 0L) {
-    sample <- settle_support(sample, gaps, settings$restrict)
+  weighting <- fit_weights(sample, encode(encoding, sample$frame), settings)
+  checked <- check_support(weighting, adjust, settings$restrict)
+  if (length(checked$gaps) > 0L) {
+    sample <- settle_support(sample, checked$gaps, settings$restrict)
     return(weigh_sample(sample, adjust, settings))
   }
-  overlap$gaps <- NULL
-  warn_overlap(overlap$alarms)
-  result <- new_result(
+  warn_overlap(checked$overlap$alarms)
+  weighted <- weighting$weighted
+  weighting$result <- new_result(
     list(
       sample = sample,
       size = sample_size(sample),
       notes = sample$notes,
       adjust = c(adjust, list(encoding = encoding)),
-      method = settings$method,
+      method = weighting$method$name,
+      options = settings$method$options,
+      settled = weighting$method$options,
       trim = settings$trim,
       capped = length(weighted$capped),
       weights = drop(weighted$weights),
-      density_ratio = density_ratio(sample, weighted),
-      overlap = overlap
+      density_ratio = checked$density_ratio,
+      overlap = checked$overlap,
+      withheld = weighted$withheld()
     ),
     "transport_weights"
   )
+  weighting
+}
+
+fit_weights <- function(sample, design, settings) {
+  if (all(sample$rows$in_source)) {
+    settings$method <- weights_logistic()
+  }
+  definition <- method_definition(settings$method)
+  settings$method$options <- definition$settle(
+    settings$method$options,
+    sample,
+    design
+  )
+  weighter <- new_weighter(sample, design, settings)
+  weighted <- weighter(cbind(row_weights(sample)))
+  if (anyNA(weighted$weights)) {
+    definition$refuse(sample, design)
+  }
   list(
     sample = sample,
     design = design,
+    method = settings$method,
     weighter = weighter,
-    weighted = weighted,
-    result = result
+    weighted = weighted
+  )
+}
+
+#' @param weighting From `fit_weights()`.
+#' @inheritParams weigh_sample
+#' @param restrict Flag.
+#' @return A list: the `gaps` to settle, or else the `overlap` and the
+#'   `density_ratio`.
+#' @noRd
+check_support <- function(weighting, adjust, restrict) {
+  sample <- weighting$sample
+  weighted <- weighting$weighted
+  columns <- formula_columns(adjust$formula)
+  gaps <- separation_gaps(
+    sample,
+    weighted$unsupported[[1L]],
+    columns,
+    method_definition(weighting$method)$remedy
+  )
+  if (length(gaps) > 0L) {
+    return(list(gaps = gaps))
+  }
+  weighted$anywhere <- drop(weighted$anywhere())
+  check <- if (is.null(sample$strata)) {
+    check_overlap
+  } else {
+    check_overlap_by_disease
+  }
+  overlap <- check(sample, weighted, columns)
+  list(
+    gaps = if (restrict) overlap$gaps,
+    overlap = overlap[names(overlap) != "gaps"],
+    density_ratio = density_ratio(sample, weighted)
   )
 }
 
@@ -126,12 +150,15 @@ weigh_sample <- function(sample, adjust, settings) {
 restore_weighting <- function(weighting, threads) {
   sample <- stored_sample(weighting)
   design <- encode(weighting$adjust$encoding, sample$frame)
-  settings <- c(weighting[c("method", "trim")], threads = threads)
-  weighter <- new_weighter(sample, design, settings)
+  settings <- list(
+    method = new_method(weighting$method, weighting$settled),
+    trim = weighting$trim,
+    threads = threads
+  )
   list(
     sample = sample,
     design = design,
-    weighter = weighter,
+    weighter = new_weighter(sample, design, settings),
     result = weighting
   )
 }

@@ -4,7 +4,15 @@
 \alias{predict.transport_model}
 \title{Predict from a tailored model}
 \usage{
-\method{predict}{transport_model}(object, newdata = NULL, type = "response", ..., tailored = TRUE)
+\method{predict}{transport_model}(
+  object,
+  newdata = NULL,
+  type = "response",
+  ...,
+  interval = "none",
+  level = 0.95,
+  tailored = TRUE
+)
 }
 \arguments{
 \item{object}{A \code{\link[=transport_model]{transport_model()}}.}
@@ -17,17 +25,41 @@ a binary outcome), or \code{"link"}.}
 
 \item{...}{Must be empty.}
 
+\item{interval}{String: \code{"none"}, or \code{"prediction"} for an outcome that is
+not binary.}
+
+\item{level}{Number: the share of the target's outcomes that the intervals
+should hold.}
+
 \item{tailored}{Flag: \code{FALSE} predicts from the unweighted fit.}
 }
 \value{
 A double vector with a value for each row; \code{NA} where a predictor is
-missing. A level that the source lacked is an error.
+missing. A level that the source lacked is an error. With an interval, a
+matrix with columns \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
 Predict from a tailored model
 }
+\section{Prediction intervals}{
+
+These are weighted conformal intervals. Their half-width is a quantile of the
+absolute five-fold cross-validated residuals, weighted to the target, with
+the new row's own weight placed at infinity. They hold for people drawn from
+the target, taken together: they are too wide where the outcome varies little
+and too narrow where it varies much. The guarantee is approximate, because
+the weights are estimated and the final model uses every row.
+
+A new row's weight comes from a log-linear regression of the weights on the
+terms of \code{adjust}, so \code{newdata} needs those columns too. A row that weighs
+more than \code{1 - level} of the total gets an infinite interval, with a warning.
+}
+
 \examples{
-source <- mtcars[mtcars$am == 0 | mtcars$wt < 2.5, ]
-fit <- transport_model(mpg ~ wt, source, mtcars["wt"])
-predict(fit, data.frame(wt = c(2.5, 3.5)))
+set.seed(1)
+source <- data.frame(x = rnorm(500))
+source$y <- rnorm(500, source$x, exp(source$x / 2))
+fit <- transport_model(y ~ x, source, data.frame(x = rnorm(500, 0.5)))
+predict(fit, data.frame(x = 0:1))
+predict(fit, data.frame(x = 0:1), interval = "prediction", level = 0.9)
 }

@@ -76,7 +76,8 @@ and \code{"naive"}. The default is weighting, beside naive.}
 \item{outcome_model}{A one-sided formula, or \code{NULL} for the terms of
 \code{adjust}.}
 
-\item{method}{String: how weights are estimated. Only \code{"logistic"}.}
+\item{method}{As in \code{\link[=transport_weights]{transport_weights()}}. The default is \code{"logistic"}, or a
+\code{transport_model}'s own.}
 
 \item{inference}{String: \code{"influence"}, \code{"bootstrap"} or \code{"none"}.}
 

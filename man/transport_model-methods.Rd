@@ -73,7 +73,8 @@ used.}
 \value{
 \itemize{
 \item \code{coef()}, \code{vcov()}, \code{confint()}: the coefficients, their sandwich
-covariance and their intervals.
+covariance and their intervals. A penalised fit has coefficients alone, and
+other learners have none.
 \item \code{tidy()}, \code{as.data.frame()}: a data frame with a row for each coefficient.
 \code{summary()} prints it.
 \item \code{fitted()}, \code{residuals()}: on the outcome's scale, for each source row.

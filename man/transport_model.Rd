@@ -14,6 +14,7 @@ transport_model(
   family = NULL,
   event = NULL,
   method = "logistic",
+  learner = learner_glm(),
   tailor = 1,
   restrict = FALSE,
   trim = NULL,
@@ -48,10 +49,15 @@ The default is binomial for a binary outcome and gaussian otherwise.}
 0/1, logical, or a factor of two levels, whose second level it is (unless
 that reads as "no").}
 
-\item{method}{String: how weights are estimated. Only \code{"logistic"}.}
+\item{method}{How weights are estimated: \code{"logistic"}, \code{"entropy"},
+\code{"discrete"}, \code{"nearest"}, \code{"genetic"}, \code{"kernel"}, or one of the
+\link[=weights_methods]{weighting methods} with its options.}
 
-\item{tailor}{A number from 0 to 1: the power of the weights in the fit. 0 is
-the unweighted model.}
+\item{learner}{A \link[=learners]{learner}.}
+
+\item{tailor}{The power of the weights in the fit: a number from 0 (the
+unweighted model) to 1, or \code{"auto"} for whichever of 0, 0.25, 0.5, 0.75 and
+1 has the least cross-validated error in the target.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
 error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
@@ -72,20 +78,25 @@ It holds the columns that it used, so that \code{\link[=transport_mse]{transport
 cross-validate it; \code{\link[=transport_strip]{transport_strip()}} removes them.
 }
 \description{
-Fits a generalised linear model to the source, weighted by
-\code{\link[=transport_weights]{transport_weights()}}, so that it fits best where the target's covariates
-lie. The unweighted fit, which uses only the source's sampling weights if
-it has any, is shown beside it.
+Fits a generalised linear model, or another \link[=learners]{learner}, to the
+source. It is weighted by \code{\link[=transport_weights]{transport_weights()}}, so that it fits best where
+the target's covariates lie. The unweighted fit, which uses only the source's
+sampling weights if it has any, is shown beside it.
 }
 \details{
 Tailoring helps when the model is misspecified, as most are. If the model is
-right, weighting only adds variance; to see which holds, fit with
-\code{tailor = 1} and with \code{tailor = 0}, and pass each to \code{\link[=transport_mse]{transport_mse()}}.
+right, weighting only adds variance. \code{print()} says which holds here, from
+five-fold cross-validation of both fits with the squared error weighted to
+the target; \code{transport_compare(fit)} makes the same comparison for any metric
+and estimator. Where the power or other options were tuned, the printed
+errors are the lowest found and so a little optimistic, whereas
+\code{\link[=transport_compare]{transport_compare()}} repeats the tuning within its folds. The fit's \code{tuning}
+is a data frame of every candidate's error.
 
 Standard errors are sandwich estimates that allow for the estimated weights,
 for sampling weights and for clusters. Those that \code{glm()} reports with the
 same weights are wrong for this purpose. Intervals use the t distribution
-described in \code{\link[=transport_performance]{transport_performance()}}.
+described in \code{\link[=transport_performance]{transport_performance()}}, and take a chosen power as fixed.
 
 A column that is constant or collinear is dropped and named, with an \code{NA}
 coefficient. Factors get treatment contrasts and ordered factors of up to 20

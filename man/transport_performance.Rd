@@ -20,7 +20,7 @@ transport_performance(
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
-  method = "logistic",
+  method = NULL,
   validation = "cv",
   folds = 10L,
   inference = "influence",
@@ -91,12 +91,13 @@ metric needs predictions in the target and it has none.}
 \code{FALSE} divides by the target's size, which with \code{"weighting"} is equation
 3 of the reference.}
 
-\item{outcome_model}{A one-sided formula, used exactly as given, or \code{NULL}
-for the default.}
+\item{outcome_model}{A one-sided formula, used exactly as given; a
+\link[=learners]{learner}; or \code{NULL} for the default.}
 
-\item{method}{String: how weights are estimated. Only \code{"logistic"}.}
+\item{method}{As in \code{\link[=transport_weights]{transport_weights()}}. The default is \code{"logistic"}, or a
+\code{transport_model}'s own.}
 
-\item{validation}{String: \code{"cv"}, \code{"split"} or \code{"apparent"}.}
+\item{validation}{String: \code{"cv"}, \code{"split"}, \code{"apparent"} or \code{"optimism"}.}
 
 \item{folds}{Whole number: the folds for \code{"cv"}.}
 
@@ -165,6 +166,11 @@ participation model to be right.
 right.
 \item \code{"doubly_robust"} adds to that the weighted source mean of \eqn{L - h}. It
 needs either model to be right.
+\item \code{"model_based"} trusts the judged model. A binary outcome is taken to occur
+with the predicted risk. Any other is the prediction plus one of the
+source's residuals, scaled as a Poisson or Gamma model says. It is wrong
+whenever the model is miscalibrated or its residuals vary otherwise, and
+cannot estimate calibration.
 \item \code{"naive"} is the source's own mean of \eqn{L}, with its sampling weights if
 it has any. It is shown for comparison.
 }
@@ -192,6 +198,11 @@ The default never predicts more than its largest fitted value in the source.
 
 If the target has no predictions, the loss is regressed on the covariates
 alone, for a binary outcome too.
+
+A \link[=learners]{learner} as \code{outcome_model} is given the terms of \code{adjust} and
+the prediction, and is cross-fitted in five random folds. The doubly robust
+interval then takes it as fixed, the \code{"outcome"} estimator gets none, and the
+bootstrap is refused.
 }
 
 \section{A model and its own rows}{
@@ -200,12 +211,16 @@ A model's error in its training rows is too low. A \code{\link[=transport_model]
 or \code{glm} that is found to have been trained on source rows is therefore
 refitted, as \code{validation} says:
 \itemize{
-\item \code{"cv"} refits the weights and the model without each fold, and estimates
-once from the pooled out-of-fold predictions. This judges the procedure,
-not the one fitted model. Folds are random: use \code{set.seed()}.
+\item \code{"cv"} refits the weights and tunes and fits the model without each fold,
+and estimates once from the pooled out-of-fold predictions. This judges the
+procedure, not the one fitted model. Folds are random: use \code{set.seed()}.
 \item \code{"split"} fits weights and model in a random half of each sample, and
 judges that model in the other half, with new weights.
 \item \code{"apparent"} judges the model on its training rows.
+\item \code{"optimism"} adds to that the mean, over \code{replicates} bootstrap refits, of
+the estimate in the original rows less that in the resampled ones. The
+standard error is the apparent one. Forests and custom learners are
+refused.
 }
 
 Other models that are recognised as trained on the source are an error unless

@@ -8,7 +8,8 @@ transport_strip(x)
 }
 \arguments{
 \item{x}{The result of \code{\link[=transport_weights]{transport_weights()}}, \code{\link[=transport_model]{transport_model()}},
-\code{\link[=transport_performance]{transport_performance()}} or \code{\link[=transport_accuracy]{transport_accuracy()}}.}
+\code{\link[=transport_performance]{transport_performance()}}, \code{\link[=transport_accuracy]{transport_accuracy()}}, \code{\link[=transport_compare]{transport_compare()}} or
+\code{\link[=transport_modifiers]{transport_modifiers()}}.}
 }
 \value{
 An object of the same class.
@@ -16,13 +17,16 @@ An object of the same class.
 \description{
 Results hold the columns that they used. Strip one before you share it. A
 stripped model still predicts and prints, and can be judged in new tables; it
-cannot be cross-validated, nor give weights, residuals or overlap plots.
+cannot be cross-validated, nor give weights, residuals, prediction intervals
+or overlap plots.
 }
 \details{
 What remains is aggregate, but not all of it is anonymous: the labels and
 shares of levels however rare, a spline's knots (by default its boundary
 knots are the source's extremes), any values quoted in warnings, and the
-constants and your own functions that the formula uses.
+constants and your own functions that the formula uses. A forest keeps its
+splits and leaves, and a custom learner whatever its \code{fit} returned, which
+may be every row.
 }
 \examples{
 set.seed(1)

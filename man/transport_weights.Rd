@@ -29,7 +29,9 @@ transport_weights(
 \item{data}{In place of \code{source} and \code{target}: a design from
 \code{\link[=transport_data]{transport_data()}} or \code{\link[=transport_cohort]{transport_cohort()}}.}
 
-\item{method}{String: how weights are estimated. Only \code{"logistic"}.}
+\item{method}{How weights are estimated: \code{"logistic"}, \code{"entropy"},
+\code{"discrete"}, \code{"nearest"}, \code{"genetic"}, \code{"kernel"}, or one of the
+\link[=weights_methods]{weighting methods} with its options.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
 error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
@@ -49,12 +51,12 @@ An object of class \code{transport_weights}. \code{weights()} gives one weight
 per source row, in the rows' order, with mean 1 (\code{NA} for an omitted row).
 }
 \description{
-Fits a logistic model for being a source row, given the covariates in
-\code{adjust}. With fitted probability \eqn{p}, a source row's weight is
-\eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested design,
-times its sampling weight. \code{\link[=transport_model]{transport_model()}} and \code{\link[=transport_performance]{transport_performance()}}
-compute the same weights for themselves; \code{transport_weights(result)} returns
-the ones that they used.
+By default, fits a logistic model for being a source row, given the
+covariates in \code{adjust}. With fitted probability \eqn{p}, a source row's
+weight is \eqn{(1 - p) / p} for separate samples and \eqn{1 / p} in a nested
+design, times its sampling weight. \code{\link[=transport_model]{transport_model()}} and
+\code{\link[=transport_performance]{transport_performance()}} compute the same weights for themselves;
+\code{transport_weights(result)} returns the ones that they used.
 }
 \examples{
 set.seed(1)

@@ -17,12 +17,12 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{level} \tab A label is spelt in two ways, or is new to a fitted model. \cr
    \code{missing} \tab A value that the analysis needs is missing or infinite. \cr
    \code{rows} \tab A table has too few rows or clusters. \cr
-   \code{weights} \tab Sampling weights or counts are invalid. \cr
+   \code{weights} \tab Sampling weights, given weights or counts are invalid. \cr
    \code{term} \tab A term cannot be computed, or depends on other rows. \cr
    \code{outcome} \tab The outcome or its event is unclear or unsuitable. \cr
    \code{prediction} \tab The model's predictions are unusable. \cr
    \code{validation} \tab The model was trained on the rows that would judge it. \cr
-   \code{support} \tab Some target rows have no counterpart in the source. \cr
+   \code{support} \tab Some target rows or means have no counterpart in the source. \cr
    \code{convergence} \tab A model could not be fitted. \cr
    \code{limit} \tab The input is past a limit on size. \cr
    \code{format} \tab A saved object is from a newer version, or lacks its rows. \cr

@@ -4,7 +4,7 @@
 #   Rscript tools/test.R
 source("tools/setup.R")
 install_transportpred()
-install_missing(c("testthat", "withr", "NHANES"))
+install_missing(c("testthat", "NHANES"))
 
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_local(

@@ -1,6 +1,6 @@
 # Populations with a known truth. A design is a function of n that draws a
-# pooled sample: covariates, `y`, `in_source`, and the outcome's true
-# conditional `mean` and `variance`.
+# pooled sample: covariates, `y`, `in_source`, the true `odds` of being
+# outside it, and the outcome's true conditional `mean` and `variance`.
 
 with_outcome <- function(people, mean, sd, selection) {
   n <- nrow(people)
@@ -8,6 +8,7 @@ with_outcome <- function(people, mean, sd, selection) {
   people$variance <- if (is.null(sd)) mean * (1 - mean) else sd^2
   people$y <- if (is.null(sd)) rbinom(n, 1, mean) else rnorm(n, mean, sd)
   people$in_source <- runif(n) < plogis(selection)
+  people$odds <- exp(-selection)
   people
 }
 
@@ -58,6 +59,25 @@ wide_design <- function(n, k, binary = FALSE) {
     return(with_outcome(people, plogis(signal - 1.5), NULL, selection))
   }
   with_outcome(people, signal, exp(0.2 * people$x1), selection)
+}
+
+# Up to three of k bounded covariates move the populations apart. With `bend`
+# the target has more of both ends of x1, where `bent_score()` is worst.
+bent_design <- function(n, k, bend = 0) {
+  x <- matrix(runif(n * k, -sqrt(3), sqrt(3)), n)
+  people <- setNames(as.data.frame(x), paste0("x", seq_len(k)))
+  x <- cbind(x, 0, 0)
+  selection <- -0.4 *
+    x[, 1] +
+    0.3 * x[, 2] -
+    0.3 * x[, 3] +
+    bend * (1 - x[, 1]^2)
+  mean <- x[, 1] + 0.5 * x[, 1]^2 + 0.5 * x[, 2] + 0.3 * x[, 1] * x[, 2]
+  with_outcome(people, mean, exp(0.2 * x[, 1]), selection)
+}
+
+bent_score <- function(people) {
+  people$x1 + 0.5 * (if (is.null(people[["x2"]])) 0 else people$x2)
 }
 
 risk_score <- function(people) plogis(-1 + 0.7 * people$x1 + 0.3 * people$x2)
@@ -111,6 +131,7 @@ with_losses <- function(arguments, design) {
 }
 
 #' A scenario that judges a fixed model
+#' @param population The people from whom the truth is computed.
 #' @param tables A function from the pooled sample to a transport_data.
 #' @param ... Passed to transport_performance().
 fixed_model <- function(
@@ -119,6 +140,7 @@ fixed_model <- function(
   model,
   ...,
   nested = FALSE,
+  population = 4e6,
   tables = function(people) observed(people, nested)
 ) {
   arguments <- with_losses(list(...), design)
@@ -135,7 +157,7 @@ fixed_model <- function(
       against(result, truth)
     },
     prepare = function() {
-      target <- target_population(design, nested)
+      target <- target_population(design, nested, population)
       truth <<- true_metrics(target, model(target))
     }
   )

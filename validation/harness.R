@@ -16,6 +16,19 @@ against <- function(result, truth) {
   )
 }
 
+#' The rows that a scenario returns for quantities that have no interval
+#' @param values Numbers or flags, named by estimator.
+figures <- function(quantity, values, truth = 0) {
+  data.frame(
+    quantity,
+    estimator = names(values),
+    estimate = as.double(values),
+    conf.low = NA_real_,
+    conf.high = NA_real_,
+    truth
+  )
+}
+
 # An overlap warning or a refusal is an alarm. Any other error stops the study.
 run_once <- function(run, scenario) {
   set.seed(run)
@@ -50,6 +63,8 @@ summarise_runs <- function(rows, runs) {
     bias_se = sd(error) / sqrt(nrow(rows)),
     rmse = sqrt(mean(error^2)),
     coverage = 100 * mean(covered),
+    interval = 100 * mean(!is.na(rows$conf.low)),
+    coverage_given = 100 * mean(covered[!is.na(rows$conf.low)]),
     alarm = 100 * (sum(rows$alarm) + refused) / runs,
     silent_miss = 100 * sum(!covered & !rows$alarm) / runs
   )
@@ -67,6 +82,10 @@ run_scenario <- function(scenario, runs) {
     stop(attr(failed[[1]], "condition"))
   }
   rows <- do.call(rbind, results)
+  if (is.null(rows)) {
+    message("  refused in every run")
+    return(NULL)
+  }
   cell <- paste(rows$quantity, rows$estimator)
   cells <- split(rows, factor(cell, unique(cell)))
   summary <- do.call(rbind, lapply(cells, summarise_runs, runs))
@@ -83,7 +102,8 @@ run_study <- function(scenarios, runs) {
     unname(Map(
       function(name, scenario) {
         message(name)
-        cbind(scenario = name, run_scenario(scenario, runs))
+        summary <- run_scenario(scenario, runs)
+        if (!is.null(summary)) cbind(scenario = name, summary)
       },
       names(scenarios),
       scenarios
@@ -96,13 +116,13 @@ at_most <- function(runs, scenario) structure(scenario, most_runs = runs)
 
 #' @return Lines of Markdown.
 markdown_table <- function(table) {
-  percent <- c("coverage", "alarm", "silent_miss")
+  percent <- c("coverage", "interval", "coverage_given", "alarm", "silent_miss")
   for (name in names(Filter(is.double, table))) {
     format <- if (name %in% percent) "%.1f" else "%.4g"
     if (name %in% c("bias", "bias_se", "rmse", "rmse_ratio")) {
       format <- "%.3g"
     }
-    table[[name]] <- sub("^NA$", "", sprintf(format, table[[name]]))
+    table[[name]] <- sub("^(NA|NaN)$", "", sprintf(format, table[[name]]))
   }
   line <- function(cells) paste("|", do.call(paste, c(cells, sep = " | ")), "|")
   c(

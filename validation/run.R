@@ -25,6 +25,8 @@ page <- c(
   markdown_table(table)
 )
 writeLines(page)
-if (!trial) {
+if (!trial && !is.null(study$csv)) {
+  write.csv(table, study$csv, row.names = FALSE)
+} else if (!trial) {
   writeLines(page, file.path("validation/results", paste0(name, ".md")))
 }

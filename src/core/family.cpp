@@ -24,12 +24,18 @@ int position(const std::string& name,
 
 double x_log_y(double x, double y) { return x == 0 ? 0.0 : x * std::log(y); }
 
+RowTerms entropy_terms(double y, double eta) {
+  const double weight = y == 0 ? 0.0 : y * std::exp(-eta);
+  return {weight + (1 - y) * eta, weight - (1 - y), weight, weight};
+}
+
 }  // namespace
 
 // The names are in the order of the enumerators.
 Family::Family(const std::string& distribution, const std::string& link)
-    : distribution_(static_cast<Distribution>(position(
-          distribution, {"gaussian", "binomial", "poisson", "Gamma"}))),
+    : distribution_(static_cast<Distribution>(
+          position(distribution,
+                   {"gaussian", "binomial", "poisson", "Gamma", "entropy"}))),
       link_(static_cast<Link>(
           position(link, {"identity", "inverse", "sqrt", "log", "logit",
                           "probit", "cloglog", "cauchit"}))) {}
@@ -81,6 +87,8 @@ RowTerms Family::evaluate(double y, double eta) const {
   double variance = 1;
   double variance_slope = 0;
   switch (distribution_) {
+    case Distribution::kEntropy:
+      return entropy_terms(y, eta);
     case Distribution::kGaussian:
       break;
     case Distribution::kBinomial:
@@ -130,6 +138,10 @@ double Family::start(double mean) const {
   return kNaN;
 }
 
+bool Family::starts_from_outcomes() const {
+  return distribution_ != Distribution::kEntropy;
+}
+
 double Family::interior(double mean) const {
   constexpr double kMargin = 1e-8;
   if (distribution_ == Distribution::kBinomial) {
@@ -143,6 +155,7 @@ double Family::loss_unit(double mean, double variance) const {
     case Distribution::kGaussian:
       return variance > 0 ? variance : mean * mean;
     case Distribution::kBinomial:
+    case Distribution::kEntropy:
       return mean * (1 - mean);
     case Distribution::kPoisson:
       return mean;

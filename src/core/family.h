@@ -15,6 +15,10 @@ struct RowTerms {
 };
 
 // An exponential family with a link, named as in R.
+//
+// "entropy", with the logit link, is no distribution. Its loss is least where
+// the rows with y = 1, weighted by exp(-eta), have the column totals of the
+// rows with y = 0.
 class Family {
  public:
   // Throws std::invalid_argument for an unknown name.
@@ -24,6 +28,9 @@ class Family {
 
   // A linear predictor whose mean is near `mean`; NaN if there is none.
   double start(double mean) const;
+
+  // Whether each row's own outcome says where its linear predictor should be.
+  bool starts_from_outcomes() const;
 
   // Moves a mean of 0 (or 1, for the binomial) just inside its range.
   double interior(double mean) const;
@@ -36,7 +43,7 @@ class Family {
   bool is_unitless() const;
 
  private:
-  enum class Distribution { kGaussian, kBinomial, kPoisson, kGamma };
+  enum class Distribution { kGaussian, kBinomial, kPoisson, kGamma, kEntropy };
   enum class Link {
     kIdentity,
     kInverse,

@@ -55,8 +55,10 @@ class Newton {
     fit.center = basis_.center();
     fit.kept = basis_.kept();
     fit.null_space = basis_.null_space();
-    fit.converged =
-        (start_at(0.5) || start_at(0)) && iterate(fit) && factorize_current();
+    const bool started =
+        (problem_.family.starts_from_outcomes() && start_at(0.5)) ||
+        start_at(0);
+    fit.converged = started && iterate(fit) && factorize_current();
     if (fit.converged) describe_solution(fit);
     return fit;
   }

@@ -22,4 +22,11 @@ void multiply(const double* x, const double* y, double* out, Index size) {
   Out(out, size) = In(x, size).cwiseProduct(In(y, size));
 }
 
+void add_squared_difference(const double* x, double center, double* y,
+                            Index size) {
+  Out(y, size).array() += (In(x, size).array() - center).square();
+}
+
+double smallest(const double* x, Index size) { return In(x, size).minCoeff(); }
+
 }  // namespace transportpred

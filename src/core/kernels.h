@@ -16,6 +16,13 @@ void add_scaled(double factor, const double* x, double* y, Index size);
 // out = x * y, by element; `out` may be `x`.
 void multiply(const double* x, const double* y, double* out, Index size);
 
+// y += (x - center)^2
+void add_squared_difference(const double* x, double center, double* y,
+                            Index size);
+
+// `size` is at least 1.
+double smallest(const double* x, Index size);
+
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_KERNELS_H_

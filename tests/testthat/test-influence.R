@@ -33,9 +33,9 @@ expect_influence <- function(
       by = by
     )
   )
-  evaluation <- prepare_evaluation(as_predictor(model), data, settings)
+  evaluation <- prepare_evaluation(list(as_predictor(model)), data, settings)
   weighting <- quietly(weigh_sample(
-    evaluation$sample,
+    model_sample(evaluation$sample, 1),
     evaluation$adjust,
     settings
   ))
@@ -99,7 +99,7 @@ test_that("coefficient variances come from derivatives through the weights", {
       ))
       trainer <- tailored_trainer(fit, 1L)
       coefficients <- function(multipliers) {
-        column <- trainer$fit(multipliers)$columns[[1]]
+        column <- trainer$fit(multipliers)[[1]]
         drop(uncentering(column) %*% column$centered)
       }
       rows <- seq_len(trainer$rows)

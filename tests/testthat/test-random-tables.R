@@ -89,24 +89,43 @@ random_result <- function() {
     adjust = reformulate(terms),
     restrict = runif(1) < 0.5,
     na_action = pick("fail", "omit", "omit"),
-    trim = pick(NULL, NULL, 0.9)
+    trim = pick(NULL, NULL, 0.9),
+    method = pick(
+      "logistic",
+      "logistic",
+      "entropy",
+      "discrete",
+      "nearest",
+      "kernel",
+      weights_learner(learner_glm()),
+      weights_given("k")
+    )
   )
   estimate <- function(...) {
     transport_performance(
       ...,
-      estimator = all_estimators,
+      estimator = c(all_estimators, pick(NULL, NULL, "model_based")),
+      outcome_model = pick(NULL, NULL, NULL, learner_glm()),
       normalize = runif(1) < 0.7,
       replicates = 5,
       inference = pick("influence", "influence", "bootstrap"),
       folds = 3
     )
   }
-  fit <- function() do.call(transport_model, c(reformulate(terms, "y"), shared))
+  fit <- function() {
+    tailor <- pick(1, 1, "auto")
+    do.call(
+      transport_model,
+      c(reformulate(terms, "y"), shared, tailor = tailor)
+    )
+  }
   switch(
-    sample(7, 1),
+    sample(9, 1),
+    do.call(transport_compare, c(list(list(y ~ a, y ~ b), folds = 3), shared)),
+    transport_modifiers(do.call(transport_mse, c("p", shared, outcome = "y"))),
     do.call(transport_weights, shared),
     fit(),
-    estimate(fit(), validation = pick("cv", "split", "apparent")),
+    estimate(fit(), validation = pick("cv", "split", "apparent", "optimism")),
     do.call(estimate, c("p", shared, outcome = "y")),
     do.call(
       estimate,
@@ -139,19 +158,19 @@ random_verdict <- function(seed) {
   tryCatch(
     {
       result <- quietly(random_result())
-      is_curve <- inherits(result, "transport_curve")
-      shown <- printed(if (is_curve) result else summary(result))
+      plain <- !inherits(result, result_classes[1:3])
+      shown <- printed(if (plain) result else summary(result))
       table <- Filter(is.numeric, tidy(result))
       numbers <- c(
         unlist(table[setdiff(names(table), c("statistic", "p.value"))]),
-        if (!is_curve) weights(result)
+        if (!plain) weights(result)
       )
       if (any(is.nan(numbers)) || grepl("NaN", shown)) {
         "NaN"
       } else if (
         anyNA(table[startsWith(names(table), "conf")]) &&
           !grepl(
-            "not available|No interval|no interval|Dropped|no finite|no band",
+            "not available|[Nn]o (interval|standard error|finite|band)|Dropped",
             shown
           )
       ) {

@@ -1,0 +1,135 @@
+# From what users list in transport_compare() to predictors.
+
+with_unweighted <- function(model) {
+  if (check_format(model)$tailor == 0 && !isTRUE(model$auto)) {
+    refuse("argument", c(
+      "This model is unweighted, so there is nothing to compare it with.",
+      i = "Give {.arg models} a list of candidates."
+    ))
+  }
+  unweighted <- model
+  unweighted[c("tailor", "auto", "tailored")] <- list(
+    0,
+    FALSE,
+    model$unweighted
+  )
+  if (!is.null(model$fingerprint)) {
+    stored_sample(model$weighting)
+  }
+  list(tailored = model, unweighted = unweighted)
+}
+
+is_two_sided <- function(x) inherits(x, "formula") && length(x) == 3L
+
+#' @param models,formula The user's.
+#' @return The candidates, with distinct names.
+#' @noRd
+check_candidates <- function(models, formula) {
+  if (is.character(models)) {
+    models <- as.list(models)
+  }
+  if (!rlang::is_bare_list(models) || length(models) < 2L) {
+    refuse_argument("models", "a list of two or more, or a transport_model")
+  }
+  if (length(models) > limits$models) {
+    refuse("limit", "{.arg models} can hold at most {limits$models}.")
+  }
+  learners <- any(vapply(models, is_learner, TRUE))
+  if (if (learners) !is_two_sided(formula) else !is.null(formula)) {
+    refuse("argument", "Learners among {.arg models} and a two-sided
+                        {.arg formula} go together.")
+  }
+  given <- rlang::names2(models)
+  names <- ifelse(nzchar(given), given, vapply(models, candidate_name, ""))
+  stats::setNames(models, make.unique(names, " "))
+}
+
+candidate_name <- function(model) {
+  if (inherits(model, "formula")) {
+    code_text(model)
+  } else if (is_learner(model)) {
+    learner_text(model)
+  } else if (rlang::is_string(model)) {
+    model
+  } else {
+    as_predictor(model)$label
+  }
+}
+
+# Fits keep only the columns that they used, so take the tables with the most.
+widest_fit <- function(fits) {
+  widths <- vapply(fits, function(fit) length(fit$weighting$sample$frame), 0L)
+  if (length(fits) > 0L) fits[[which.max(widths)]]
+}
+
+#' @param models From `check_candidates()`.
+#' @param data A `transport_data`.
+#' @param fitting A list of the user's `formula`, `family` and `tailor`.
+#' @param settings The checked arguments.
+#' @return A named list of predictors.
+#' @noRd
+candidate_predictors <- function(models, data, fitting, settings) {
+  formulas <- lapply(models, function(x) {
+    if (is_learner(x)) {
+      fitting$formula
+    } else if (is_two_sided(x)) {
+      x
+    }
+  })
+  to_fit <- lengths(formulas) > 0L
+  marked <- with_given_weights(data, settings$method)
+  predictors <- Map(
+    function(model, formula, name) {
+      about_model(name, {
+        if (is.null(formula)) as_predictor(model) else unfitted(formula, marked)
+      })
+    },
+    models,
+    formulas,
+    names(models)
+  )
+  settings$adjust <- settings$adjust %||%
+    shared_terms(predictors, formula_freezer(marked, NULL))
+  for (j in which(to_fit)) {
+    predictors[[j]] <- about_model(
+      names(models)[j],
+      fit_candidate(models[[j]], formulas[[j]], data, fitting, settings)
+    )
+  }
+  predictors
+}
+
+unfitted <- function(formula, data) {
+  check_no_smooths(formula)
+  list(terms = right_side(freeze_formula(formula, data)))
+}
+
+# What each fit would say of the rows and overlap, the comparison says once.
+fit_candidate <- function(model, formula, data, fitting, settings) {
+  fit <- suppressWarnings(
+    suppressMessages(
+      transport_model(
+        formula,
+        data = data,
+        adjust = settings$adjust,
+        family = fitting$family,
+        event = settings$event,
+        method = settings$method,
+        learner = if (is_learner(model)) model else learner_glm(),
+        tailor = fitting$tailor,
+        restrict = settings$restrict,
+        trim = settings$trim,
+        na_action = settings$na_action,
+        threads = settings$threads
+      ),
+      "transportpred_message"
+    ),
+    paste0("transportpred_warning_", c("overlap", "clusters", "estimate"))
+  )
+  predictor <- predictor_transport_model(fit)
+  place <- function(rows) rows$index * (2L * rows$in_source - 1L)
+  predictor$trained_on <- function(sample, given) {
+    match(place(sample$rows), place(fit$weighting$sample$rows))
+  }
+  predictor
+}

@@ -1,0 +1,71 @@
+#' @rdname learners
+#' @export
+learner_glmnet <- function(..., grid = NULL) {
+  rlang::check_installed("glmnet", "for penalised regression.")
+  allowed <- c(
+    "alpha",
+    "lambda",
+    "nlambda",
+    "lambda.min.ratio",
+    "penalty.factor",
+    "standardize",
+    "thresh",
+    "maxit"
+  )
+  learner <- new_learner("glmnet", list(...), grid, allowed)
+  for (alpha in c(learner$options$alpha, learner$grid$alpha)) {
+    check_number(alpha, 0, 1)
+  }
+  for (lambda in c(learner$options[["lambda"]], learner$grid[["lambda"]])) {
+    check_number(lambda, 0, Inf)
+  }
+  learner
+}
+
+glmnet_learner <- function() {
+  matrix_learner(
+    "penalised GLM",
+    fit_glmnet,
+    function(fit, x, offset, family) {
+      eta <- cbind(1, x) %*% fit + (offset %||% 0)
+      matrix(inverse_link(eta, family), nrow(x))
+    },
+    path = function(rows, options) {
+      options$nlambda <- options$nlambda %||% 50L
+      list(lambda = options[["lambda"]] %||% call_glmnet(rows, options)$lambda)
+    },
+    coefficients = function(fit) fit[, 1L],
+    offsets = TRUE
+  )
+}
+
+# The coefficients, with a column for each penalty.
+fit_glmnet <- function(rows, options) {
+  penalties <- options[["lambda"]]
+  # glmnet converges best when it comes down from larger penalties.
+  options$lambda <- unique(c(max(penalties) * 2^(5:1), penalties))
+  path <- call_glmnet(rows, options)
+  coefficients <- as.matrix(stats::coef(path, s = penalties))
+  coefficients[seq_len(ncol(rows$x) + 1L), , drop = FALSE]
+}
+
+call_glmnet <- function(rows, options) {
+  native <- c(gaussian = "identity", binomial = "logit", poisson = "log")
+  name <- rows$family$distribution
+  family <- if (rows$family$link %in% native[name]) {
+    name
+  } else {
+    r_family(rows$family)
+  }
+  # glmnet needs two columns, and takes a rare event only as two counts.
+  x <- if (ncol(rows$x) == 1L) cbind(rows$x, 0) else rows$x
+  y <- if (identical(family, "binomial")) cbind(1 - rows$y, rows$y) else rows$y
+  rlang::inject(glmnet::glmnet(
+    x,
+    y,
+    family,
+    rows$weights,
+    rows$offset,
+    !!!options
+  ))
+}

@@ -1,0 +1,58 @@
+#' Learners
+#'
+#' A learner fits the tailored model (`learner` in [transport_model()]), the
+#' participation model ([weights_learner()]) or the outcome model
+#' (`outcome_model` in [transport_performance()]). It is given the columns that
+#' the formula's terms make, with categories as indicators.
+#'
+#' * `learner_glm()`: a generalised linear model.
+#' * `learner_glmnet()`: the lasso, or with `alpha` under 1 the elastic net. Its
+#'   penalty is tuned over a path of 50 unless `lambda` gives the values. It
+#'   also takes glmnet's `nlambda`, `lambda.min.ratio`, `penalty.factor`,
+#'   `standardize`, `thresh` and `maxit`.
+#' * `learner_ranger()`: a random forest that draws rows by their weights. By
+#'   default it has 200 trees (`num.trees`), tries half the columns at a split
+#'   (`mtry`), and splits no node under the square root of the rows
+#'   (`min.node.size`). It also takes ranger's `max.depth`, `sample.fraction`,
+#'   `splitrule` and `num.random.splits`. It is random: use `set.seed()`.
+#' * `learner_gam()`: an additive model from mgcv. Write plain terms, without
+#'   `s()`: every column with 10 or more values gets a cubic spline of up to `k`
+#'   knots (8 by default). It also takes mgcv's `gamma` and `select`.
+#' * `learner_custom()`: your own.
+#'
+#' Only the GLM has standard errors, and only it and glmnet have coefficients.
+#' Forests and custom learners cannot use an offset.
+#'
+#' @section Tuning:
+#' Every combination in `grid`, and every penalty of glmnet, is judged by
+#' five-fold cross-validated squared error. For a tailored model that error is
+#' weighted to the target. The folds are fixed by the rows' order, not random.
+#' Wherever the model is itself cross-validated or bootstrapped, tuning is
+#' repeated within each fold or replicate.
+#'
+#' @param ... Named options that are the same in every fit.
+#' @param grid `NULL`, or options to tune: a named list, whose values are
+#'   crossed, or a data frame with a row for each combination. At most 200.
+#' @param fit A `function(x, y, weights, ...)` of a numeric matrix without an
+#'   intercept, the outcome (0/1 if binary), positive weights with mean 1, and
+#'   any options. If it has an argument `family`, it is given the family object.
+#'   It must use the weights, or nothing is tailored.
+#' @param predict A `function(object, x)` of what `fit` returned and such a
+#'   matrix. It gives each row's expected outcome.
+#' @return An object of class `transport_learner`.
+#' @examples
+#' set.seed(1)
+#' x <- runif(600, 0, 10)
+#' people <- data.frame(x, y = 1 + x + x^2 / 2 + rnorm(600, sd = x))
+#' in_source <- runif(600) < plogis(1.5 - 0.3 * x)
+#'
+#' spline <- learner_custom(
+#'   fit = function(x, y, weights, df) smooth.spline(x, y, weights, df = df),
+#'   predict = function(object, x) predict(object, x[, 1])$y,
+#'   grid = list(df = c(2, 4, 12))
+#' )
+#' transport_model(y ~ x, people[in_source, ], people[!in_source, ],
+#'   learner = spline
+#' )
+#' @name learners
+NULL

@@ -1,0 +1,134 @@
+# What a learner is. Users hold a specification, which is plain data; its
+# definition is looked up by name.
+
+learner_kinds <- function() {
+  list(
+    glm = glm_learner,
+    glmnet = glmnet_learner,
+    ranger = ranger_learner,
+    gam = gam_learner,
+    custom = custom_learner
+  )
+}
+
+#' @param label String: its name in print.
+#' @param train A `function(task, weights, options)` that gives a list with a
+#'   fit for each column of `weights`.
+#' @param predict A `function(fit, design, rows, family)` that gives the mean in
+#'   those rows: a vector, or a matrix with a column for each value of `path`.
+#' @param path `NULL`, or a function like `train`, for one column. It gives a
+#'   named list of one option: values that a single fit can predict for.
+#' @param coefficients `NULL`, or a function of a fit.
+#' @param memorises Flag: whether it can reproduce its training rows.
+#' @noRd
+new_learner_kind <- function(
+  label,
+  train,
+  predict,
+  path = NULL,
+  coefficients = NULL,
+  memorises = FALSE
+) {
+  as.list(environment())
+}
+
+#' @param name String: among `learner_kinds()`.
+#' @param options A named list: the arguments that are fixed.
+#' @param grid The user's `grid`.
+#' @param allowed Character or `NULL`: the arguments that may be set.
+#' @noRd
+new_learner <- function(name, options = list(), grid = NULL, allowed = NULL) {
+  grid <- check_grid(grid)
+  if (length(options) > 0L && !rlang::is_named(options)) {
+    refuse("argument", "A learner's options must be named.")
+  }
+  given <- c(names(options), names(grid))
+  unknown <- if (!is.null(allowed)) setdiff(given, allowed)
+  if (length(unknown) > 0L) {
+    refuse("argument", c(
+      "This learner cannot be given {.arg {unknown}}.",
+      i = "It takes {.arg {allowed}}."
+    ))
+  }
+  if (anyDuplicated(given) > 0L) {
+    refuse("argument", "{.arg {given[duplicated(given)]}} is given twice.")
+  }
+  structure(
+    list(name = name, options = options, grid = grid),
+    class = "transport_learner"
+  )
+}
+
+check_grid <- function(grid) {
+  if (is.null(grid)) {
+    return(NULL)
+  }
+  is_values <- function(x) is.atomic(x) && length(x) > 0L && !anyNA(x)
+  if (
+    !is.list(grid) || !rlang::is_named(grid) || !all(sapply(grid, is_values))
+  ) {
+    refuse_argument("grid", "a named list of values, or a data frame")
+  }
+  size <- if (is.data.frame(grid)) nrow(grid) else prod(lengths(grid))
+  if (size > limits$grid) {
+    refuse("limit", "{.arg grid} can have at most {limits$grid} combinations.")
+  }
+  if (!is.data.frame(grid)) {
+    grid <- expand.grid(grid, stringsAsFactors = FALSE)
+  }
+  new_frame(lapply(grid, as.vector))
+}
+
+is_learner <- function(x) inherits(x, "transport_learner")
+
+check_learner <- function(learner) {
+  if (!is_learner(learner)) {
+    refuse_argument("learner", "a call such as learner_glmnet(); see ?learners")
+  }
+  learner
+}
+
+learner_kind <- function(learner) learner_kinds()[[learner$name]]()
+
+learner_text <- function(learner) learner_kind(learner)$label
+
+#' @export
+print.transport_learner <- function(x, ...) {
+  print_title(paste("Learner:", learner_text(x)))
+  values <- c(Filter(is.atomic, x$options), lapply(x$grid, unique))
+  print_fields(vapply(values, toString, ""))
+  invisible(x)
+}
+
+#' What a learner is to learn
+#' @param sample A sample, for its clusters and counts.
+#' @param design A design.
+#' @param y Double, by row.
+#' @param family A list of `distribution` and `link`.
+#' @param threads Integer.
+#' @noRd
+new_task <- function(sample, design, y, family, threads) {
+  list(
+    sample = sample,
+    design = design,
+    y = y,
+    family = family,
+    threads = threads
+  )
+}
+
+#' @param learner A learner.
+#' @param fit One of its fits.
+#' @inheritParams new_task
+#' @param rows Integer positions.
+#' @return As its kind's `predict`.
+#' @noRd
+predict_learner <- function(
+  learner,
+  fit,
+  design,
+  family,
+  rows = seq_len(design$rows)
+) {
+  learner_kind(learner)$predict(fit, design, rows, family)
+}

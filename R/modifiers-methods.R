@@ -1,0 +1,56 @@
+# Printing and tidying a transport_modifiers.
+
+#' @export
+print.transport_modifiers <- function(x, ...) {
+  table <- tidy(x)
+  scale <- rep(table$std.error[nrow(table)], nrow(table))
+  p_text <- function(p) {
+    ifelse(is.na(p), "", ifelse(p < 1e-4, "<0.0001", sprintf("%.4f", p)))
+  }
+  print_title("Prediction error modifiers")
+  print_fields(stats::setNames(
+    sprintf(
+      "%s in the target (%s), %s in the source",
+      number_text(x$errors$target, scale[1L]),
+      x$errors$estimator,
+      number_text(x$errors$source, scale[1L])
+    ),
+    x$label
+  ))
+  columns <- list(
+    Covariate = table$covariate,
+    p = p_text(table$p.value),
+    `p (Holm)` = p_text(table$p.holm),
+    `Part of gap` = number_text(table$estimate, scale),
+    interval_text(table$conf.low, table$conf.high, scale)
+  )
+  names(columns)[5L] <- interval_heading(x$level)
+  print_table(columns)
+  print_wrapped(
+    paste(
+      "p: does the error in the source vary with this covariate? Part of gap:",
+      "what its shift adds to the error, given the others."
+    ),
+    ""
+  )
+  print_notes(c(weighting_notes(x$weighting), x$notes))
+  invisible(x)
+}
+
+#' @export
+tidy.transport_modifiers <- function(x, ...) {
+  check_dots(...)
+  check_format(x)$table
+}
+
+# nolint start: object_name_linter. These names are base R's.
+#' @export
+as.data.frame.transport_modifiers <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...
+) {
+  tidy(x)
+}
+# nolint end

@@ -1,0 +1,118 @@
+#' @export
+plot.transport_modifiers <- function(
+  x,
+  type = "covariate",
+  ...,
+  covariate = NULL
+) {
+  check_dots(...)
+  table <- tidy(x)
+  if (check_choice(type, c("covariate", "gap")) == "gap") {
+    title <- paste(x$label, "in the target less the source")
+    same <- function(text) rep(text, nrow(table))
+    return(
+      forest_plot(table, table$covariate, same(""), same(title), x$level) +
+        ggplot2::geom_vline(xintercept = 0, linetype = "dotted")
+    )
+  }
+  covariates <- utils::head(table$covariate, -2L)
+  plot_modifier(x, check_choice(covariate %||% covariates[1L], covariates))
+}
+
+# The outcome, the populations, the weights and the loss, on one axis.
+plot_modifier <- function(x, covariate) {
+  sample <- stored_sample(x$weighting)
+  values <- sample$frame[[covariate]]
+  discrete <- is_category(values) || length(unique(values)) <= 6L
+  panels <- c("Outcome", "Share of population", "Weight (mean 1)", x$label)
+  means <- modifier_means(x, if (discrete) factor(values) else values)
+  means$panel <- factor(panels[means$panel], panels)
+  colours <- c(
+    source = plot_colours[["grey"]],
+    target = plot_colours[["orange"]],
+    predicted = plot_colours[["blue"]]
+  )
+  dodge <- ggplot2::position_dodge(if (discrete) 0.3 else 0)
+  ggplot2::ggplot(
+    means,
+    ggplot2::aes(.data$x, .data$y, colour = .data$series)
+  ) +
+    (if (!discrete) ggplot2::geom_line(na.rm = TRUE)) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$y - .data$reach, ymax = .data$y + .data$reach),
+      position = dodge,
+      na.rm = TRUE
+    ) +
+    ggplot2::geom_point(position = dodge, na.rm = TRUE) +
+    ggplot2::geom_blank(
+      ggplot2::aes(y = 0),
+      means[means$panel != panels[1L], ]
+    ) +
+    ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = colours,
+      breaks = names(colours)
+    ) +
+    ggplot2::labs(
+      x = covariate,
+      y = NULL,
+      caption = "Means within groups; bars reach two standard errors."
+    ) +
+    plot_theme()
+}
+
+#' @param x A `transport_modifiers`.
+#' @param values A factor, or numbers or dates, by row.
+#' @return A data frame of the points to draw: `panel`, `series`, `x`, `y` and
+#'   the `reach` of a bar.
+#' @noRd
+modifier_means <- function(x, values) {
+  sample <- x$weighting$sample
+  rows <- sample$rows
+  groups <- if (is.factor(values)) {
+    list(group = as.integer(values), x = factor(levels(values), levels(values)))
+  } else {
+    equal_bins(values, sum(rows$in_source))
+  }
+  total <- function(x) cpp_sum_by(x, groups$group, length(groups$x))
+  shares <- population_shares(sample, x$weighting$weights)
+  source <- total(shares$source)
+  points <- function(panel, series, y, reach = NA_real_) {
+    data.frame(panel, series, x = groups$x, y, reach)
+  }
+  mean_points <- function(panel, series, y, bars = TRUE) {
+    y <- replace(0 * shares$source, rows$in_source, y[rows$in_source])
+    mean <- total(shares$source * y) / source
+    spread <- total((shares$source * (y - mean[groups$group]))^2)
+    enough <- bars & total(as.double(rows$in_source)) >= 5
+    points(panel, series, mean, ifelse(enough, 2 * sqrt(spread) / source, NA))
+  }
+  rbind(
+    mean_points(1L, "source", rows$y),
+    mean_points(1L, "predicted", rows$prediction, bars = FALSE),
+    points(2L, "source", source),
+    points(2L, "target", total(shares$target)),
+    points(3L, "source", total(shares$weighted) / source),
+    mean_points(4L, "source", x$loss[seq_along(rows$y)])
+  )
+}
+
+# Bins of one width, between the 1st and 99th percentiles; the outer two take
+# the tails as well.
+equal_bins <- function(values, source_rows) {
+  numbers <- as.double(values)
+  ends <- stats::quantile(numbers, c(0.01, 0.99), names = FALSE)
+  if (ends[1L] == ends[2L]) {
+    ends <- range(numbers)
+  }
+  bins <- project(round(sqrt(source_rows) / 3), c(4, 12))
+  edges <- seq(ends[1L], ends[2L], length.out = bins + 1)
+  group <- findInterval(numbers, edges, all.inside = TRUE)
+  group <- match(group, sort(unique(group)))
+  x <- cpp_sum_by(numbers, group, max(group)) / tabulate(group)
+  if (inherits(values, c("Date", "POSIXct"))) {
+    attributes(x) <- attributes(values)
+  }
+  list(group = group, x = x)
+}

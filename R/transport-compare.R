@@ -1,0 +1,154 @@
+#' Compare models in the target
+#'
+#' Ranks candidate models by their performance in the target, and gives each
+#' one's difference from the best. All are judged on the same rows, with the
+#' same weights, folds and bootstrap replicates, so the differences are paired
+#' and usually far more precise than the estimates.
+#'
+#' A candidate that is fitted here, or was trained on the source, is refitted
+#' and tuned afresh within each fold. The winner's estimate and its lead are a
+#' little optimistic, the more so the more candidates are close; intervals do
+#' not allow for that choice unless you fix `reference` beforehand. Influence
+#' intervals take cross-validated predictions as fixed, which understates the
+#' error of a difference between models that nearly coincide.
+#'
+#' @inheritParams transport_performance
+#' @param models A list of 2 to 50 candidates, best named. Each is a two-sided
+#'   formula, a [learner][learners], or anything that [transport_performance()]
+#'   takes as `model`. Or one [transport_model()], to compare it with its
+#'   unweighted form. Fits bring their own tables unless others are given.
+#' @param metrics As in [transport_performance()]. The first decides the order.
+#'   Losses are best when low, calibration when near its ideal, and the rest
+#'   when high.
+#' @param ... Must be empty. Later arguments must be named.
+#' @param formula A two-sided formula or `NULL`: what the learners fit.
+#' @param family,tailor As in [transport_model()], for formulas and learners.
+#' @param reference String or `NULL`: the model that the others are subtracted
+#'   from. The default is the best.
+#' @param adjust A one-sided formula. The default is every candidate's terms;
+#'   it is required if one is a function or a column.
+#' @param method As in [transport_weights()]. The default is `"logistic"`, or
+#'   that of the first `transport_model` among the candidates.
+#' @return An object of class `transport_comparison`. `tidy()` and
+#'   `as.data.frame()` give a row for each model, metric and estimator, with its
+#'   `rank` and its `difference` (the model less the reference) with
+#'   `difference.std.error`, `difference.low` and `difference.high`. `coef()`
+#'   gives the estimates that decide the order, best first. `plot()` draws the
+#'   differences. `$models` has each model's [transport_performance()].
+#' @examples
+#' set.seed(1)
+#' x <- runif(1000, 0, 10)
+#' people <- data.frame(x, y = 1 + x + x^2 / 2 + rnorm(1000, sd = x))
+#' in_source <- runif(1000) < plogis(1.5 - 0.3 * x)
+#' source <- people[in_source, ]
+#' target <- people[!in_source, ]
+#'
+#' candidates <- list(
+#'   line = y ~ x,
+#'   parabola = y ~ poly(x, 2),
+#'   published = function(newdata) -6 + 5.7 * newdata$x
+#' )
+#' transport_compare(candidates, source, target, adjust = ~x)
+#'
+#' # Did tailoring pay?
+#' transport_compare(transport_model(y ~ x, source, target))
+#' @export
+transport_compare <- function(
+  models,
+  source = NULL,
+  target = NULL,
+  metrics = "mse",
+  ...,
+  data = NULL,
+  formula = NULL,
+  family = NULL,
+  tailor = 1,
+  reference = NULL,
+  adjust = NULL,
+  outcome = NULL,
+  event = NULL,
+  threshold = NULL,
+  by = NULL,
+  estimator = NULL,
+  normalize = TRUE,
+  outcome_model = NULL,
+  method = NULL,
+  validation = "cv",
+  folds = 10L,
+  inference = "influence",
+  replicates = 1000L,
+  level = 0.95,
+  restrict = FALSE,
+  trim = NULL,
+  na_action = "fail",
+  threads = 2L
+) {
+  check_dots(...)
+  if (!missing(models) && inherits(models, "transport_model")) {
+    models <- with_unweighted(models)
+    reference <- reference %||% "unweighted"
+  }
+  models <- check_candidates(if (!missing(models)) models, formula)
+  if (!is.null(reference)) {
+    check_choice(reference, names(models))
+  }
+  fits <- Filter(function(x) inherits(x, "transport_model"), models)
+  settings <- performance_settings(environment(), c(fits, list(NULL))[[1L]])
+  fitting <- list(
+    formula = formula,
+    family = family,
+    tailor = check_tailor(tailor)
+  )
+  data <- evaluation_data(widest_fit(fits), source, target, data)
+  predictors <- candidate_predictors(models, data, fitting, settings)
+  data <- with_given_weights(data, settings$method)
+  judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
+  new_comparison(stats::setNames(judged, names(models)), reference)
+}
+
+#' @param judged A named list of what `judge_model()` gives.
+#' @param reference String or `NULL`.
+#' @noRd
+new_comparison <- function(judged, reference) {
+  ranks <- model_ranks(judged)
+  ranked <- order(ranks[1L, ])
+  judged <- judged[ranked]
+  reference <- reference %||% names(judged)[1L]
+  results <- lapply(judged, `[[`, "result")
+  weighting <- results[[1L]]$weighting
+  weighting$overlap$largest_row <- NULL
+  weighting$overlap$alarms <- unique(unlist(
+    lapply(results, function(x) x$weighting$overlap$alarms),
+    use.names = FALSE
+  ))
+  differences <- lapply(judged, function(x) {
+    subtract_estimates(
+      x$inferred,
+      judged[[reference]]$inferred,
+      weighting$sample
+    )
+  })
+  new_result(
+    list(
+      models = results,
+      ranks = ranks[, ranked, drop = FALSE],
+      reference = reference,
+      differences = differences,
+      weighting = weighting
+    ),
+    "transport_comparison"
+  )
+}
+
+#' @inheritParams new_comparison
+#' @return An integer matrix, cells by models; `NA` where there is no estimate.
+#' @noRd
+model_ranks <- function(judged) {
+  shortfall <- function(x) {
+    cells <- x$inferred$cells
+    ideal <- vapply(x$metrics[cells$id], `[[`, 0, "ideal", USE.NAMES = FALSE)
+    ifelse(is.finite(ideal), abs(cells$raw - ideal), -sign(ideal) * cells$raw)
+  }
+  shortfalls <- signif(do.call(cbind, lapply(judged, shortfall)), 10L)
+  t(apply(shortfalls, 1L, rank, na.last = "keep", ties.method = "min"))
+}

@@ -1,0 +1,110 @@
+# Choosing a learner's options by weighted cross-validation.
+
+tuning_folds <- 5L
+
+needs_tuning <- function(learner) {
+  !is.null(learner$grid) ||
+    (!is.null(learner_kind(learner)$path) &&
+      length(learner$options[["lambda"]]) != 1L)
+}
+
+#' Fold the rows that have weight, the same way every time
+#' @param sample A sample.
+#' @param active Logical, by row.
+#' @return Integer, by row; 0 where it is not active.
+#' @noRd
+inner_folds <- function(sample, active) {
+  sample$rows <- slice_frame(sample$rows, which(active))
+  fold <- integer(length(active))
+  fold[active] <- withr::with_seed(1L, assign_folds(sample, tuning_folds))
+  fold
+}
+
+#' Cross-validate each of a learner's candidates, and keep the best
+#' @param learner A learner.
+#' @param task A task.
+#' @param weights Double, by row: the weights to fit with.
+#' @param worth Double, by row: the weights to judge with.
+#' @param fold From `inner_folds()`.
+#' @return A list: the best `options`, their `error` (`NA` if no candidate could
+#'   be fitted in every fold) and `held_out` predictions; and a `table` of every
+#'   candidate's tuned options and error.
+#' @noRd
+tune_learner <- function(learner, task, weights, worth, fold) {
+  best <- list(options = learner$options, error = NA_real_)
+  tables <- list()
+  judged <- which(worth > 0)
+  for (i in seq_len(max(nrow(learner$grid), 1L))) {
+    tuned <- lapply(learner$grid, `[`, i)
+    options <- c(learner$options, tuned)
+    path <- learner_path(learner, task, weights, options)
+    options[names(path)] <- tuned[names(path)] <- path
+    held_out <- out_of_fold(learner, options, task, weights, fold, path)
+    squares <- (held_out[judged, , drop = FALSE] - task$y[judged])^2
+    error <- colSums(worth[judged] * squares) / sum(worth)
+    error[!is.finite(error)] <- NA
+    tables[[i]] <- new_frame(lapply(
+      c(tuned, list(error = error)),
+      rep_len,
+      length(error)
+    ))
+    j <- which.min(error)
+    if (length(j) == 1L && !isTRUE(best$error <= error[j])) {
+      options[names(path)] <- lapply(path, `[`, j)
+      best <- list(
+        options = options,
+        error = error[j],
+        held_out = held_out[, j]
+      )
+    }
+  }
+  c(best, list(table = do.call(rbind, tables)))
+}
+
+learner_path <- function(learner, task, weights, options) {
+  path <- learner_kind(learner)$path
+  if (!is.null(path)) path(task, weights, options)
+}
+
+#' @inheritParams tune_learner
+#' @param options A named list.
+#' @param path From `learner_path()`.
+#' @return A matrix of predictions, rows by values of the path.
+#' @noRd
+out_of_fold <- function(learner, options, task, weights, fold, path) {
+  held_out <- matrix(NA_real_, length(fold), max(lengths(path), 1L))
+  kind <- learner_kind(learner)
+  by_blocks(
+    max(fold),
+    length(fold),
+    function(block) {
+      fits <- kind$train(task, weights * outer(fold, block, `!=`), options)
+      for (j in seq_along(block)) {
+        rows <- which(fold == block[j])
+        held_out[rows, ] <<- kind$predict(
+          fits[[j]],
+          task$design,
+          rows,
+          task$family
+        )
+      }
+    },
+    "Cross-validating"
+  )
+  held_out
+}
+
+#' @param trials A list of results of `tune_learner()`.
+#' @return The position of the best.
+#' @noRd
+best_trial <- function(trials) {
+  errors <- vapply(trials, `[[`, 0, "error")
+  if (all(is.na(errors))) {
+    refuse("convergence", c(
+      "No candidate could be fitted in every tuning fold.",
+      i = "Use fewer terms, or fix {.arg tailor} and the learner's options."
+    ))
+  }
+  # Of candidates that differ by rounding alone, the first.
+  which(errors <= min(errors, na.rm = TRUE) * (1 + 1e-9))[1L]
+}

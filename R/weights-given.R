@@ -1,0 +1,79 @@
+#' @rdname weights_methods
+#' @export
+weights_given <- function(column) {
+  if (missing(column) || is.null(check_column_name(column))) {
+    refuse_argument("column", "the name of a column, in quotes")
+  }
+  new_method("given", list(column = column))
+}
+
+given_method <- function() {
+  new_weight_method(
+    function(options) {
+      sprintf("column %s, taken as known and checked", options$column)
+    },
+    given_weighter,
+    refuse = function(sample, design) {
+      refuse("weights", "The given weights are all 0.")
+    }
+  )
+}
+
+# The user's weights, scaled to the target's total.
+given_weighter <- function(sample, design, options, threads) {
+  in_source <- sample$rows$in_source
+  target <- in_target(sample)
+  given <- ifelse(in_source, as.double(sample$frame[[options$column]]), 0)
+  function(row_weights) {
+    totals <- colSums(row_weights * target)
+    weights <- outer(given, totals / colSums(row_weights * given))
+    new_weighted(
+      sample,
+      weights,
+      pullback = function() {
+        pull <- (target - drop(weights)) / totals
+        function(slope) sum(slope * weights) * pull
+      },
+      anywhere = function() {
+        trend <- weight_trend(design, weights, row_weights * in_source, threads)
+        exp(glm_eta(trend, design))
+      },
+      own = 0
+    )
+  }
+}
+
+#' A log-linear regression of weights on the adjustment terms
+#'
+#' It says what weight a row outside the source would get.
+#' @param design The design of those terms.
+#' @param weights Double, by row.
+#' @param amount Double, by row: the source's row weights, and 0 elsewhere.
+#' @param threads Integer.
+#' @return A column of `fit_glm()`.
+#' @noRd
+weight_trend <- function(design, weights, amount, threads) {
+  family <- response_families$positive
+  fit <- fit_glm(design, drop(weights), cbind(amount), family, threads)
+  check_converged(fit, "regression of the weights", "Simplify `adjust`.")
+  fit$columns[[1L]]
+}
+
+#' Mark a method's column of weights, so that it is checked and `.` omits it
+#' @param data A `transport_data`.
+#' @param method A `transport_method`.
+#' @noRd
+with_given_weights <- function(data, method) {
+  column <- method$options$column
+  if (!is.null(column)) {
+    check_columns(data$source$table, column, data$source$label)
+    if (column %in% unlist(data$source$roles)) {
+      refuse("weights", c(
+        "{.field {column}} is in the design already, and would count twice.",
+        i = "Given weights multiply the sampling weights: name it in one place."
+      ))
+    }
+    data$source$roles$given <- column
+  }
+  data
+}

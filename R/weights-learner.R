@@ -1,0 +1,61 @@
+#' @rdname weights_methods
+#' @export
+weights_learner <- function(learner, folds = 5L) {
+  new_method(
+    "learner",
+    list(
+      learner = check_learner(if (!missing(learner)) learner),
+      folds = check_whole(folds, 2L, limits$folds)
+    )
+  )
+}
+
+learner_method <- function() {
+  new_weight_method(
+    function(options) paste("cross-fitted", learner_text(options$learner)),
+    learner_weighter,
+    settle = function(options, sample, design) {
+      c(options, list(seed = draw_seed()))
+    },
+    no_bootstrap = "it would only repeat the noise of cross-fitting"
+  )
+}
+
+# The classifier's scores are calibrated by a logistic regression, so that a
+# probability of 0 gives no infinite weight and the weights sum to the target.
+learner_weighter <- function(sample, design, options, threads) {
+  in_source <- sample$rows$in_source
+  task <- new_task(
+    sample,
+    design,
+    as.double(in_source),
+    response_families$binary,
+    threads
+  )
+  calibrated_odds <- function(amount) {
+    # Equal classes, or a forest would hardly ever draw the smaller.
+    totals <- ifelse(in_source, sum(amount[in_source]), sum(amount[!in_source]))
+    chance <- cross_fit(options, task, amount / totals)
+    score <- new_design(list(bounded_logit(chance, 0.005)), design$rows)
+    fit <- fit_glm(score, task$y, cbind(amount), task$family, threads)
+    separated <- fit$columns[[1L]]$separated
+    list(
+      odds = replace(exp(-drop(fit$eta)), separated, 0),
+      unsupported = separated[!in_source[separated]]
+    )
+  }
+  function(row_weights) {
+    fits <- lapply(matrix_columns(row_weights), calibrated_odds)
+    new_weighted(
+      sample,
+      vapply(fits, `[[`, task$y, "odds"),
+      pullback = held_fixed,
+      unsupported = lapply(fits, `[[`, "unsupported"),
+      withheld = function() {
+        list(
+          weighting = "a learner's weights alone leave a bias of unknown size"
+        )
+      }
+    )
+  }
+}

@@ -1,0 +1,48 @@
+#include <Rcpp/Lightest>
+
+#include "core/smoothing.h"
+
+namespace tp = transportpred;
+
+namespace {
+
+// Borrows the `x` and `mass` of sites made by occupied_sites() in R.
+tp::Points as_points(const Rcpp::List& sites) {
+  SEXP x = sites["x"];
+  SEXP mass = sites["mass"];
+  if (TYPEOF(x) != REALSXP || TYPEOF(mass) != REALSXP ||
+      Rf_nrows(x) != Rf_xlength(mass)) {
+    Rcpp::stop("sites must have double coordinates and a mass each");
+  }
+  return {Rf_nrows(x), Rf_ncols(x), REAL(x), REAL(mass)};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_spread_by_kernel(const Rcpp::List& source,
+                                         const Rcpp::List& target,
+                                         double bandwidth, int threads) {
+  const tp::Points to = as_points(source);
+  const tp::Points from = as_points(target);
+  if (to.size == 0 || to.dimensions != from.dimensions) {
+    Rcpp::stop("there must be source sites, in the target's space");
+  }
+  const tp::Vector received = tp::spread_by_kernel(to, from, bandwidth, threads,
+                                                   Rcpp::checkUserInterrupt);
+  return {received.begin(), received.end()};
+}
+
+// rowsum() for groups numbered from 1, without its sorting and names.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values,
+                               const Rcpp::IntegerVector& group, int groups) {
+  const tp::Index size = values.size();
+  if (group.size() != size) Rcpp::stop("each value needs a group");
+  Rcpp::NumericVector sums(groups);
+  for (tp::Index i = 0; i < size; ++i) {
+    if (group[i] < 1 || group[i] > groups) Rcpp::stop("no such group");
+    sums[group[i] - 1] += values[i];
+  }
+  return sums;
+}

@@ -1,0 +1,143 @@
+test_that("each model's estimates are those that it gets alone", {
+  s <- study()
+  models <- list(
+    small = y ~ age,
+    large = y ~ poly(age, 2) + sex,
+    own = lm(y ~ age + sex, s$source),
+    score = fixed_score
+  )
+  adjust <- ~ age + sex
+  table <- seeded(tidy(transport_compare(
+    models,
+    s$source,
+    s$target,
+    adjust = adjust
+  )))
+  models[1:2] <- lapply(
+    models[1:2],
+    transport_model,
+    s$source,
+    s$target,
+    adjust
+  )
+  for (name in names(models)) {
+    alone <- seeded(analyse(s$source, s$target, adjust, model = models[[name]]))
+    expect_equal(
+      table[table$model == name, names(alone)],
+      alone,
+      ignore_attr = TRUE
+    )
+  }
+  headline <- table[table$estimator == "doubly_robust", ]
+  expect_equal(headline$rank, 1:4)
+  expect_equal(headline$difference, headline$estimate - min(headline$estimate))
+})
+
+test_that("a paired difference is the estimate of the difference in loss", {
+  s <- study()
+  other <- function(newdata) 1.3 * fixed_score(newdata)
+  gain <- metric_loss(function(y, prediction) {
+    (y - 1.3 * prediction)^2 - (y - prediction)^2
+  })
+  for (inference in c("influence", "bootstrap")) {
+    arguments <- list(
+      source = s$source,
+      target = s$target,
+      adjust = ~age,
+      outcome = "y",
+      estimator = "weighting",
+      inference = inference,
+      replicates = 30
+    )
+    paired <- seeded(tidy(do.call(
+      transport_compare,
+      c(list(list(a = fixed_score, b = other), reference = "a"), arguments)
+    )))
+    direct <- seeded(tidy(do.call(
+      transport_performance,
+      c(list(fixed_score, metrics = gain), arguments)
+    )))
+    expect_equal(
+      unlist(paired[paired$model == "b", startsWith(names(paired), "diff")]),
+      unlist(direct[3:6]),
+      ignore_attr = TRUE
+    )
+  }
+})
+
+test_that("the order follows the target, and each metric's direction", {
+  s <- curved_study(2000)
+  models <- list(
+    for_source = function(newdata) -4.6 + 5.2 * newdata$x,
+    for_target = function(newdata) -11 + 6.6 * newdata$x
+  )
+  result <- transport_compare(
+    models,
+    s$source,
+    s$target,
+    c("mse", "r_squared", "calibration_slope"),
+    adjust = ~x,
+    outcome = "y"
+  )
+  expect_named(coef(result), c("for_target", "for_source"))
+  best <- subset(tidy(result), rank == 1 & estimator != "weighting")
+  expect_equal(best$model[1:5], rep_len(c("for_target", "for_source"), 5))
+  expect_s3_class(ggplot2::ggplot_build(plot(result)), "ggplot_built")
+  expect_equal(printed(transport_strip(result)), printed(result))
+})
+
+test_that("a fit is compared with its unweighted form", {
+  s <- curved_study()
+  fit <- transport_model(y ~ x, s$source, s$target)
+  result <- seeded(transport_compare(fit))
+  expect_equal(
+    coef(result),
+    c(
+      tailored = coef(seeded(transport_mse(fit)))[[1]],
+      unweighted = coef(seeded(transport_mse(update(fit, tailor = 0))))[[1]]
+    )
+  )
+  expect_snapshot(result)
+})
+
+test_that("learners share a formula, and models with holes share their rows", {
+  s <- study()
+  result <- seeded(transport_compare(
+    list(learner_glm(), plain_learner()),
+    s$source,
+    s$target,
+    formula = died ~ age
+  ))
+  expect_setequal(names(coef(result)), c("GLM", "custom learner"))
+  expect_equal(tidy(result)$difference, rep(0, 6), tolerance = 1e-7)
+
+  s$source$region[1:100] <- NA
+  result <- seeded(transport_compare(
+    list(died ~ sex, died ~ region),
+    s$source,
+    s$target,
+    na_action = "omit"
+  ))
+  expect_equal(unname(sapply(result$models, nobs)), c(200, 200))
+  expect_equal(
+    unname(sapply(result$models, \(x) x$validation$scheme)),
+    c("cv", "cv")
+  )
+})
+
+test_that("candidates that cannot be compared are refused", {
+  s <- study()
+  run <- function(models, ...) {
+    transport_compare(models, s$source, s$target, ...)
+  }
+  expect_refusal(run(list(cost ~ age, log(cost) ~ age)), "outcome", "different")
+  expect_refusal(run(list(y ~ age)), "argument")
+  expect_refusal(run(list(y ~ age, learner_glm())), "argument", "formula")
+  expect_refusal(run(list(y ~ age, fixed_score)), "argument", "adjust")
+  expect_refusal(run(list(y ~ age, y ~ sex), reference = "x"), "argument")
+  expect_refusal(
+    run(list(died ~ age, `{logits}` = fixed_score), adjust = ~age),
+    "prediction",
+    "{logits}"
+  )
+})
