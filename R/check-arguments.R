@@ -91,6 +91,15 @@ check_one_sided <- function(x, name = rlang::caller_arg(x)) {
   x
 }
 
+check_outcome_argument <- function(outcome) {
+  is_formula <- with_cause(
+    inherits(outcome, "formula"), "argument",
+    "{.arg outcome} must be the name of a column, in quotes, or a formula such as
+     {.code ~ Surv(time, status)}."
+  )
+  if (is_formula) check_one_sided(outcome) else check_column_name(outcome)
+}
+
 # A formula with no variable asks for nothing.
 check_covariates <- function(x, name = rlang::caller_arg(x)) {
   if (length(all.vars(check_one_sided(x, name))) > 0L) x

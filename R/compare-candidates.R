@@ -7,16 +7,16 @@ with_unweighted <- function(model) {
       i = "Give {.arg models} a list of candidates."
     ))
   }
-  unweighted <- model
-  unweighted[c("tailor", "auto", "tailored")] <- list(
-    0,
-    FALSE,
-    model$unweighted
-  )
-  if (!is.null(model$fingerprint)) {
-    stored_sample(model$weighting)
+  stored_sample(model$weighting)
+  list(tailored = model, unweighted = untailored(model))
+}
+
+untailored <- function(model) {
+  model[c("tailor", "auto", "tailored")] <- list(0, FALSE, model$unweighted)
+  if (!is.null(model$imputations)) {
+    model$imputations <- lapply(model$imputations, untailored)
   }
-  list(tailored = model, unweighted = unweighted)
+  model
 }
 
 is_two_sided <- function(x) inherits(x, "formula") && length(x) == 3L
@@ -52,7 +52,38 @@ candidate_name <- function(model) {
   } else if (rlang::is_string(model)) {
     model
   } else {
-    as_predictor(model)$label
+    if (is.function(model)) "function" else class(model)[1L]
+  }
+}
+
+# A table that is not given is taken from the fits, which must then agree on it.
+check_same_tables <- function(fits, source, target, data) {
+  if (!is.null(data) || inherits(source, "transport_data")) {
+    return(invisible())
+  }
+  for (name in c("source", "target")[c(is.null(source), is.null(target))]) {
+    tables <- lapply(fits, function(fit) {
+      sample <- stored_sample(fit$weighting)
+      columns <- if (name == "source") {
+        names(sample$frame)
+      } else {
+        sample$covariates
+      }
+      table <- c(sample$frame[columns], sample$rows["weight"])
+      lapply(table, `[`, sample$rows$in_source == (name == "source"))
+    })
+    columns <- unlist(unname(tables), recursive = FALSE)
+    same <- mapply(
+      identical,
+      columns,
+      columns[match(names(columns), names(columns))]
+    )
+    if (!all(same)) {
+      refuse("argument", c(
+        "The fits differ in their {name}.",
+        i = "Give the {.arg {name}} to compare them with."
+      ))
+    }
   }
 }
 
@@ -62,13 +93,15 @@ widest_fit <- function(fits) {
   if (length(fits) > 0L) fits[[which.max(widths)]]
 }
 
-#' @param models From `check_candidates()`.
+#' @param models A list of candidates.
 #' @param data A `transport_data`.
-#' @param fitting A list of the user's `formula`, `family` and `tailor`.
+#' @param fitting A list of the user's `formula`, `family` and `tailor`, and the
+#'   candidates' `names`.
 #' @param settings The checked arguments.
 #' @return A named list of predictors.
 #' @noRd
 candidate_predictors <- function(models, data, fitting, settings) {
+  names(models) <- fitting$names
   formulas <- lapply(models, function(x) {
     if (is_learner(x)) {
       fitting$formula
@@ -81,15 +114,20 @@ candidate_predictors <- function(models, data, fitting, settings) {
   predictors <- Map(
     function(model, formula, name) {
       about_model(name, {
-        if (is.null(formula)) as_predictor(model) else unfitted(formula, marked)
+        if (is.null(formula)) {
+          as_predictor(model, settings$horizon)
+        } else {
+          unfitted(formula, marked)
+        }
       })
     },
     models,
     formulas,
     names(models)
   )
-  settings$adjust <- settings$adjust %||%
-    shared_terms(predictors, formula_freezer(marked, NULL))
+  if (is.null(settings$adjust %||% data$target$summary)) {
+    settings$adjust <- shared_terms(predictors, formula_freezer(marked, NULL))
+  }
   for (j in which(to_fit)) {
     predictors[[j]] <- about_model(
       names(models)[j],
@@ -100,7 +138,7 @@ candidate_predictors <- function(models, data, fitting, settings) {
 }
 
 unfitted <- function(formula, data) {
-  check_no_smooths(formula)
+  check_plain_terms(formula)
   list(terms = right_side(freeze_formula(formula, data)))
 }
 
@@ -114,6 +152,8 @@ fit_candidate <- function(model, formula, data, fitting, settings) {
         adjust = settings$adjust,
         family = fitting$family,
         event = settings$event,
+        horizon = settings$horizon,
+        censoring = settings$censoring,
         method = settings$method,
         learner = if (is_learner(model)) model else learner_glm(),
         tailor = fitting$tailor,
@@ -124,7 +164,10 @@ fit_candidate <- function(model, formula, data, fitting, settings) {
       ),
       "transportpred_message"
     ),
-    paste0("transportpred_warning_", c("overlap", "clusters", "estimate"))
+    paste0(
+      "transportpred_warning_",
+      c("overlap", "clusters", "censoring", "estimate")
+    )
   )
   predictor <- predictor_transport_model(fit)
   place <- function(rows) rows$index * (2L * rows$in_source - 1L)

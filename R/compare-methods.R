@@ -67,6 +67,11 @@ print.transport_comparison <- function(x, ...) {
   print_title("Models compared in the target")
   print_fields(c(
     best$fields[setdiff(names(best$fields), c("Model", "Validation"))],
+    Models = toString(sprintf(
+      "%s (%s)",
+      names(fields),
+      vapply(fields, `[[`, "", "Model")
+    )),
     Estimator = estimator_labels(best)[1L],
     Validation = if (length(refitted) > 0L) {
       paste0(

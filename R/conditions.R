@@ -19,6 +19,7 @@
 #' | `validation` | The model was trained on the rows that would judge it. |
 #' | `support` | Some target rows or means have no counterpart in the source. |
 #' | `convergence` | A model could not be fitted. |
+#' | `file` | A report's file exists already, or cannot be written. |
 #' | `limit` | The input is past a limit on size. |
 #' | `format` | A saved object is from a newer version, or lacks its rows. |
 #'
@@ -28,6 +29,7 @@
 #' | `estimate` | An estimate or interval is withheld or out of range. |
 #' | `separation` | Some coefficients of the tailored model are infinite. |
 #' | `clusters` | There are too few clusters to trust the interval. |
+#' | `censoring` | Few people are followed to the horizon. |
 #' | `bootstrap` | Some replicates failed. |
 #'
 #' @examples

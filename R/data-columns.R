@@ -94,7 +94,10 @@ check_atomic <- function(x, name, label) {
     refuse("type", c(
       "Column {.field {name}} of {.arg {label}} is of class
        {.cls {class(x)[1]}}.",
-      i = "Give one number, label or date a row."
+      i = "Give one number, label or date a row.",
+      i = if (inherits(x, "Surv")) {
+        "Keep time and status as columns, and write {.code Surv(time, status)}."
+      }
     ))
   }
 }

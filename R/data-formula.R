@@ -131,6 +131,10 @@ is_constant <- function(name, term, env, data) {
 # A package's function is stored by name, so a saved fit uses the installed one.
 bind_function <- function(name, env, scope) {
   fn <- get0(name, env, mode = "function")
+  if (is.null(fn) && name == "Surv") {
+    rlang::check_installed("survival", "for a censored outcome.")
+    fn <- survival::Surv
+  }
   if (is.null(fn) || identical(fn, get0(name, baseenv()))) {
     return(invisible())
   }
@@ -196,6 +200,13 @@ resolve_adjust <- function(
   outcome = NULL,
   not_covariates = NULL
 ) {
+  if (!is.null(data$target$summary)) {
+    if (!is.null(adjust)) {
+      refuse("argument", "A published table is its own {.arg adjust}: leave that
+                          out.")
+    }
+    adjust <- data$target$summary$adjust
+  }
   if (is.null(adjust %||% default)) {
     refuse("argument", c(
       "{.arg adjust} is needed, as in {.code adjust = ~ age + sex}.",

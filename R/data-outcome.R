@@ -7,14 +7,25 @@
 #' @param binary `TRUE` or `FALSE` where the model says which; else `NA`.
 #' @param classes Character: the outcome's labels as the model knows them, the
 #'   non-event first. `NA` takes them from a factor, as `glm()` does.
+#' @param horizon Number or `NULL`, for a censored outcome.
 #' @return The sample, with `rows$y` (0 outside the source) and `outcome`: a
 #'   list of `label`, `binary`, `event` and `classes`.
 #' @noRd
-add_outcome <- function(sample, response, event, binary = NA, classes = NULL) {
+add_outcome <- function(
+  sample,
+  response,
+  event,
+  binary = NA,
+  classes = NULL,
+  horizon = NULL
+) {
   label <- code_text(response[[2L]])
   rows <- which(sample$rows$in_source)
   frame <- slice_frame(sample$frame[formula_columns(response)], rows)
   y <- evaluate_term(response[[2L]], frame, environment(response))
+  if (is_survival(response)) {
+    return(add_survival_outcome(sample, y, label, horizon))
+  }
   if (NCOL(y) > 1L || column_kind(y) == "date") {
     refuse_outcome_shape(label)
   }
@@ -48,8 +59,8 @@ response_term <- function(response) {
 refuse_outcome_shape <- function(label) {
   refuse("outcome", c(
     "The outcome {.code {label}} must be one number or label a row.",
-    i = "Give grouped binomial data as one row a person. Censored outcomes are
-         not supported."
+    i = "Give grouped binomial data as one row a person, and a censored outcome
+         as {.code Surv(time, status)}."
   ))
 }
 

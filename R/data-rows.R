@@ -15,6 +15,7 @@ read_part <- function(part, variables, na_action) {
   check_amounts(roles, part)
 
   needed <- c(columns, stats::setNames(roles, unlist(part$roles)))
+  needed <- needed[!duplicated(names(needed))]
   dropped <- unusable_rows(part, needed, roles, na_action)
   size <- nrow(part$table)
   frame <- new_frame(columns, size)

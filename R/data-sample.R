@@ -4,7 +4,8 @@
 #           read from the source alone
 #   rows    for each row: in_source, index (in its part), weight, count and
 #           cluster; and y and prediction once they are known
-#   parts   each table's label, and its rows' positions in the user's table
+#   parts   each table's label, and its rows' positions in the user's table;
+#           for the target, also its survey design or published summary
 #   covariates (the columns read from both tables), nested, notes
 
 #' Check and stack the tables
@@ -25,7 +26,9 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
   target <- read_part(data$target, shared, settings$na_action)
   sample <- list(
     rows = stack_rows(source$rows, target$rows),
-    parts = lapply(data[c("source", "target")], `[`, c("label", "position")),
+    parts = lapply(data[c("source", "target")], function(part) {
+      part[names(part) %in% c("label", "position", "survey", "summary")]
+    }),
     covariates = shared,
     nested = data$nested,
     notes = data$notes

@@ -27,11 +27,7 @@ estimator_inputs <- function(estimator, state) {
   common <- list(
     row_weights = state$row_weights,
     in_target = as.double(in_target(sample)),
-    weights = switch(
-      estimator$weights,
-      transport = state$weighted$weights,
-      equal = as.double(sample$rows$in_source)
-    ),
+    weights = state$weights[[estimator$weights]]$values,
     normalize = state$plan$normalize || estimator$weights == "equal"
   )
   inputs <- function(response, fitted) {
@@ -50,11 +46,11 @@ estimator_inputs <- function(estimator, state) {
   c(
     list(one = one),
     modelled,
-    if (!is.null(sample$strata)) observed_inputs(one, estimator)
+    if (state$plan$observes_target) observed_inputs(one, estimator)
   )
 }
 
-#' Masses for what the target itself shows, where it has the outcome
+#' Masses for what the target itself shows
 #' @param one The estimator's inputs for the constant.
 #' @inheritParams estimator_inputs
 #' @return Inputs for the `target`'s own rows, and for the `reference`: the

@@ -7,7 +7,7 @@ telling_predictors <- function(predictors) {
 }
 
 #' @inheritParams prepare_evaluation
-#' @param outcome String or `NULL`.
+#' @param outcome The user's.
 #' @return A frozen one-sided formula.
 #' @noRd
 shared_response <- function(predictors, outcome, data) {
@@ -28,9 +28,16 @@ shared_response <- function(predictors, outcome, data) {
   responses[[1L]]
 }
 
-add_shared_outcome <- function(sample, response, predictors, event) {
+add_shared_outcome <- function(sample, response, predictors, settings) {
   samples <- lapply(telling_predictors(predictors), function(x) {
-    add_outcome(sample, response, event %||% x$event, x$binary, x$classes)
+    add_outcome(
+      sample,
+      response,
+      settings$event %||% x$event,
+      x$binary,
+      x$classes,
+      settings$horizon
+    )
   })
   codings <- lapply(samples, function(x) list(x$outcome$binary, x$rows$y))
   if (length(unique(codings)) > 1L) {

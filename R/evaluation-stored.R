@@ -28,15 +28,16 @@ as_performance <- function(x, threads) {
 
 #' @param x From `as_performance()`.
 #' @param metrics From `expand_metrics()`.
-#' @param headline String: the estimator, which the naive one follows.
+#' @param estimator Character.
 #' @param threads Integer.
-#' @return The state of the point estimate.
+#' @return A list: the `plan`, its `weighting`, and what that gives
+#'   (`weighted`).
 #' @noRd
-restore_analysis <- function(x, metrics, headline, threads) {
+restore_plan <- function(x, metrics, estimator, threads) {
   weighting <- restore_weighting(x$weighting, threads)
   settings <- list(
     metrics = metrics,
-    estimator = unique(c(headline, "naive")),
+    estimator = estimator,
     normalize = x$normalize,
     outcome_learner = x$outcome_learner,
     spread = x$spread,
@@ -45,5 +46,18 @@ restore_analysis <- function(x, metrics, headline, threads) {
   plan <- new_plan(weighting, x$outcome_model, settings)
   plan$withheld <- c(plan$withheld, own_fit_withheld(x$validation, "influence"))
   amount <- cbind(row_weights(weighting$sample))
-  fit_point_estimate(plan, weighting$weighter(amount))
+  list(
+    plan = plan,
+    weighting = weighting,
+    weighted = weighting$weighter(amount)
+  )
+}
+
+#' @inheritParams restore_plan
+#' @param headline String: the estimator, which the naive one follows.
+#' @return The state of the point estimate.
+#' @noRd
+restore_analysis <- function(x, metrics, headline, threads) {
+  stored <- restore_plan(x, metrics, unique(c(headline, "naive")), threads)
+  fit_point_estimate(stored$plan, stored$weighted)
 }

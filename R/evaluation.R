@@ -7,10 +7,14 @@
 #' @return A list: the `predictors`; the `sample`, whose `rows$prediction` and
 #'   `rows$origin` (the training row that each row is) have a column for each;
 #'   the `coders` that put its frame in their coding; `adjust` (from
-#'   `resolve_adjust()`); and the frozen `by` and `outcome_model`.
+#'   `resolve_adjust()`); and the frozen `by`, `censoring` and `outcome_model`.
 #' @noRd
 prepare_evaluation <- function(predictors, data, settings) {
   response <- shared_response(predictors, settings[["outcome"]], data)
+  check_survival_arguments(check_survival(response, data), settings)
+  if (is_survival(response) && is.null(settings$horizon)) {
+    refuse_without_horizon()
+  }
   outcome <- formula_columns(response)
   columns <- unlist(lapply(predictors, `[[`, "column"))
   freeze <- formula_freezer(data, c(outcome, columns))
@@ -19,11 +23,12 @@ prepare_evaluation <- function(predictors, data, settings) {
   check_not_outcome(outcome_model, outcome, "outcome_model")
   by <- freeze(settings$by)
   check_not_outcome(by, outcome, "by")
+  censoring <- freeze(settings$censoring)
   read <- lapply(inputs, formula_columns)
   adjust <- resolve_adjust(
-    settings$adjust %||% shared_terms(predictors, freeze),
+    settings$adjust,
     data,
-    NULL,
+    shared_terms(predictors, freeze),
     unique(c(unlist(read), setdiff(formula_columns(by), columns))),
     outcome,
     columns
@@ -33,15 +38,15 @@ prepare_evaluation <- function(predictors, data, settings) {
     observed_columns(data$target, columns)
   ))
   needed <- c(unlist(read), columns)
-  formulas <- c(adjust$formula, unlist(inputs), outcome_model, by)
+  formulas <- c(adjust$formula, unlist(inputs), outcome_model, by, censoring)
   sample <- build_sample(
     data,
     shared,
-    c(needed, outcome),
+    c(needed, outcome, formula_columns(censoring)),
     c(formulas, response_term(response)),
     settings
   )
-  sample <- add_shared_outcome(sample, response, predictors, settings$event)
+  sample <- add_shared_outcome(sample, response, predictors, settings)
   # A model is never shown an outcome, unless it is one of its own inputs.
   sample$hidden <- setdiff(outcome, c(shared, needed))
   in_both <- mapply(
@@ -49,6 +54,7 @@ prepare_evaluation <- function(predictors, data, settings) {
     predictors,
     read
   )
+  in_both <- in_both & is.null(data$target$summary)
   sample <- add_predictions(
     sample,
     predictors,
@@ -62,6 +68,7 @@ prepare_evaluation <- function(predictors, data, settings) {
     coders = lapply(predictors, model_coder, data),
     adjust = adjust,
     by = by,
+    censoring = censoring %||% adjust$formula,
     outcome_model = outcome_model
   )
 }
@@ -94,7 +101,7 @@ evaluate <- function(evaluation, settings) {
     !anyNA(evaluation$sample$rows$prediction)
   )
   validated <- validate(evaluation, settings)
-  sample <- validated$sample
+  sample <- add_censoring(validated$sample, evaluation$censoring)
   if (settings$inference != "none") {
     sample <- check_clusters(sample)
   }
@@ -134,7 +141,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     fields = c(
       Model = predictor$label,
       Outcome = outcome_text(sample$outcome),
-      Validation = validation_text(validation),
+      Validation = validation_text(validation) %||% predictor$caveat,
       `Outcome model` = outcome_learner_text(settings$outcome_learner),
       Subgroups = if (!is.null(evaluation$by)) {
         paste("by", code_text(evaluation$by[[2L]]))
@@ -144,7 +151,10 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     validation = list(scheme = validation$scheme, folds = validation$folds),
     outcome_model = evaluation$outcome_model,
     outcome_learner = settings$outcome_learner,
-    spread = predictor$spread
+    spread = predictor$spread,
+    threshold = settings$threshold,
+    by = evaluation$by,
+    equation = predictor$equation
   )
   list(
     inferred = inferred,

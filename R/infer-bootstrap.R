@@ -68,7 +68,10 @@ add_optimism <- function(cells, plan, refit, settings) {
   failed <- colMeans(is.na(draws)) > 0.2 & !is.na(cells$raw)
   cells$raw <- cells$raw + colMeans(draws, na.rm = TRUE)
   cells$raw[failed] <- NA
-  cells$undefined[failed] <- "over a fifth of the optimism's replicates failed"
+  cells$undefined[failed] <- paste(
+    "over a fifth of the optimism's replicates failed, usually for want of a",
+    "rare level; use validation = \"cv\""
+  )
   cells
 }
 

@@ -5,7 +5,7 @@
 #' @return A matrix, rows by cells.
 #' @noRd
 pipeline_influence <- function(state) {
-  through_weights <- state$weighted$pullback()
+  through_weights <- lapply(state$weights, function(x) x$pullback())
   through_models <- lapply(state$models, lapply, function(x) x$pullback())
   amount <- drop(state$row_weights)
   by_cell(
@@ -26,8 +26,8 @@ pipeline_influence <- function(state) {
           change <- change + through_model(gradient$fitted)
         }
       }
-      if (estimator$weights == "transport") {
-        change <- change + through_weights(in_weights)
+      if (estimator$weights != "none") {
+        change <- change + through_weights[[estimator$weights]](in_weights)
       }
       amount * change
     }
@@ -44,6 +44,14 @@ pipeline_influence <- function(state) {
 #' @return A list: `vcov`, and `df` for each estimate.
 #' @noRd
 influence_variance <- function(influence, sample) {
+  if (is.null(sample$parts$target$survey)) {
+    unit_variance(influence, sample)
+  } else {
+    survey_variance(influence, sample)
+  }
+}
+
+unit_variance <- function(influence, sample) {
   units <- sampling_units(sample)
   if (!is.null(units$id)) {
     influence <- rowsum(influence, units$id)

@@ -55,6 +55,9 @@ reason_notes <- function(cells, reasons, template) {
       names <- c(names[1:3], paste(length(names) - 3L, "more"))
     }
     text <- sprintf(template, toString(names), reason)
+    if (length(names) > 1L) {
+      text <- sub(" is not ", " are not ", text, fixed = TRUE)
+    }
     sub("^the ", "The ", text)
   }
   vapply(unique(stats::na.omit(reasons)), note, "", USE.NAMES = FALSE)

@@ -9,6 +9,11 @@ sampling_units <- function(sample) {
   count <- rows$count
   source_units <- sum(rows$in_source)
   linked <- sample$nested
+  if (!is.null(sample$parts$target$summary)) {
+    target <- !rows$in_source
+    count[target] <- sample$parts$target$summary$n *
+      proportions(rows$weight[target])
+  }
   if (!all(is.na(rows$cluster))) {
     label <- ifelse(is.na(rows$cluster), -seq_len(nrow(rows)), rows$cluster)
     id <- match(label, unique(label))

@@ -40,3 +40,18 @@ own_fit_withheld <- function(validation, inference) {
     )
   }
 }
+
+#' Refuse what the kind of target cannot support, and choose what it can
+#' @inheritParams summary_settings
+#' @noRd
+suit_target <- function(settings, data) {
+  if (
+    !is.null(data$target$survey) && identical(settings$inference, "bootstrap")
+  ) {
+    refuse("argument", c(
+      "The bootstrap would ignore the survey's design.",
+      i = "Use {.code inference = \"influence\"}, which uses any replicate weights."
+    ))
+  }
+  summary_settings(settings, data)
+}

@@ -74,12 +74,8 @@ describe_cell <- function(state, id, estimator, raw) {
     statistic <- list(failure = statistic)
   }
   sample <- state$plan$sample
-  weights <- drop(state$row_weights) *
-    if (estimator == "naive") {
-      sample$rows$in_source
-    } else {
-      drop(state$weighted$weights)
-    }
+  side <- if (estimator == "naive") "equal" else "transport"
+  weights <- drop(state$row_weights * state$weights[[side]]$values)
   range <- statistic$range %||% metric$range
   failure <- statistic$failure %||% "its denominator is not positive"
   if (estimator == "model_based" && is.finite(metric$ideal)) {

@@ -57,6 +57,7 @@ call_glmnet <- function(rows, options) {
   } else {
     r_family(rows$family)
   }
+  options$penalty.factor <- penalty_factors(options$penalty.factor, rows$x)
   # glmnet needs two columns, and takes a rare event only as two counts.
   x <- if (ncol(rows$x) == 1L) cbind(rows$x, 0) else rows$x
   y <- if (identical(family, "binomial")) cbind(1 - rows$y, rows$y) else rows$y
@@ -68,4 +69,17 @@ call_glmnet <- function(rows, options) {
     rows$offset,
     !!!options
   ))
+}
+
+# Users do not see the matrix, so factors go by its columns' names.
+penalty_factors <- function(given, x) {
+  if (is.null(given)) {
+    return(NULL)
+  }
+  if (!rlang::is_dictionaryish(given) || !all(names(given) %in% colnames(x))) {
+    refuse("argument", "{.arg penalty.factor} must be named by the model's
+                        columns, which are {.val {colnames(x)}}.")
+  }
+  factors <- rep(1, max(ncol(x), 2L))
+  replace(factors, match(names(given), colnames(x)), given)
 }

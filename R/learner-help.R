@@ -5,11 +5,12 @@
 #' (`outcome_model` in [transport_performance()]). It is given the columns that
 #' the formula's terms make, with categories as indicators.
 #'
-#' * `learner_glm()`: a generalised linear model.
+#' * `learner_glm()`: a generalised linear model; for a censored outcome, a Cox
+#'   model.
 #' * `learner_glmnet()`: the lasso, or with `alpha` under 1 the elastic net. Its
 #'   penalty is tuned over a path of 50 unless `lambda` gives the values. It
-#'   also takes glmnet's `nlambda`, `lambda.min.ratio`, `penalty.factor`,
-#'   `standardize`, `thresh` and `maxit`.
+#'   also takes glmnet's `nlambda`, `lambda.min.ratio`, `penalty.factor` (named
+#'   by column; 1 for the rest), `standardize`, `thresh` and `maxit`.
 #' * `learner_ranger()`: a random forest that draws rows by their weights. By
 #'   default it has 200 trees (`num.trees`), tries half the columns at a split
 #'   (`mtry`), and splits no node under the square root of the rows
@@ -20,7 +21,11 @@
 #'   knots (8 by default). It also takes mgcv's `gamma` and `select`.
 #' * `learner_custom()`: your own.
 #'
-#' Only the GLM has standard errors, and only it and glmnet have coefficients.
+#' With a censored outcome the other learners fit the event by `horizon`, under
+#' censoring weights.
+#'
+#' Only `learner_glm()` has standard errors, and only it and glmnet have
+#' coefficients.
 #' Forests and custom learners cannot use an offset.
 #'
 #' @section Tuning:
@@ -36,7 +41,8 @@
 #' @param fit A `function(x, y, weights, ...)` of a numeric matrix without an
 #'   intercept, the outcome (0/1 if binary), positive weights with mean 1, and
 #'   any options. If it has an argument `family`, it is given the family object.
-#'   It must use the weights, or nothing is tailored.
+#'   It must use the weights, or nothing is tailored. A saved fit keeps both
+#'   functions, but not the workspace's other functions that they call.
 #' @param predict A `function(object, x)` of what `fit` returned and such a
 #'   matrix. It gives each row's expected outcome.
 #' @return An object of class `transport_learner`.

@@ -19,6 +19,9 @@ matrix_learner <- function(
     if (!offsets && !is.null(task$design$offset)) {
       refuse("term", "A {label} cannot use {.fn offset}.")
     }
+    if (!task$design$intercept) {
+      refuse("term", "A {label} cannot be fitted without an intercept.")
+    }
     rows <- learning_rows(task, weights)
     if (!nothing_to_learn(rows)) {
       with_cause(

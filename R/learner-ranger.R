@@ -40,6 +40,9 @@ fit_ranger <- function(rows, options) {
     mtry = ceiling(ncol(rows$x) / 2),
     min.node.size = ceiling(sqrt(nrow(rows$x)))
   )
+  if (isTRUE(options$mtry > ncol(rows$x))) {
+    refuse("argument", "{.arg mtry} can be at most the {ncol(rows$x)} columns.")
+  }
   forest <- rlang::inject(ranger::ranger(
     x = numbered_columns(rows$x),
     y = rows$y,

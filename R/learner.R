@@ -4,6 +4,7 @@
 learner_kinds <- function() {
   list(
     glm = glm_learner,
+    cox = cox_learner,
     glmnet = glmnet_learner,
     ranger = ranger_learner,
     gam = gam_learner,
@@ -48,6 +49,16 @@ new_learner <- function(name, options = list(), grid = NULL, allowed = NULL) {
     refuse("argument", c(
       "This learner cannot be given {.arg {unknown}}.",
       i = "It takes {.arg {allowed}}."
+    ))
+  }
+  several <- setdiff(
+    names(which(lengths(options) != 1L)),
+    c("lambda", "penalty.factor")
+  )
+  if (!is.null(allowed) && length(several) > 0L) {
+    refuse("argument", c(
+      "{.arg {several[1]}} must be one value.",
+      i = "To tune it, use {.code grid = list({several[1]} = ...)}."
     ))
   }
   if (anyDuplicated(given) > 0L) {

@@ -87,7 +87,7 @@ local_means <- function(space, amount) {
       )
     )
   })
-  average <- function(values, links) {
+  linked_mean <- function(values, links) {
     cpp_sum_by(values[links$to] * links$share, links$from, max(links$from))
   }
   function(values) {
@@ -95,10 +95,10 @@ local_means <- function(space, amount) {
     for (stratum in strata) {
       source <- stratum$source
       own <- site_sums(source, values * amount) / source$mass
-      local <- average(own, stratum$around)
+      local <- linked_mean(own, stratum$around)
       means[source$rows] <- local[source$site]
       target <- stratum$target
-      means[target$rows] <- average(local, stratum$across)[target$site]
+      means[target$rows] <- linked_mean(local, stratum$across)[target$site]
     }
     means
   }

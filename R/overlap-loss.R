@@ -10,7 +10,10 @@
 check_loss_overlap <- function(weighting, state) {
   overlap <- weighting$overlap
   rows <- weighting$sample$rows
-  shares <- population_shares(weighting$sample, weighting$weights)
+  shares <- population_shares(
+    weighting$sample,
+    drop(state$weights$transport$values)
+  )
   error <- (shares$weighted * (rows$y - rows$prediction)^2)[rows$in_source]
   overlap$largest_row <- if (isTRUE(sum(error) > 0)) max(error) / sum(error)
 

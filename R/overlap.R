@@ -183,8 +183,8 @@ shape_alarm <- function(scans, overlap, sizes) {
     phrase(c(
       "After weighting, the distribution of {utils::head(off, 5)} still",
       "differs from the target's (by up to {percent_text(max(distances))} of",
-      "people). Add splines or interactions to `adjust`, and do not trim.",
-      "If it persists, the source lacks such people."
+      "people). Add splines or interactions to `adjust` or try another",
+      "`method`, and do not trim. If it persists, the source lacks such people."
     ))
   } else if (abs(overlap$weight_ratio - 1) > overlap_rules$weight_ratio) {
     sprintf(

@@ -7,7 +7,8 @@
 #' @param settings A list with `metrics` (from `expand_metrics()`), `estimator`,
 #'   `normalize`, `threads`, and perhaps `outcome_learner` and the model's
 #'   `spread`.
-#' @return A plan.
+#' @return A plan. A `tilt` may be added to it: a function of the row weights
+#'   and the censoring factor that gives another factor.
 #' @noRd
 new_plan <- function(weighting, outcome_model, settings) {
   chosen <- estimators[settings$estimator]
@@ -20,6 +21,8 @@ new_plan <- function(weighting, outcome_model, settings) {
   list(
     sample = weighting$sample,
     weighter = weighting$weighter,
+    censorer = new_censorer(weighting$sample),
+    observes_target = !is.null(weighting$sample$strata),
     outcome_design = if (modelled) {
       outcome_design(weighting, outcome_model, is.null(learner))
     },
@@ -39,9 +42,9 @@ new_plan <- function(weighting, outcome_model, settings) {
 #' @param prediction Double, by row.
 #' @param row_weights A matrix, rows by analyses.
 #' @param weighted What the weighter gives for them.
-#' @return A state: the inputs, each metric's statistic (or the reason that it
-#'   has none), their `responses`, and the `models` of those: `fitted` to the
-#'   source, and `implied` by the predictions.
+#' @return A state: the inputs, the source's `weights`, each metric's statistic
+#'   (or the reason that it has none), their `responses`, and the `models` of
+#'   those: `fitted` to the source, and `implied` by the predictions.
 #' @noRd
 fit_nuisances <- function(
   plan,
@@ -51,6 +54,8 @@ fit_nuisances <- function(
 ) {
   # Weights that leave out part of the target estimate something else.
   weighted$weights[, lengths(weighted$unsupported) > 0L] <- NaN
+  seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
+  tilt <- if (!is.null(plan$tilt)) plan$tilt(row_weights, seen)
   cases <- evaluation_cases(plan$sample, prediction)
   statistics <- lapply(plan$metrics, prepare_metric, cases)
   defined <- Filter(is.list, statistics)
@@ -58,11 +63,12 @@ fit_nuisances <- function(
   responses <- responses[!duplicated(names(responses))]
   fitted <- if (!is.null(plan$outcome_design)) {
     lapply(responses, function(response) {
-      if (is.null(response$model)) {
-        fit_outcome_model(response, plan, row_weights)
-      } else {
-        response$model(plan, row_weights)
-      }
+      fit <- response$model %||% function(...) fit_outcome_model(response, ...)
+      fit_with_factor(
+        \(x) fit(plan, x),
+        row_weights,
+        multiply_factors(seen, tilt)
+      )
     })
   }
   implied <- if ("implied" %in% estimator_models(names(plan$estimators))) {
@@ -71,7 +77,7 @@ fit_nuisances <- function(
   list(
     plan = plan,
     row_weights = row_weights,
-    weighted = weighted,
+    weights = source_weights(plan$sample, weighted, seen, tilt),
     statistics = statistics,
     responses = responses,
     models = list(fitted = fitted, implied = implied)

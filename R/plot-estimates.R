@@ -57,6 +57,7 @@ forest_plot <- function(table, rows, series, panels, level, what = "Estimate") {
       scales = "free_x",
       ncol = if (nlevels(table$panel) > 4L) 3L
     ) +
+    ggplot2::scale_y_discrete(limits = levels(table$row)) +
     ggplot2::scale_x_continuous(
       n.breaks = 4L,
       guide = ggplot2::guide_axis(check.overlap = TRUE)

@@ -39,7 +39,7 @@ plot_modifier <- function(x, covariate) {
   ) +
     (if (!discrete) ggplot2::geom_line(na.rm = TRUE)) +
     ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$y - .data$reach, ymax = .data$y + .data$reach),
+      ggplot2::aes(ymin = .data$low, ymax = .data$high),
       position = dodge,
       na.rm = TRUE
     ) +
@@ -48,6 +48,13 @@ plot_modifier <- function(x, covariate) {
       ggplot2::aes(y = 0),
       means[means$panel != panels[1L], ]
     ) +
+    (if (discrete) {
+      ggplot2::scale_x_discrete(
+        guide = ggplot2::guide_axis(
+          angle = if (nlevels(means$x) > 5L) 35 else 0
+        )
+      )
+    }) +
     ggplot2::facet_wrap("panel", ncol = 1L, scales = "free_y") +
     ggplot2::scale_colour_manual(
       NULL,
@@ -57,7 +64,7 @@ plot_modifier <- function(x, covariate) {
     ggplot2::labs(
       x = covariate,
       y = NULL,
-      caption = "Means within groups; bars reach two standard errors."
+      caption = "Means of groups with 5 or more source rows; bars reach two standard errors."
     ) +
     plot_theme()
 }
@@ -65,7 +72,7 @@ plot_modifier <- function(x, covariate) {
 #' @param x A `transport_modifiers`.
 #' @param values A factor, or numbers or dates, by row.
 #' @return A data frame of the points to draw: `panel`, `series`, `x`, `y` and
-#'   the `reach` of a bar.
+#'   a bar's `low` and `high`.
 #' @noRd
 modifier_means <- function(x, values) {
   sample <- x$weighting$sample
@@ -78,22 +85,29 @@ modifier_means <- function(x, values) {
   total <- function(x) cpp_sum_by(x, groups$group, length(groups$x))
   shares <- population_shares(sample, x$weighting$weights)
   source <- total(shares$source)
-  points <- function(panel, series, y, reach = NA_real_) {
-    data.frame(panel, series, x = groups$x, y, reach)
+  # The mean of a few rows says little, and too much about them.
+  enough <- ifelse(total(as.double(rows$in_source)) >= 5, 1, NA)
+  points <- function(panel, series, y, low = NA_real_, high = NA_real_) {
+    data.frame(panel, series, x = groups$x, y, low, high)
   }
   mean_points <- function(panel, series, y, bars = TRUE) {
     y <- replace(0 * shares$source, rows$in_source, y[rows$in_source])
     mean <- total(shares$source * y) / source
     spread <- total((shares$source * (y - mean[groups$group]))^2)
-    enough <- bars & total(as.double(rows$in_source)) >= 5
-    points(panel, series, mean, ifelse(enough, 2 * sqrt(spread) / source, NA))
+    reach <- if (bars) enough * 2 * sqrt(spread) / source else NA
+    ends <- lapply(
+      list(mean - reach, mean + reach),
+      project,
+      range(y[rows$in_source])
+    )
+    points(panel, series, enough * mean, ends[[1L]], ends[[2L]])
   }
   rbind(
-    mean_points(1L, "source", rows$y),
+    mean_points(1L, "source", uncensored(rows$y, sample)),
     mean_points(1L, "predicted", rows$prediction, bars = FALSE),
     points(2L, "source", source),
     points(2L, "target", total(shares$target)),
-    points(3L, "source", total(shares$weighted) / source),
+    points(3L, "source", enough * total(shares$weighted) / source),
     mean_points(4L, "source", x$loss[seq_along(rows$y)])
   )
 }

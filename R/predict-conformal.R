@@ -2,7 +2,7 @@
 
 check_conformal <- function(model, type, tailored) {
   if (model$outcome$binary) {
-    refuse("outcome", "A binary outcome has no prediction interval: the
+    refuse("outcome", "A binary or censored outcome has no prediction interval: the
                        predicted probability is its whole distribution.")
   }
   if (type != "response" || !check_flag(tailored)) {
@@ -34,12 +34,15 @@ prediction_interval <- function(model, newdata, level) {
   }
   fit <- predict(model, newdata)
   source <- sample$rows$in_source
-  reach <- conformal_reach(
-    abs(sample$rows$y[source] - model$held_out),
-    (row_weights(sample) * model$weighting$weights)[source],
-    if (length(fit) > 0L) new_row_weights(model$weighting, newdata),
-    level
-  )
+  spread <- function(mean) abs(mean)^family_spread(model$family$distribution)
+  reach <- spread(fit) *
+    conformal_reach(
+      abs(sample$rows$y[source] - model$held_out) /
+        pmax(spread(model$held_out), 1e-300),
+      (row_weights(sample) * model$weighting$weights)[source],
+      if (length(fit) > 0L) new_row_weights(model$weighting, newdata),
+      level
+    )
   if (any(is.infinite(reach))) {
     caution(
       "estimate",

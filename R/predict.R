@@ -3,10 +3,12 @@
 #' @section Prediction intervals:
 #' These are weighted conformal intervals. Their half-width is a quantile of the
 #' absolute five-fold cross-validated residuals, weighted to the target, with
-#' the new row's own weight placed at infinity. They hold for people drawn from
-#' the target, taken together: they are too wide where the outcome varies little
-#' and too narrow where it varies much. The guarantee is approximate, because
-#' the weights are estimated and the final model uses every row.
+#' the new row's own weight placed at infinity. Under a Poisson or Gamma family,
+#' residuals are scaled by the standard deviation that it implies. They hold for
+#' people drawn from the target, taken together: they are too wide where the
+#' outcome varies little and too narrow where it varies much. The guarantee is
+#' approximate, because the weights are estimated and the final model uses every
+#' row.
 #'
 #' A new row's weight comes from a log-linear regression of the weights on the
 #' terms of `adjust`, so `newdata` needs those columns too. A row that weighs
@@ -18,6 +20,8 @@
 #' @param type String: `"response"` for the outcome's scale (a probability, for
 #'   a binary outcome), or `"link"`.
 #' @param ... Must be empty.
+#' @param horizon Number or `NULL`: for a Cox model, the time by which risk is
+#'   predicted, if not the fit's own. Its `"link"` is the log relative hazard.
 #' @param interval String: `"none"`, or `"prediction"` for an outcome that is
 #'   not binary.
 #' @param level Number: the share of the target's outcomes that the intervals
@@ -39,6 +43,7 @@ predict.transport_model <- function(
   newdata = NULL,
   type = "response",
   ...,
+  horizon = NULL,
   interval = "none",
   level = 0.95,
   tailored = TRUE
@@ -47,7 +52,35 @@ predict.transport_model <- function(
   check_format(object)
   check_choice(type, c("response", "link"))
   check_level(level)
-  if (check_choice(interval, c("none", "prediction")) == "prediction") {
+  if (!is.null(check_horizon(horizon)) && !isTRUE(object$outcome$censored)) {
+    refuse("argument", "{.arg horizon} is for a censored outcome.")
+  }
+  if (type == "response") {
+    object <- at_horizon(object, horizon)
+  }
+  check_choice(interval, c("none", "prediction"))
+  if (is.null(object$imputations)) {
+    return(predict_fit(object, newdata, type, interval, level, tailored))
+  }
+  linear <- is_glm(object) && interval == "none" && type == "response"
+  pooled <- average(map_imputations(
+    function(fit) {
+      predict_fit(
+        fit,
+        newdata,
+        if (linear) "link" else type,
+        interval,
+        level,
+        tailored
+      )
+    },
+    object$imputations
+  ))
+  if (linear) inverse_link(pooled, object$family) else pooled
+}
+
+predict_fit <- function(object, newdata, type, interval, level, tailored) {
+  if (interval == "prediction") {
     check_conformal(object, type, tailored)
     return(prediction_interval(object, newdata, level))
   }
@@ -67,6 +100,9 @@ predict.transport_model <- function(
 }
 
 predict_design <- function(model, solution, design, type) {
+  if (is_cox(model) && type == "link") {
+    return(glm_eta(solution, design))
+  }
   if (!is_glm(model)) {
     means <- predict_learner(model$learner, solution, design, model$family)
     link <- stats::make.link(model$family$link)$linkfun

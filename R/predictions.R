@@ -51,7 +51,8 @@ model_tables <- function(sample, wanted, predictor, data) {
   if (!is.null(predictor$inputs %||% predictor$column)) {
     return(list(frame))
   }
-  lapply(c("source", "target"), function(name) {
+  both <- length(wanted) == nrow(sample$rows)
+  lapply(c("source", if (both) "target"), function(name) {
     rows <- which(sample$rows$in_source == (name == "source"))
     table <- data[[name]]$table
     others <- !names(table) %in% c(names(frame), sample$hidden)

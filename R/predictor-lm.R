@@ -30,7 +30,8 @@ predictor_lm <- function(model) {
     trainer = if (refittable) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
     },
-    spread = family_spread(family$family)
+    spread = family_spread(family$family),
+    equation = if (refittable) link_equation(stats::coef(model), family$link)
   )
 }
 

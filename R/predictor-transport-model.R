@@ -1,10 +1,11 @@
 #' A tailored model
 #' @param model A `transport_model`.
+#' @param horizon Number or `NULL`.
 #' @return A predictor.
 #' @noRd
-predictor_transport_model <- function(model) {
-  check_format(model)
-  own <- model$weighting$sample
+predictor_transport_model <- function(model, horizon = NULL) {
+  model <- at_horizon(check_format(model), horizon)
+  refittable <- !is.null(model$weighting$sample) && is.null(model$imputations)
   new_predictor(
     paste(
       if (model$tailor > 0 || isTRUE(model$auto)) "tailored" else "unweighted",
@@ -16,16 +17,48 @@ predictor_transport_model <- function(model) {
     response = left_side(model$formula),
     binary = model$outcome$binary,
     classes = model$outcome$classes,
-    event = model$outcome$event,
+    event = if (!isTRUE(model$outcome$censored)) model$outcome$event,
     trained_as = model$prototypes,
     rowwise = TRUE,
+    caveat = if (is.null(model$weighting$sample)) {
+      paste(
+        "none. A stripped model cannot tell if it was trained on some of these",
+        "rows; if it was, this is too optimistic"
+      )
+    },
     trained_on = function(sample, given) own_rows(model, sample),
-    trainer = if (!is.null(own)) {
+    trainer = if (refittable) {
       function(settings) tailored_trainer(model, settings$threads)
     },
     memorises = learner_kind(model_learner(model))$memorises,
-    spread = family_spread(model$family$distribution)
+    spread = family_spread(model$family$distribution),
+    equation = model_equation(model, model$family$horizon)
   )
+}
+
+#' A Cox model can predict for any horizon, and another learner for its own
+#' @inheritParams predictor_transport_model
+#' @return The model, predicting for that horizon.
+#' @noRd
+at_horizon <- function(model, horizon) {
+  if (!is_cox(model)) {
+    if (!is.null(horizon) && isTRUE(horizon != model$outcome$horizon)) {
+      refuse("argument", "This model predicts only for the horizon that it was
+                          fitted to, which is {model$outcome$horizon}.")
+    }
+    return(model)
+  }
+  horizon <- horizon %||% model$family$horizon %||% refuse_without_horizon()
+  check_follow_up(
+    horizon,
+    model$tailored$solution$baseline$time,
+    "the model's source"
+  )
+  model$family$horizon <- horizon
+  if (!is.null(model$imputations)) {
+    model$imputations <- lapply(model$imputations, at_horizon, horizon)
+  }
+  model
 }
 
 own_rows <- function(model, sample) {
@@ -36,13 +69,14 @@ own_rows <- function(model, sample) {
   }
   columns <- intersect(names(own$frame), names(sample$frame))
   if (
-    identical(own$rows$y, sample$rows$y) &&
+    identical(exact_outcome(own), exact_outcome(sample)) &&
       identical(own$frame[columns], sample$frame[columns])
   ) {
     return(seq_len(nrow(own$rows)))
   }
-  fitted <- stats::predict(model, own$frame)[own$rows$in_source]
-  match_training_rows(sample, fitted, own$rows$y[own$rows$in_source])
+  source <- own$rows$in_source
+  fitted <- stats::predict(model, own$frame)[source]
+  match_training_rows(sample, fitted, exact_outcome(own)[source])
 }
 
 #' Refit the weights, tune and fit, as the model specified
@@ -56,7 +90,10 @@ tailored_trainer <- function(model, threads) {
   learner <- model_learner(model)
   tailor <- if (isTRUE(model$auto)) "auto" else model$tailor
   design <- encode(model$encoding, sample$frame)
-  task <- new_task(sample, design, sample$rows$y, model$family, threads)
+  # Tuning keeps the horizon of the fit, whichever one is judged.
+  family <- model$family
+  family$horizon <- if (is_cox(model)) model$outcome$horizon
+  task <- new_task(sample, design, sample$rows$y, family, threads)
   amount <- row_weights(sample)
   list(
     rows = nrow(sample$rows),
@@ -67,7 +104,7 @@ tailored_trainer <- function(model, threads) {
       weights <- if (identical(tailor, 0) && !needs_tuning(learner)) {
         1 + 0 * multipliers
       } else {
-        refit_weights(weighting$weighter, row_weights)
+        refit_weights(weighting, row_weights)
       }
       tune_and_fit(learner, task, weights, row_weights, tailor)
     },
@@ -75,60 +112,10 @@ tailored_trainer <- function(model, threads) {
   )
 }
 
-refit_weights <- function(weighter, row_weights) {
-  weights <- weighter(row_weights)$weights
-  if (anyNA(weights)) {
-    refuse("convergence", c(
-      "The weights could not be refitted without a fold.",
-      i = "Use more {.arg folds}, fewer terms in {.arg adjust}, or another
-           {.arg method}."
-    ))
-  }
+# Where a fold takes a rare level's only source rows, exact balance is
+# impossible. The whole sample's weights serve there: they use no outcome.
+refit_weights <- function(weighting, row_weights) {
+  weights <- weighting$weighter(row_weights)$weights
+  weights[, is.na(colSums(weights))] <- weighting$result$weights
   weights
-}
-
-# The user's `method`, or else a fit's own, or else the default.
-evaluation_method <- function(method, model) {
-  if (is.null(method) && inherits(model, "transport_model")) {
-    return(new_method(model$weighting$method, model$weighting$options))
-  }
-  method %||% "logistic"
-}
-
-#' A fit's own tables, with any that the user gave in their place
-#' @inheritParams transport_performance
-#' @return A `transport_data`.
-#' @noRd
-evaluation_data <- function(model, source, target, data) {
-  given <- !is.null(data) ||
-    inherits(source, "transport_data") ||
-    (!is.null(source) && !is.null(target))
-  if (given || !inherits(model, "transport_model")) {
-    return(resolve_data(source, target, data))
-  }
-  data <- sample_data(stored_sample(model$weighting))
-  tables <- Filter(Negate(is.null), list(source = source, target = target))
-  # With its own tables, a second copy of the stacked columns is not needed.
-  if (length(tables) == 0L) {
-    data$stacked <- model$weighting$sample$frame
-  }
-  for (name in names(tables)) {
-    plain <- !data$nested &&
-      all(vapply(
-        data[[name]]$roles,
-        function(role) {
-          all(data[[name]]$table[[role]] == 1)
-        },
-        TRUE
-      ))
-    if (!plain) {
-      refuse("argument", c(
-        "The fit's {name} is part of a cohort, or has weights, counts or
-         clusters, which a plain table would lose.",
-        i = "Describe the new design in full with {.arg data}."
-      ))
-    }
-    data[[name]] <- new_part(as_table(tables[[name]], name), name)
-  }
-  data
 }

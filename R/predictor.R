@@ -2,9 +2,10 @@
 # knows one kind.
 
 #' @param model The user's `model`.
+#' @param horizon Number or `NULL`.
 #' @return A predictor, from `new_predictor()`.
 #' @noRd
-as_predictor <- function(model) {
+as_predictor <- function(model, horizon = NULL) {
   if (is.character(model)) {
     return(predictor_column(check_column_name(model)))
   }
@@ -12,7 +13,9 @@ as_predictor <- function(model) {
     return(predictor_function(model))
   }
   adapters <- list(
-    transport_model = predictor_transport_model,
+    transport_model = function(x) predictor_transport_model(x, horizon),
+    coxph = function(x) predictor_coxph(x, horizon),
+    survreg = function(x) predictor_survreg(x, horizon),
     lm = predictor_lm,
     ranger = predictor_ranger,
     workflow = predictor_workflow
@@ -40,6 +43,8 @@ as_predictor <- function(model) {
 #'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
 #' @param memorises Flag: as in `new_learner_kind()`.
 #' @param spread Number: as in `implied_model()`.
+#' @param equation From `new_equation()`, or `NULL`.
+#' @param caveat String or `NULL`: what to print if no training row is found.
 #' @noRd
 new_predictor <- function(
   label,
@@ -56,7 +61,9 @@ new_predictor <- function(
   trained_on = function(sample, given) NA,
   trainer = NULL,
   memorises = FALSE,
-  spread = 0
+  spread = 0,
+  equation = NULL,
+  caveat = NULL
 ) {
   as.list(environment())
 }
@@ -89,6 +96,9 @@ predictor_other <- function(model) {
     ))
   }
   formula <- model_formula(model)
+  if (!is.null(formula) && is_survival(left_side(formula))) {
+    refuse_survival_model()
+  }
   new_predictor(
     class(model)[1L],
     function(newdata) {
@@ -123,7 +133,7 @@ model_formula <- function(model) {
 
 #' The outcome's expression, from the model or from `outcome`
 #' @param predictor A predictor.
-#' @param outcome String or `NULL`.
+#' @param outcome The user's.
 #' @param data A `transport_data`.
 #' @return A frozen one-sided formula.
 #' @noRd
@@ -135,6 +145,9 @@ resolve_response <- function(predictor, outcome, data) {
       i = "Name the source's column with {.arg outcome}, on the scale that the
            model predicts."
     ))
+  }
+  if (inherits(outcome, "formula")) {
+    return(freeze_expression(outcome, data))
   }
   transformed <- is.call(own[[2L]])
   if (is.null(outcome) || (transformed && outcome %in% all.vars(own))) {

@@ -21,7 +21,7 @@ print_wrapped <- function(text, label) {
   indent <- nchar(label)
   writeLines(strwrap(
     text,
-    width = max(getOption("width") - indent, 20L),
+    width = max(getOption("width"), indent + 20L),
     initial = label,
     prefix = strrep(" ", indent)
   ))

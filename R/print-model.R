@@ -33,9 +33,11 @@ print.summary.transport_model <- function(x, ...) {
 
 print_model <- function(x, columns, level = 0.95) {
   check_format(x)
-  print_title("Model tailored to the target")
+  print_title(
+    if (x$tailor > 0) "Model tailored to the target" else "Unweighted model"
+  )
   print_fields(model_fields(x))
-  if (is_glm(x)) {
+  if (!is.null(x$tailored$vcov)) {
     tailored <- tidy(x, conf.level = level)
     print_table(c(
       list(Term = tailored$term),
@@ -63,15 +65,15 @@ print_model <- function(x, columns, level = 0.95) {
 }
 
 model_fields <- function(x) {
+  family <- if (is_cox(x)) {
+    "Cox model; log hazard ratios"
+  } else {
+    sprintf("%s, %s link", x$family$distribution, x$family$link)
+  }
   tuned <- vapply(x$tailored$tuned, format, "", digits = 3L)
   c(
-    Model = sprintf(
-      "%s (%s, %s link)",
-      code_text(x$formula),
-      x$family$distribution,
-      x$family$link
-    ),
-    Learner = if (!is_glm(x)) {
+    Model = sprintf("%s (%s)", code_text(x$formula), family),
+    Learner = if (!is_glm(x) && !is_cox(x)) {
       toString(c(
         learner_text(x$learner),
         sprintf("%s = %s", names(tuned), tuned)

@@ -20,26 +20,28 @@ print_performance <- function(x, cells, extra = NULL) {
   print_fields(x$fields)
   labels <- label_columns(x, cells)
   print_table(c(labels, estimate_columns(x, cells), extra), length(labels))
-  print_fields(c(
-    weighting_fields(x$weighting),
-    Intervals = switch(
-      x$inference,
-      influence = "from influence values",
-      bootstrap = paste(
-        "from",
-        count_text(NROW(x$draws)),
-        "bootstrap replicates"
-      )
-    )
-  ))
-  print_notes(c(
-    weighting_notes(x$weighting),
+  print_fields(c(weighting_fields(x$weighting), Intervals = interval_method(x)))
+  print_notes(c(weighting_notes(x$weighting), performance_notes(x)))
+  invisible(x)
+}
+
+interval_method <- function(x) {
+  switch(
+    x$inference,
+    influence = "from influence values",
+    bootstrap = paste("from", count_text(NROW(x$draws)), "bootstrap replicates")
+  )
+}
+
+performance_notes <- function(x) {
+  c(
     x$notes,
-    if (isFALSE(x$predicts_target)) {
+    if (identical(x$weighting$size$kind, "published table")) {
+      "Only what the table shows of the target is matched."
+    } else if (isFALSE(x$predicts_target)) {
       "The target has no predictions: `adjust` alone accounts for their shift."
     }
-  ))
-  invisible(x)
+  )
 }
 
 label_columns <- function(x, cells) {

@@ -8,7 +8,10 @@ print.transport_weights <- function(x, ...) {
 }
 
 outcome_text <- function(outcome) {
-  if (!outcome$binary) {
+  if (!is.null(outcome$horizon)) {
+    return(sprintf("%s (event by time %s)", outcome$label, outcome$horizon))
+  }
+  if (!outcome$binary || isTRUE(outcome$censored)) {
     return(outcome$label)
   }
   sprintf(
@@ -35,7 +38,7 @@ validation_text <- function(validation) {
 weighting_fields <- function(x) {
   size <- x$size
   if (size$alone) {
-    return(c(Rows = count_text(size$source)))
+    return(c(Rows = count_text(size$source), Imputed = imputed_text(x)))
   }
   c(
     Rows = paste0(
@@ -44,6 +47,7 @@ weighting_fields <- function(x) {
       if (size$nested) " in a cohort of " else " and ",
       count_text(size$target),
       if (!size$nested) " target",
+      sprintf(" (a %s)", size$kind),
       if (size$clusters > 0L) {
         paste(";", count_text(size$clusters), "clusters")
       }
@@ -65,8 +69,20 @@ weighting_fields <- function(x) {
     Trimmed = if (!is.null(x$trim)) {
       sprintf("%s capped at the %s quantile", rows_text(x$capped), x$trim)
     },
-    Overlap = overlap_text(x)
+    Censoring = x$censoring,
+    Overlap = overlap_text(x),
+    Imputed = imputed_text(x)
   )
+}
+
+imputed_text <- function(x) {
+  if (!is.null(x$imputed)) {
+    paste(
+      x$imputed,
+      "times, pooled by Rubin's rules. Weights, tuning and overlap figures are",
+      "those of the first imputation."
+    )
+  }
 }
 
 overlap_text <- function(x) {

@@ -1,75 +1,135 @@
-# A tailored GLM's coefficients, and their variance.
+# A tailored model's coefficients, and their variance.
 
-#' Each row's influence on each coefficient, through the weights too
-#' @param fit From `fit_glm()`, with one column.
 #' @param weighting From `weigh_sample()`.
-#' @param tailor Number: the power of the weights.
-#' @return A matrix, rows by coefficients.
+#' @param power Number: the power of the weights.
+#' @return The weights of the final fit, as one column.
 #' @noRd
-coefficient_influence <- function(fit, weighting, tailor) {
-  sensitivity <- glm_sensitivity(fit)
-  through_weights <- weighting$weighted$pullback()
-  amount <- row_weights(weighting$sample)
-  weights <- drop(weighting$weighted$weights)
-  fit_weights <- drop(fit$weights)
-  weight_slope <- ifelse(
-    weights > 0,
-    tailor * fit_weights / weights,
-    (tailor == 1) * amount
-  )
-  gradients <- uncentering(fit$columns[[1L]])
-  vapply(
-    seq_len(nrow(gradients)),
-    function(j) {
-      change <- sensitivity(gradients[j, ])
-      indirect <- if (tailor > 0) through_weights(change * weight_slope) else 0
-      change * fit_weights + amount * indirect
-    },
-    amount
-  )
+fitting_weights <- function(weighting, power) {
+  sample <- weighting$sample
+  row_weights(sample) *
+    tailoring_weights(weighting$weighted$weights, sample$rows$in_source, power)
 }
 
-#' Fit the model at one power of the weights, with its sandwich variance
+#' Each row's influence on each coefficient, through the weights too
+#' @param change A function of a coefficient's position: its derivative in each
+#'   row's fitting weight.
+#' @param count Number of coefficients.
+#' @param fit_weights Double, by row.
+#' @inheritParams fitting_weights
+#' @return A matrix, rows by coefficients.
+#' @noRd
+coefficient_influence <- function(
+  change,
+  count,
+  fit_weights,
+  weighting,
+  power
+) {
+  through_weights <- if (power > 0) {
+    weighting$weighted$pullback()
+  } else {
+    held_fixed()
+  }
+  amount <- row_weights(weighting$sample)
+  weights <- drop(weighting$weighted$weights)
+  weight_slope <- ifelse(
+    weights > 0,
+    power * fit_weights / weights,
+    (power == 1) * amount
+  )
+  influence <- function(j) {
+    direct <- change(j)
+    direct * fit_weights + amount * through_weights(direct * weight_slope)
+  }
+  vapply(seq_len(count), influence, amount)
+}
+
+#' Fit a GLM at one power of the weights, with its sandwich variance
 #' @inheritParams finish_learner
-#' @return A list: `coefficients` (`NA` if dropped), `vcov`, `df`, the names of
-#'   the `infinite` ones, whether it is `saturated`, why its weights leave its
-#'   intervals `withheld`, and the `solution` that predicts.
+#' @return As `summarise_coefficients()`.
 #' @noRd
 estimate_coefficients <- function(learner, task, weighting, choice) {
-  sample <- task$sample
   design <- task$design
-  weights <- row_weights(sample) *
-    tailoring_weights(
-      weighting$weighted$weights,
-      sample$rows$in_source,
-      choice$power
-    )
+  weights <- fitting_weights(weighting, choice$power)
   fit <- check_tailored(
     fit_glm(design, task$y, weights, task$family, task$threads)
   )
   column <- fit$columns[[1L]]
-  coefficients <- drop(uncentering(column) %*% column$centered)
+  gradients <- uncentering(column)
+  coefficients <- drop(gradients %*% column$centered)
   coefficients[!seq_along(coefficients) %in% column$kept] <- NA
-  infinite <- infinite_coefficients(column, design)
-  spread <- influence_variance(
-    coefficient_influence(fit, weighting, choice$power),
-    sample
+  sensitivity <- glm_sensitivity(fit)
+  change <- function(j) sensitivity(gradients[j, ])
+  pull <- function(j) {
+    direction <- column$root %*% crossprod(column$root, gradients[j, ])
+    drop(weights) * cpp_design_product(design, column$center, direction)
+  }
+  summarise_coefficients(
+    stats::setNames(coefficients, design$names),
+    coefficient_influence(
+      change,
+      nrow(gradients),
+      drop(weights),
+      weighting,
+      choice$power
+    ),
+    infinite = infinite_coefficients(column, design),
+    lone = vapply(
+      seq_len(nrow(gradients)),
+      \(j) rests_on_one_row(pull(j)),
+      TRUE
+    ),
+    # With a coefficient a row, residuals say nothing about the variance.
+    saturated = length(column$kept) >= effective_size(weights) - 1e-6,
+    solution = column[c("center", "centered", "null_space")],
+    weighting,
+    choice$power
   )
-  # With a coefficient a row, residuals say nothing about the variance.
-  saturated <- length(column$kept) >= effective_size(fit$weights) - 1e-6
-  withheld <- if (choice$power > 0) weighting$result$withheld[["weighting"]]
-  unknown <- is.na(coefficients) | infinite | saturated | !is.null(withheld)
+}
+
+#' @param coefficients Named doubles; `NA` if dropped.
+#' @param influence From `coefficient_influence()`.
+#' @param infinite,lone Logical, by coefficient.
+#' @param saturated Flag: whether the rows are too few for any variance.
+#' @param solution What predicts.
+#' @inheritParams fitting_weights
+#' @return A list of those, with `vcov`, `df`, and why the weights leave the
+#'   intervals `withheld`.
+#' @noRd
+summarise_coefficients <- function(
+  coefficients,
+  influence,
+  infinite,
+  lone,
+  saturated,
+  solution,
+  weighting,
+  power
+) {
+  spread <- influence_variance(influence, weighting$sample)
+  withheld <- if (power > 0) weighting$result$withheld[["weighting"]]
+  unknown <- is.na(coefficients) |
+    infinite |
+    lone |
+    saturated |
+    !is.null(withheld)
   spread$vcov[unknown, ] <- spread$vcov[, unknown] <- NA
-  dimnames(spread$vcov) <- list(design$names, design$names)
+  dimnames(spread$vcov) <- list(names(coefficients), names(coefficients))
   list(
-    coefficients = stats::setNames(coefficients, design$names),
+    coefficients = coefficients,
     vcov = spread$vcov,
     df = spread$df,
-    infinite = design$names[infinite],
+    infinite = names(coefficients)[infinite],
+    lone = names(coefficients)[lone & !infinite & !saturated],
     saturated = saturated,
     withheld = withheld,
-    solution = column[c("center", "centered", "null_space")]
+    solution = solution
   )
+}
+
+# Such a row is fitted exactly, so its residual hides the coefficient's error.
+rests_on_one_row <- function(pull) {
+  isTRUE(max(pull^2, na.rm = TRUE) > 0.8 * sum(pull^2, na.rm = TRUE))
 }
 
 # Under separation, the coefficients whose drift moves some prediction.

@@ -52,3 +52,27 @@ settle_family <- function(family, sample) {
   }
   family
 }
+
+#' @param settings The checked arguments of `transport_model()`.
+#' @param sample A sample with its outcome.
+#' @return A list of the `learner` and the `family` that suit the outcome.
+#' @noRd
+settle_learner <- function(settings, sample) {
+  learner <- settings$learner
+  family <- settings[["family"]]
+  if (isTRUE(sample$outcome$censored)) {
+    cox <- learner$name == "glm"
+    if (!is.null(family)) {
+      refuse("argument", "A censored outcome takes no {.arg family}.")
+    }
+    if (
+      is.null(settings$horizon) && (!cox || identical(settings$tailor, "auto"))
+    ) {
+      refuse_without_horizon()
+    }
+    if (cox) {
+      return(list(new_learner("cox"), cox_family(settings$horizon)))
+    }
+  }
+  list(learner, settle_family(family, sample))
+}

@@ -41,9 +41,13 @@ tailoring_powers <- function(tailor) {
 try_powers <- function(learner, task, weights, amount, powers) {
   in_source <- task$sample$rows$in_source
   fold <- inner_folds(task$sample, in_source & amount > 0)
+  worth <- amount *
+    weights *
+    drop(censoring_weights(task$sample, cbind(amount)))
+  amount <- drop(learning_weights(learner, task, cbind(amount)))
   lapply(powers, function(power) {
     fitting <- amount * tailoring_weights(cbind(weights), in_source, power)
-    trial <- tune_learner(learner, task, drop(fitting), amount * weights, fold)
+    trial <- tune_learner(learner, task, drop(fitting), worth, fold)
     c(trial, power = power)
   })
 }
@@ -61,13 +65,21 @@ fit_tailored <- function(learner, task, weights, row_weights, choice) {
   )
   fits <- learner_kind(learner)$train(
     task,
-    row_weights * per_row,
+    learning_weights(learner, task, row_weights) * per_row,
     choice$options
   )
   if (learner$name == "glm") {
     check_tailored(list(columns = fits))
   }
   fits
+}
+
+# A Cox model uses censored rows itself.
+learning_weights <- function(learner, task, row_weights) {
+  if (learner$name == "cox") {
+    return(row_weights)
+  }
+  row_weights * censoring_weights(task$sample, row_weights)
 }
 
 check_tailored <- function(fit) {
@@ -104,6 +116,8 @@ tune_and_fit <- function(learner, task, weights, row_weights, tailor) {
 }
 
 #' Fit the tailored and the unweighted model, and compare them
+#'
+#' A Cox model with no horizon has no error to compare.
 #' @inheritParams try_powers
 #' @param weighting From `weigh_sample()`.
 #' @param tailor From `check_tailor()`.
@@ -111,17 +125,33 @@ tune_and_fit <- function(learner, task, weights, row_weights, tailor) {
 #' @noRd
 tailor_model <- function(learner, task, weighting, tailor) {
   powers <- tailoring_powers(tailor)
-  trials <- try_powers(
-    learner,
-    task,
-    weighting$result$weights,
-    row_weights(task$sample),
-    union(powers, 0)
-  )
+  trials <- if (learner$name == "cox" && is.null(task$family$horizon)) {
+    lapply(union(powers, 0), function(power) {
+      list(
+        power = power,
+        error = NA_real_,
+        table = data.frame(error = NA_real_)
+      )
+    })
+  } else {
+    amount <- row_weights(task$sample)
+    try_powers(
+      learner,
+      task,
+      weighting$result$weights,
+      amount,
+      union(powers, 0)
+    )
+  }
   tuned <- length(powers) > 1L || needs_tuning(learner)
   chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]
   unweighted <- trials[[match(0, union(powers, 0))]]
-  finish <- if (learner$name == "glm") estimate_coefficients else finish_learner
+  finish <- switch(
+    learner$name,
+    glm = estimate_coefficients,
+    cox = estimate_cox,
+    finish_learner
+  )
   tailored <- finish(learner, task, weighting, chosen)
   list(
     tailor = chosen$power,
@@ -177,9 +207,10 @@ tailoring_payoff <- function(chosen, unweighted, weighting) {
   change <- (y - chosen$held_out)^2 - (y - unweighted$held_out)^2
   change <- change - (chosen$error - unweighted$error)
   change[!sample$rows$in_source] <- 0
+  seen <- drop(censoring_weights(sample))
   amount <- row_weights(sample)
   weights <- weighting$result$weights
-  slope <- amount * change / sum(amount * weights)
+  slope <- amount * seen * change / sum(amount * seen * weights)
   influence <- weights * slope + amount * weighting$weighted$pullback()(slope)
   spread <- influence_variance(cbind(influence), sample)
   list(

@@ -190,6 +190,9 @@ fitted.transport_model <- function(object, ...) {
 #' @rdname transport_model-methods
 #' @export
 residuals.transport_model <- function(object, ...) {
+  if (isTRUE(object$outcome$censored)) {
+    refuse("outcome", "A censored outcome has no residuals on its own scale.")
+  }
   fitted <- stats::fitted(object, ...)
   sample <- object$weighting$sample
   spread_source(sample$rows$y, sample) - fitted
@@ -205,8 +208,10 @@ augment.transport_model <- function(x, newdata = NULL, ...) {
   }
   table <- weighted_source(x$weighting)
   table$.fitted <- predict(x, table)
-  table$.resid <- x$weighting$sample$rows$y[seq_len(nrow(table))] -
-    table$.fitted
+  if (!isTRUE(x$outcome$censored)) {
+    y <- x$weighting$sample$rows$y
+    table$.resid <- y[seq_len(nrow(table))] - table$.fitted
+  }
   table
 }
 

@@ -61,6 +61,7 @@
 #' @param adjust A one-sided formula: the terms of the participation model. The
 #'   default is `standardize`, whose covariates are added in any case.
 #' @param standardize A one-sided formula, or `NULL` for crude accuracy.
+#' @param method As in [transport_weights()].
 #' @param prevalence A number between 0 and 1, or `NULL`.
 #' @param sampling `"cohort"` if people entered the source regardless of their
 #'   disease, `"case_control"` if not, or `NULL` if it need not be known.
@@ -75,8 +76,8 @@
 #'   `"npv"`, `"lr_positive"` and `"lr_negative"`; all by default.
 #' @param estimator Strings among `"weighting"`, `"doubly_robust"`, `"outcome"`
 #'   and `"naive"`. The default is weighting, beside naive.
-#' @param outcome_model A one-sided formula, or `NULL` for the terms of
-#'   `adjust`.
+#' @param outcome_model A one-sided formula, a [learner][learners], or `NULL` for
+#'   the terms of `adjust`.
 #' @return An object of class `transport_performance`; see
 #'   [transport_performance-methods].
 #' @seealso `vignette("diagnostic-tests")`
@@ -151,8 +152,12 @@ transport_accuracy <- function(
   )
   data <- resolve_data(source, target, data, needs_target = FALSE)
   check_combination(settings)
-  data <- with_given_weights(data, settings$method)
-  evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
+  settings <- suit_target(settings, data)
+  analyse <- function(data) {
+    data <- with_given_weights(data, settings$method)
+    evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
+  }
+  pool_performances(map_imputations(analyse, imputations(data)))
 }
 
 check_accuracy_formula <- function(formula) {

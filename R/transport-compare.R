@@ -16,7 +16,8 @@
 #' @param models A list of 2 to 50 candidates, best named. Each is a two-sided
 #'   formula, a [learner][learners], or anything that [transport_performance()]
 #'   takes as `model`. Or one [transport_model()], to compare it with its
-#'   unweighted form. Fits bring their own tables unless others are given.
+#'   unweighted form. Fits bring their own tables, if they agree, unless others
+#'   are given.
 #' @param metrics As in [transport_performance()]. The first decides the order.
 #'   Losses are best when low, calibration when near its ideal, and the rest
 #'   when high.
@@ -69,6 +70,8 @@ transport_compare <- function(
   event = NULL,
   threshold = NULL,
   by = NULL,
+  horizon = NULL,
+  censoring = NULL,
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
@@ -94,61 +97,78 @@ transport_compare <- function(
   }
   fits <- Filter(function(x) inherits(x, "transport_model"), models)
   settings <- performance_settings(environment(), c(fits, list(NULL))[[1L]])
+  if ("model_based" %in% settings$estimator) {
+    refuse("argument", "{.val model_based} judges each model by its own claims,
+                        so it cannot compare them.")
+  }
   fitting <- list(
     formula = formula,
     family = family,
     tailor = check_tailor(tailor)
   )
+  check_same_tables(fits, source, target, data)
   data <- evaluation_data(widest_fit(fits), source, target, data)
-  predictors <- candidate_predictors(models, data, fitting, settings)
-  data <- with_given_weights(data, settings$method)
-  judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
-  new_comparison(stats::setNames(judged, names(models)), reference)
+  settings <- suit_target(settings, data)
+  analyse <- function(data, ...) {
+    predictors <- candidate_predictors(list(...), data, fitting, settings)
+    data <- with_given_weights(data, settings$method)
+    judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
+    stats::setNames(judged, names(predictors))
+  }
+  fitting$names <- names(models)
+  by_model <- lapply(unname(models), imputed_models, data)
+  new_comparison(
+    do.call(map_imputations, c(list(analyse, imputations(data)), by_model)),
+    reference
+  )
 }
 
-#' @param judged A named list of what `judge_model()` gives.
+#' @param judged For each imputation, a named list of what `judge_model()`
+#'   gives.
 #' @param reference String or `NULL`.
 #' @noRd
 new_comparison <- function(judged, reference) {
-  ranks <- model_ranks(judged)
+  results <- lapply(stats::setNames(nm = names(judged[[1L]])), function(name) {
+    pool_performances(lapply(judged, function(x) x[[name]]$result))
+  })
+  ranks <- model_ranks(results, judged[[1L]][[1L]]$metrics)
   ranked <- order(ranks[1L, ])
-  judged <- judged[ranked]
-  reference <- reference %||% names(judged)[1L]
-  results <- lapply(judged, `[[`, "result")
+  results <- results[ranked]
+  reference <- reference %||% names(results)[1L]
   weighting <- results[[1L]]$weighting
   weighting$overlap$largest_row <- NULL
   weighting$overlap$alarms <- unique(unlist(
     lapply(results, function(x) x$weighting$overlap$alarms),
     use.names = FALSE
   ))
-  differences <- lapply(judged, function(x) {
-    subtract_estimates(
-      x$inferred,
-      judged[[reference]]$inferred,
-      weighting$sample
-    )
-  })
+  difference <- function(name) {
+    pool_cells(lapply(judged, function(x) {
+      sample <- x[[name]]$result$weighting$sample
+      subtract_estimates(x[[name]]$inferred, x[[reference]]$inferred, sample)
+    }))$cells
+  }
   new_result(
     list(
       models = results,
       ranks = ranks[, ranked, drop = FALSE],
       reference = reference,
-      differences = differences,
+      differences = lapply(stats::setNames(nm = names(results)), difference),
       weighting = weighting
     ),
     "transport_comparison"
   )
 }
 
-#' @inheritParams new_comparison
+#' @param results A named list of `transport_performance`.
+#' @param metrics From `expand_metrics()`.
 #' @return An integer matrix, cells by models; `NA` where there is no estimate.
 #' @noRd
-model_ranks <- function(judged) {
+model_ranks <- function(results, metrics) {
   shortfall <- function(x) {
-    cells <- x$inferred$cells
-    ideal <- vapply(x$metrics[cells$id], `[[`, 0, "ideal", USE.NAMES = FALSE)
+    cells <- x$cells
+    ideal <- vapply(metrics[cells$id], `[[`, 0, "ideal", USE.NAMES = FALSE)
     ifelse(is.finite(ideal), abs(cells$raw - ideal), -sign(ideal) * cells$raw)
   }
-  shortfalls <- signif(do.call(cbind, lapply(judged, shortfall)), 10L)
+  shortfalls <- signif(do.call(cbind, lapply(results, shortfall)), 10L)
   t(apply(shortfalls, 1L, rank, na.last = "keep", ties.method = "min"))
 }

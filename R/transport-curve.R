@@ -56,9 +56,6 @@ transport_curve <- function(
   level <- check_level(level %||% x$level)
   at <- check_positions(at, x$outcome$binary)
 
-  sample <- stored_sample(x$weighting)
-  points <- kind$points(evaluation_cases(sample, sample$rows$prediction), at)
-  metrics <- expand_metrics(points$metrics, points$at)
   headline <- x$cells$estimator[1L]
   if (!x$predicts_target && estimator_models(headline) != "none") {
     headline <- "weighting"
@@ -66,7 +63,15 @@ transport_curve <- function(
   if (type == "calibration" && headline == "model_based") {
     refuse("argument", "The model-based estimator assumes perfect calibration.")
   }
-  cells <- curve_cells(restore_analysis(x, metrics, headline, threads))
+  trace <- function(x) {
+    sample <- stored_sample(x$weighting)
+    points <- kind$points(evaluation_cases(sample, sample$rows$prediction), at)
+    # Every imputation takes the first one's positions.
+    at <<- points$at
+    metrics <- expand_metrics(points$metrics, at)
+    curve_cells(restore_analysis(x, metrics, headline, threads))
+  }
+  cells <- pool_cells(lapply(imputations(x), trace))$cells
   notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")
   for (text in notes) {
     caution("estimate", text)

@@ -21,9 +21,31 @@
 #' tables is one cluster. Intervals need at least 2 clusters a table and are
 #' unreliable below about 10.
 #'
-#' @param source A data frame with covariates and outcomes.
-#' @param target A data frame with covariates. An outcome column is never read.
-#'   `NULL` only for a sample's own [transport_accuracy()].
+#' @section A survey as target:
+#' `target` can be a design from `survey::svydesign()`, `svrepdesign()` or
+#' `calibrate()`, here or in any function. Its weights are used throughout, and
+#' the target's part of each variance is the survey package's, with its strata,
+#' clusters, replicate weights and options for a lone sampling unit. Restrict it
+#' with `subset()`. The bootstrap is refused, because it would ignore the
+#' design.
+#'
+#' @section Imputed tables:
+#' `source`, `target` or `cohort` can be a `mids` object from `mice::mice()`,
+#' here or in any function but [transport_weights()]. The analysis runs in each
+#' imputation and is pooled by Rubin's rules. Impute two tables separately and
+#' equally often; include the outcome when imputing the source, and never the
+#' target's. Results describe the model as it would do with complete covariates.
+#' Since imputed values have seen their row's outcome, cross-validation is
+#' slightly optimistic where much is missing.
+#'
+#' A pooled GLM predicts from its pooled coefficients, and any other learner by
+#' its mean prediction. `weights()`, `augment()` and the overlap figures are
+#' those of the first imputation; `$imputations` has each one's result.
+#'
+#' @param source A data frame with covariates and outcomes, or a `mids` object.
+#' @param target A data frame with covariates, a `mids` object, a survey design
+#'   or a [target_summary()]. An outcome column is never read. `NULL` only for a
+#'   sample's own [transport_accuracy()].
 #' @param source_weights,target_weights,weights String or `NULL`: the column of
 #'   sampling weights.
 #' @param target_counts String or `NULL`: the target's column of whole-number
@@ -60,32 +82,62 @@ transport_data <- function(
   if (missing(source) || missing(target)) {
     refuse_absent_table()
   }
-  cluster <- cluster_columns(cluster)
-  source <- new_part(
-    as_table(source, "source"),
-    "source",
+  roles <- design_roles(
+    target,
+    cluster_columns(cluster),
+    cluster,
     list(
-      weight = check_column_name(source_weights),
-      cluster = cluster$source
-    )
-  )
-  if (is.null(target)) {
-    # A sample that is its own target is a cohort with no other rows.
-    none <- new_part(slice_frame(source$table, integer()), "target")
-    return(new_data(source, none, nested = TRUE))
-  }
-  new_data(
-    source,
-    new_part(
-      as_table(target, "target"),
-      "target",
-      list(
+      source = list(weight = check_column_name(source_weights)),
+      target = list(
         weight = check_column_name(target_weights),
-        count = check_column_name(target_counts),
-        cluster = cluster$target
+        count = check_column_name(target_counts)
       )
     )
   )
+  join_imputations(map_imputations(
+    function(source, target) {
+      source <- new_part(as_table(source, "source"), "source", roles$source)
+      if (is.null(target)) {
+        # A sample that is its own target is a cohort with no other rows.
+        none <- new_part(slice_frame(source$table, integer()), "target")
+        return(new_data(source, none, nested = TRUE))
+      }
+      new_data(source, target_part(target, source, roles$target))
+    },
+    completed_tables(source),
+    completed_tables(target)
+  ))
+}
+
+describes_itself <- function(target) {
+  is_survey(target) || inherits(target, "transport_summary")
+}
+
+# A survey or a published table brings its own weights and clusters.
+design_roles <- function(target, columns, cluster, roles) {
+  roles$source$cluster <- columns$source
+  if (!describes_itself(target) || !is.null(names(cluster))) {
+    roles$target$cluster <- columns$target
+  }
+  if (describes_itself(target) && length(unlist(roles$target)) > 0L) {
+    refuse("argument", "A survey design or a published table takes no weights,
+                        counts or clusters beside its own.")
+  }
+  roles
+}
+
+#' @param target The user's target.
+#' @param source The source's part.
+#' @inheritParams new_part
+#' @noRd
+target_part <- function(target, source, roles = list()) {
+  if (is_survey(target)) {
+    survey_part(target)
+  } else if (inherits(target, "transport_summary")) {
+    summary_part(target, source)
+  } else {
+    new_part(as_table(target, "target"), "target", roles)
+  }
 }
 
 #' @rdname transport_data
@@ -105,11 +157,15 @@ transport_cohort <- function(
   if (missing(in_source) || is.null(check_column_name(in_source))) {
     refuse_argument("in_source", "the name of a column, in quotes")
   }
-  cohort <- as_table(cohort, "cohort")
   roles <- list(
     weight = check_column_name(weights),
     cluster = check_column_name(cluster)
   )
+  cohorts <- lapply(completed_tables(cohort), as_table, "cohort")
+  join_imputations(lapply(cohorts, split_cohort, in_source, roles))
+}
+
+split_cohort <- function(cohort, in_source, roles) {
   member <- source_membership(cohort, in_source)
   cohort[[in_source]] <- NULL
   part <- function(rows) {
@@ -121,7 +177,18 @@ transport_cohort <- function(
 #' @export
 print.transport_data <- function(x, ...) {
   describe <- function(part) {
-    roles <- unlist(part$roles)
+    if (!is.null(part$summary)) {
+      return(paste(
+        "a published table of",
+        count_text(part$summary$n),
+        "people"
+      ))
+    }
+    roles <- if (is.null(part$survey)) {
+      unlist(part$roles)
+    } else {
+      c(weight = "a survey")
+    }
     toString(c(
       rows_text(nrow(part$table)),
       sprintf("%ss in %s", names(roles), roles)
@@ -131,6 +198,9 @@ print.transport_data <- function(x, ...) {
   print_fields(stats::setNames(
     c(describe(x$source), describe(x$target)),
     c("Source", if (x$nested) "Others" else "Target")
+  ))
+  print_fields(c(
+    Imputations = if (!is.null(x$imputations)) length(x$imputations)
   ))
   invisible(x)
 }
@@ -216,6 +286,13 @@ refuse_absent_table <- function() {
 }
 
 as_table <- function(x, label) {
+  if (is_survey(x)) {
+    refuse("argument", c(
+      "{.arg {label}} cannot be a survey design; only {.arg target} can.",
+      i = "Give its data frame, and name its weights and clusters in
+           {.fn transport_data} or {.fn transport_cohort}."
+    ))
+  }
   if (!is.data.frame(x)) {
     refuse_argument(label, "a data frame")
   }

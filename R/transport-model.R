@@ -1,9 +1,10 @@
 #' Tailor a prediction model to the target
 #'
-#' Fits a generalised linear model, or another [learner][learners], to the
-#' source. It is weighted by [transport_weights()], so that it fits best where
-#' the target's covariates lie. The unweighted fit, which uses only the source's
-#' sampling weights if it has any, is shown beside it.
+#' Fits a generalised linear model, a Cox model (with Efron's ties) or another
+#' [learner][learners], to the source. It is weighted by [transport_weights()],
+#' so that it fits best where the target's covariates lie. The unweighted fit,
+#' which uses only the source's sampling weights if it has any, is shown beside
+#' it.
 #'
 #' Tailoring helps when the model is misspecified, as most are. If the model is
 #' right, weighting only adds variance. `print()` says which holds here, from
@@ -37,6 +38,10 @@
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
 #'   0/1, logical, or a factor of two levels, whose second level it is (unless
 #'   that reads as "no").
+#' @param horizon Number or `NULL`: for a `Surv(time, status)` outcome, the time
+#'   by which risk is predicted. A Cox model needs it only to be tuned or to say
+#'   whether tailoring paid, and can predict for others.
+#' @inheritParams transport_performance
 #' @param learner A [learner][learners].
 #' @param tailor The power of the weights in the fit: a number from 0 (the
 #'   unweighted model) to 1, or `"auto"` for whichever of 0, 0.25, 0.5, 0.75 and
@@ -66,6 +71,8 @@ transport_model <- function(
   data = NULL,
   family = NULL,
   event = NULL,
+  horizon = NULL,
+  censoring = NULL,
   method = "logistic",
   learner = learner_glm(),
   tailor = 1,
@@ -83,57 +90,96 @@ transport_model <- function(
   settings <- check_settings(method, restrict, trim, na_action, threads)
   settings$tailor <- check_tailor(tailor)
   settings$learner <- check_learner(learner)
-  family <- check_family(family)
-  event <- check_event_argument(event)
-  data <- with_given_weights(
-    resolve_data(source, target, data),
-    settings$method
-  )
-  check_no_smooths(formula)
+  settings$family <- check_family(family)
+  settings$event <- check_event_argument(event)
+  settings$adjust <- check_one_sided(adjust)
+  settings$horizon <- check_horizon(horizon)
+  settings$censoring <- check_one_sided(censoring)
+  settings$call <- match.call()
+  check_plain_terms(formula)
+  data <- resolve_data(source, target, data)
+  settings <- suit_target(settings, data)
+  fit <- function(data) {
+    model <- fit_model(
+      formula,
+      with_given_weights(data, settings$method),
+      settings
+    )
+    # Coefficients can be pooled only if every imputation has the same knots.
+    settings$encoding <<- model$encoding
+    model
+  }
+  pool_models(map_imputations(fit, imputations(data)), data)
+}
 
+#' @param formula The user's.
+#' @param data A `transport_data`.
+#' @param settings The checked arguments of `transport_model()`.
+#' @noRd
+fit_model <- function(formula, data, settings) {
   formula <- freeze_formula(formula, data)
   terms <- right_side(formula)
-  response <- left_side(formula)
+  response <- check_survival(left_side(formula), data)
+  check_survival_arguments(response, settings)
+  outcome <- formula_columns(response)
+  censoring <- formula_freezer(data, outcome)(settings$censoring)
   adjust <- resolve_adjust(
-    check_one_sided(adjust),
+    settings$adjust,
     data,
     terms,
     formula_columns(terms),
-    outcome = formula_columns(response)
+    outcome
   )
   sample <- build_sample(
     data,
     formula_columns(adjust$formula),
-    formula_columns(formula),
-    list(adjust$formula, terms, response_term(response)),
+    c(formula_columns(formula), formula_columns(censoring)),
+    c(adjust$formula, terms, censoring, response_term(response)),
     settings
   )
+  family <- settings[["family"]]
   binary <- if (is.null(family)) NA else family$distribution == "binomial"
-  sample <- add_outcome(sample, response, event, binary, classes = NA)
-  settings$family <- settle_family(family, sample)
-  weighting <- weigh_sample(check_clusters(sample), adjust, settings)
-  new_model(formula, weighting, settings, match.call())
+  sample <- add_outcome(
+    sample,
+    response,
+    settings$event,
+    binary,
+    NA,
+    settings$horizon
+  )
+  sample <- add_censoring(sample, censoring %||% adjust$formula)
+  settings[c("learner", "family")] <- settle_learner(settings, sample)
+  new_model(
+    formula,
+    weigh_sample(check_clusters(sample), adjust, settings),
+    settings
+  )
 }
 
 #' @param formula The frozen two-sided formula.
 #' @param weighting From `weigh_sample()`.
 #' @param settings From `check_settings()`, with `family`, `learner` and
 #'   `tailor`.
-#' @param call The user's call.
 #' @return A `transport_model`.
 #' @noRd
-new_model <- function(formula, weighting, settings, call) {
+new_model <- function(formula, weighting, settings) {
   sample <- weighting$sample
   terms <- right_side(formula)
   source <- slice_frame(
     sample$frame[formula_columns(terms)],
     which(sample$rows$in_source)
   )
-  encoding <- learn_encoding(terms, source)
+  encoding <- settings$encoding %||% learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
   design <- encode(encoding, sample$frame)
-  if (length(design$names) == 0L) {
-    refuse_argument("formula", "a model with at least one coefficient")
+  if (
+    length(design$names) == 0L ||
+      (settings$learner$name == "cox" && !design$intercept)
+  ) {
+    refuse_argument(
+      "formula",
+      "a model with at least one coefficient; for a Cox model, without `- 1`"
+    )
   }
   task <- new_task(
     sample,
@@ -145,7 +191,7 @@ new_model <- function(formula, weighting, settings, call) {
   model <- new_result(
     c(
       list(
-        call = strip_call(call),
+        call = strip_call(settings$call),
         formula = formula,
         family = settings$family,
         learner = settings$learner,
@@ -170,8 +216,20 @@ new_model <- function(formula, weighting, settings, call) {
   model
 }
 
-check_no_smooths <- function(formula) {
+check_plain_terms <- function(formula) {
   called <- setdiff(all.names(formula), all.vars(formula))
+  special <- grep(
+    "^(strata|cluster|tt|pspline|ridge|frailty.*)$",
+    called,
+    value = TRUE
+  )
+  if (length(special) > 0L) {
+    refuse("term", c(
+      "{.fn {special}} cannot be used in a tailored model.",
+      i = "Use a plain term or {.fn splines::ns}, and declare clusters in
+           {.fn transport_data}."
+    ))
+  }
   if (any(c("s", "te", "ti") %in% called)) {
     refuse("term", c(
       "Smooth terms such as {.fn s} cannot be used in the formula.",
@@ -185,6 +243,8 @@ check_no_smooths <- function(formula) {
 model_learner <- function(model) model$learner %||% learner_glm()
 
 is_glm <- function(model) model_learner(model)$name == "glm"
+
+is_cox <- function(model) model_learner(model)$name == "cox"
 
 # What conform_column() needs to know of a column, with no row's value.
 column_prototype <- function(x) {
@@ -200,7 +260,13 @@ strip_call <- function(call) {
     if (inherits(x, "formula")) {
       attributes(x) <- NULL
     }
-    if (inherits(x, c("data.frame", "transport_data"))) NULL else x
+    if (
+      inherits(x, c("data.frame", "transport_data", "mids")) || is_survey(x)
+    ) {
+      NULL
+    } else {
+      x
+    }
   })
   as.call(c(quote(transportpred::transport_model), arguments))
 }
@@ -235,7 +301,15 @@ separation_note <- function(model) {
 }
 
 withheld_note <- function(model) {
-  sprintf("No standard errors are given: %s.", model$tailored$withheld)
+  lone <- model$tailored$lone
+  c(
+    sprintf("No standard errors are given: %s.", model$tailored$withheld),
+    if (length(lone) > 0L) {
+      phrase(
+        "No interval is given for {.code {lone}}: {?it rests/each rests} on one row."
+      )
+    }
+  )
 }
 
 saturation_note <- function(model) {

@@ -25,6 +25,7 @@
 #'   [transport_model()], which is cross-validated first. The covariates are the
 #'   columns of its `adjust`.
 #' @param metric `"mse"`, `"brier"`, `"mae"`, `"log_loss"` or a [metric_loss()].
+#'   The default is the first of those four that `x` has, or else `"mse"`.
 #' @param ... Must be empty.
 #' @param level Number or `NULL`: the confidence level; by default that of `x`.
 #' @inheritParams transport_weights
@@ -34,7 +35,7 @@
 #'   `std.error`, `conf.low`, `conf.high`), and rows for the `(remainder)` and
 #'   the whole `(gap)`.
 #'
-#'   `plot(x, covariate = NULL)` draws the outcome, the two populations, the
+#'   `plot(x, covariate = "age")` draws the outcome, the two populations, the
 #'   weights and the mean loss along one covariate; by default the one that
 #'   contributes most. `plot(x, "gap")` draws the contributions.
 #' @inherit transport_model references
@@ -53,38 +54,81 @@
 #' @export
 transport_modifiers <- function(
   x,
-  metric = "mse",
+  metric = NULL,
   ...,
   level = NULL,
   threads = 2L
 ) {
   check_dots(...)
   threads <- check_whole(threads, 1L, limits$threads)
-  metrics <- check_metrics(metric)
+  x <- as_performance(if (!missing(x)) x, threads)
+  losses <- intersect(x$cells$metric, c("mse", "brier", "mae", "log_loss"))
+  metrics <- check_metrics(metric %||% c(losses, "mse")[1L])
   if (length(metrics) != 1L || is.null(metrics[[1L]]$loss)) {
     refuse_argument("metric", "one loss, such as \"mse\" or \"log_loss\"")
   }
-  x <- as_performance(if (!missing(x)) x, threads)
   level <- check_level(level %||% x$level)
   metrics <- expand_metrics(settle_metrics(metrics, x$outcome, NULL))
-  headline <- c(setdiff(x$cells$estimator, "naive"), "doubly_robust")[1L]
-  state <- restore_analysis(x, metrics, headline, threads)
-  sample <- state$plan$sample
-  loss <- source_loss(metrics[[1L]], sample)
-  bases <- modifier_bases(sample, formula_columns(x$weighting$adjust$formula))
-  gap <- split_gap(state, loss, bases, threads)
+  parts <- lapply(imputations(x), examine_loss, metrics, threads)
+  first <- parts[[1L]]
+  first$errors[c("target", "source")] <- lapply(
+    c("target", "source"),
+    function(name) average(lapply(parts, function(x) x$errors[[name]]))
+  )
+  table <- modifier_table(
+    first$covariates,
+    pool_tests(field_of(parts, "tests")),
+    cell_estimates(pool_cells(field_of(parts, "cells"))$cells, level)
+  )
   new_result(
-    list(
-      label = metrics[[1L]]$label,
-      level = level,
-      errors = gap$errors,
-      table = modifier_table(bases, loss, gap$cells, sample, level),
-      notes = gap$notes,
-      loss = loss[sample$rows$in_source],
-      weighting = x$weighting
+    c(
+      first[c("errors", "loss")],
+      list(
+        label = metrics[[1L]]$label,
+        level = level,
+        table = table,
+        notes = unique(unlist(field_of(parts, "notes"))),
+        weighting = x$weighting
+      )
     ),
     "transport_modifiers"
   )
+}
+
+#' @param x A `transport_performance` with no imputations.
+#' @param metrics From `expand_metrics()`: one loss.
+#' @param threads Integer.
+#' @return What `split_gap()` gives, with the `covariates`, their `tests`, and
+#'   the source's `loss`.
+#' @noRd
+examine_loss <- function(x, metrics, threads) {
+  fallback <- if (x$predicts_target) "doubly_robust" else "weighting"
+  headline <- c(setdiff(x$cells$estimator, "naive"), fallback)[1L]
+  state <- restore_analysis(x, metrics, headline, threads)
+  sample <- state$plan$sample
+  loss <- uncensored(source_loss(metrics[[1L]], sample), sample)
+  bases <- modifier_bases(sample, formula_columns(x$weighting$adjust$formula))
+  c(
+    split_gap(state, loss, bases, threads),
+    list(
+      covariates = names(bases),
+      tests = do.call(rbind, lapply(bases, modifier_test, loss, sample)),
+      loss = loss[sample$rows$in_source]
+    )
+  )
+}
+
+#' @param values Double, by row; wrong for rows that were lost.
+#' @param sample A sample.
+#' @return Values with the same mean, at any covariates, as if none had been.
+#' @noRd
+uncensored <- function(values, sample) {
+  if (is.null(sample$censoring)) {
+    return(values)
+  }
+  seen <- drop(censoring_weights(sample))
+  centre <- stats::weighted.mean(values, seen * row_weights(sample))
+  centre + seen * (values - centre)
 }
 
 source_loss <- function(metric, sample) {
@@ -122,14 +166,13 @@ modifier_bases <- function(sample, columns) {
   })
 }
 
-modifier_table <- function(bases, loss, cells, sample, level) {
-  tests <- do.call(rbind, lapply(bases, modifier_test, loss, sample))
+modifier_table <- function(covariates, tests, estimates) {
   tests$p.holm <- stats::p.adjust(tests$p.value, "holm")
+  own <- seq_along(covariates)
   table <- cbind(
-    covariate = c(names(bases), "(remainder)", "(gap)"),
-    tests[c(seq_along(bases), NA, NA), ],
-    cell_estimates(cells, level)
+    covariate = c(covariates, "(remainder)", "(gap)"),
+    tests[c(own, NA, NA), ],
+    estimates
   )
-  largest <- order(-abs(table$estimate[seq_along(bases)]))
-  slice_frame(table, c(largest, length(bases) + 1:2))
+  slice_frame(table, c(order(-abs(table$estimate[own])), length(own) + 1:2))
 }

@@ -71,10 +71,24 @@
 #' interval then takes it as fixed, the `"outcome"` estimator gets none, and the
 #' bootstrap is refused.
 #'
+#' @section Censored outcomes:
+#' A `Surv(time, status)` outcome is judged as the binary outcome "event by
+#' `horizon`", so every metric and curve of a risk applies; the AUC is the
+#' cumulative/dynamic one. A function or column must give that risk, not
+#' survival. Source rows whose outcome is known are weighted by the inverse of
+#' their chance of staying in follow-up, in every estimator, the naive one
+#' included. That chance comes from a Cox model of censoring before the horizon,
+#' which must be right, and intervals allow for fitting it. An event precedes a
+#' loss at the same time, so someone censored at the horizon is a non-event.
+#'
+#' A horizon beyond follow-up is an error, and so are competing risks, late
+#' entry and interval censoring. It is a warning if over 2% of the source had
+#' under a 5% chance of being followed that long.
+#'
 #' @section A model and its own rows:
-#' A model's error in its training rows is too low. A [transport_model()], `lm`
-#' or `glm` that is found to have been trained on source rows is therefore
-#' refitted, as `validation` says:
+#' A model's error in its training rows is too low. A [transport_model()], `lm`,
+#' `glm` or unstratified `coxph` that is found to have been trained on source
+#' rows is therefore refitted, as `validation` says:
 #'
 #' * `"cv"` refits the weights and tunes and fits the model without each fold,
 #'   and estimates once from the pooled out-of-fold predictions. This judges the
@@ -116,7 +130,8 @@
 #' @param model One of:
 #'   * a [transport_model()], which brings its own tables unless others are
 #'     given;
-#'   * a fit with a `predict()` method, such as an `lm`, `glm`, `gam`, ranger
+#'   * a fit with a `predict()` method, such as an `lm`, `glm`, `gam`, `coxph`,
+#'   `survreg`, ranger
 #'     forest or tidymodels workflow;
 #'   * a `function(newdata)` that gives a prediction for each row, on the
 #'     outcome's scale;
@@ -133,8 +148,12 @@
 #'   predictor that it leaves out and the target has is added as a main effect.
 #'   For a function or a column it is required, and should hold their
 #'   predictors: only its columns are checked and matched between the tables.
-#' @param outcome String or `NULL`: the source's outcome column, where the model
-#'   does not tell.
+#' @param outcome Where the model does not tell: the name of the source's
+#'   outcome column, or a one-sided formula such as `~ Surv(time, status)`.
+#' @param horizon Number: for a censored outcome, the time by which risk is
+#'   predicted. The default is a `transport_model`'s own.
+#' @param censoring A one-sided formula or `NULL`: the terms of the censoring
+#'   model. The default is `adjust`, and `~ 1` is Kaplan-Meier.
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
 #'   0/1 or logical outcomes, nor where the model knows its classes (the second
 #'   is the event).
@@ -194,6 +213,8 @@ transport_performance <- function(
   event = NULL,
   threshold = NULL,
   by = NULL,
+  horizon = NULL,
+  censoring = NULL,
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
@@ -214,20 +235,27 @@ transport_performance <- function(
   }
   settings <- performance_settings(environment(), model)
   data <- evaluation_data(model, source, target, data)
-  evaluation <- prepare_evaluation(
-    list(as_predictor(model)),
-    with_given_weights(data, settings$method),
-    settings
+  settings <- suit_target(settings, data)
+  analyse <- function(model, data) {
+    evaluation <- prepare_evaluation(
+      list(as_predictor(model, settings$horizon)),
+      with_given_weights(data, settings$method),
+      settings
+    )
+    evaluate(evaluation, settings)[[1L]]$result
+  }
+  pool_performances(
+    map_imputations(analyse, imputed_models(model, data), imputations(data))
   )
-  evaluate(evaluation, settings)[[1L]]$result
 }
 
 #' @param given The environment of a call with `transport_performance()`'s
 #'   arguments.
-#' @param model The model whose weighting method is the default.
+#' @param model The model whose weighting method and horizon are the default.
 #' @return A list of the checked arguments.
 #' @noRd
 performance_settings <- function(given, model) {
+  own_outcome <- if (inherits(model, "transport_model")) model$outcome
   schemes <- c("cv", "split", "apparent", "optimism")
   settings <- c(
     check_settings(
@@ -247,7 +275,9 @@ performance_settings <- function(given, model) {
     ),
     list(
       adjust = check_one_sided(given$adjust, "adjust"),
-      outcome = check_column_name(given$outcome, "outcome"),
+      outcome = check_outcome_argument(given$outcome),
+      horizon = check_horizon(given$horizon) %||% own_outcome$horizon,
+      censoring = check_one_sided(given$censoring, "censoring"),
       event = check_event_argument(given$event),
       metrics = check_metrics(given$metrics),
       threshold = if (!is.null(given$threshold)) {

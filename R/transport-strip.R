@@ -8,9 +8,9 @@
 #' What remains is aggregate, but not all of it is anonymous: the labels and
 #' shares of levels however rare, a spline's knots (by default its boundary
 #' knots are the source's extremes), any values quoted in warnings, and the
-#' constants and your own functions that the formula uses. A forest keeps its
-#' splits and leaves, and a custom learner whatever its `fit` returned, which
-#' may be every row.
+#' constants and your own functions that the formula uses. A Cox model keeps its
+#' event times, a forest its splits and leaves, and a custom learner whatever
+#' its `fit` returned, which may be every row.
 #'
 #' @param x The result of [transport_weights()], [transport_model()],
 #'   [transport_performance()], [transport_accuracy()], [transport_compare()] or
@@ -37,8 +37,8 @@ transport_strip <- function(x) {
     x$fingerprint <- source_fingerprint(x, x$weighting$sample)
   }
   x[c("influence", "held_out", "loss")] <- NULL
-  if (!is.null(x[["models"]])) {
-    x$models <- lapply(x$models, transport_strip)
+  for (name in intersect(c("models", "imputations"), names(x))) {
+    x[[name]] <- lapply(x[[name]], transport_strip)
   }
   x$weighting <- transport_strip(x$weighting)
   x
@@ -54,8 +54,9 @@ result_classes <- c(
 
 # Totals by which a stripped model still recognises its training rows.
 source_fingerprint <- function(model, sample) {
-  fitted <- stats::predict(model, source_frame(sample))
-  y <- sample$rows$y[sample$rows$in_source]
+  type <- if (is_cox(model)) "link" else "response"
+  fitted <- stats::predict(model, source_frame(sample), type)
+  y <- exact_outcome(sample)[sample$rows$in_source]
   c(length(y), sum(y), sum(fitted), sum(y * fitted))
 }
 

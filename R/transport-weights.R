@@ -7,8 +7,11 @@
 #' [transport_performance()] compute the same weights for themselves;
 #' `transport_weights(result)` returns the ones that they used.
 #'
-#' @param source A data frame with covariates and outcomes.
-#' @param target A data frame with covariates. An outcome column is never read.
+#' @param source A data frame with covariates and outcomes. For imputed
+#'   tables, see [transport_data()].
+#' @param target A data frame with covariates, a survey design (see
+#'   [transport_data()]) or a [target_summary()]. An outcome column is never
+#'   read.
 #' @param adjust A one-sided formula: the terms of the participation model.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param data In place of `source` and `target`: a design from
@@ -62,6 +65,14 @@ transport_weights <- function(
     resolve_data(source, target, data),
     settings$method
   )
+  if (!is.null(data$imputations)) {
+    refuse("argument", c(
+      "Each imputation has weights of its own.",
+      i = "Pass one, from {.fn mice::complete}; or give the imputed tables to
+           {.fn transport_model} or {.fn transport_performance}."
+    ))
+  }
+  settings <- suit_target(settings, data)
   adjust <- resolve_adjust(check_one_sided(adjust), data)
   sample <- build_sample(
     data,

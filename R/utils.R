@@ -86,7 +86,7 @@ count_text <- function(x) {
 rows_text <- function(x) paste(count_text(x), if (x == 1) "row" else "rows")
 
 percent_text <- function(x) {
-  paste0(signif(100 * x, if (x > 0.99) 4L else 2L), "%")
+  paste0(signif(100 * x, ifelse(x > 0.99, 4L, 2L)), "%")
 }
 
 code_text <- function(x) paste(trimws(deparse(x, 500L)), collapse = " ")

@@ -11,7 +11,8 @@ match_training_rows <- function(sample, fitted, y) {
   if (length(fitted) == 0L || length(fitted) != length(y)) {
     return(NA)
   }
-  rows <- sample$rows[sample$rows$in_source, c("prediction", "y")]
+  rows <- list(prediction = sample$rows$prediction, y = exact_outcome(sample))
+  rows <- lapply(rows, `[`, sample$rows$in_source)
   coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
   pairs <- complex(
     real = coarse(c(fitted, rows$prediction), fitted),
@@ -69,6 +70,9 @@ saw_outcomes <- function(sample, given, saw) {
 #' @return Double; `NA` where it is missing.
 #' @noRd
 given_outcome <- function(data, response, sample) {
+  if (is_survival(response)) {
+    return(NA_real_)
+  }
   outcome_numbers(given_values(data$source, response), sample$outcome)
 }
 

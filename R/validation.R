@@ -97,8 +97,8 @@ own_validation <- function(trainer, scheme, folds) {
 refuse_own_rows <- function() {
   refuse("validation", c(
     "The model was trained on these source rows, so its error in them is too
-     low, and only an unstripped {.cls transport_model}, {.cls lm} or
-     {.cls glm} can be refitted by fold.",
+     low, and only an unstripped {.cls transport_model}, {.cls lm}, {.cls glm}
+     or plain {.cls coxph} can be refitted by fold.",
     i = "Give a source that it has not seen, or a column of out-of-sample
          predictions.",
     i = "To accept the optimism, use {.code validation = \"apparent\"}."
@@ -108,7 +108,10 @@ refuse_own_rows <- function() {
 with_folds <- function(sample, folds) {
   sample <- split_counts(sample, folds)
   sample$rows$fold <- assign_folds(sample, folds)
-  if (length(unique(sample$rows$fold[!sample$rows$in_source])) < 2L) {
+  if (!is.null(sample$parts$target$summary)) {
+    # Only all of its rows together have a published table's figures.
+    sample$rows$fold[!sample$rows$in_source] <- 0L
+  } else if (length(unique(sample$rows$fold[!sample$rows$in_source])) < 2L) {
     refuse("rows", "The target has too few rows or clusters to form folds.")
   }
   sample

@@ -70,6 +70,7 @@ weigh_sample <- function(sample, adjust, settings) {
       sample = sample,
       size = sample_size(sample),
       notes = sample$notes,
+      censoring = censoring_text(sample),
       adjust = c(adjust, list(encoding = encoding)),
       method = weighting$method$name,
       options = settings$method$options,
@@ -164,12 +165,34 @@ restore_weighting <- function(weighting, threads) {
 }
 
 sample_size <- function(sample) {
+  target <- sample$parts$target
   rows <- sample$rows
   list(
     source = sum(rows$in_source),
-    target = sum(rows$count[in_target(sample)]),
+    target = target$summary$n %||% sum(rows$count[in_target(sample)]),
+    kind = if (!is.null(target$survey)) {
+      "survey"
+    } else if (!is.null(target$summary)) {
+      "published table"
+    },
     clusters = length(unique(stats::na.omit(rows$cluster))),
+    flow = row_flow(sample),
     nested = sample$nested,
     alone = all(rows$in_source)
+  )
+}
+
+# The rows that each table had, and those that were analysed.
+row_flow <- function(sample) {
+  rows <- sample$rows
+  flow <- function(name) {
+    own <- rows$index[rows$in_source == (name == "source")]
+    c(length(sample$parts[[name]]$position), length(unique(own)))
+  }
+  has_rows <- is.null(sample$parts$target$summary) && !all(rows$in_source)
+  rbind(
+    Source = flow("source"),
+    Target = if (has_rows && !sample$nested) flow("target"),
+    `Rest of cohort` = if (has_rows && sample$nested) flow("target")
   )
 }

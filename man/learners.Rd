@@ -24,7 +24,8 @@ learner_ranger(..., grid = NULL)
 \item{fit}{A \verb{function(x, y, weights, ...)} of a numeric matrix without an
 intercept, the outcome (0/1 if binary), positive weights with mean 1, and
 any options. If it has an argument \code{family}, it is given the family object.
-It must use the weights, or nothing is tailored.}
+It must use the weights, or nothing is tailored. A saved fit keeps both
+functions, but not the workspace's other functions that they call.}
 
 \item{predict}{A \verb{function(object, x)} of what \code{fit} returned and such a
 matrix. It gives each row's expected outcome.}
@@ -45,11 +46,12 @@ the formula's terms make, with categories as indicators.
 }
 \details{
 \itemize{
-\item \code{learner_glm()}: a generalised linear model.
+\item \code{learner_glm()}: a generalised linear model; for a censored outcome, a Cox
+model.
 \item \code{learner_glmnet()}: the lasso, or with \code{alpha} under 1 the elastic net. Its
 penalty is tuned over a path of 50 unless \code{lambda} gives the values. It
-also takes glmnet's \code{nlambda}, \code{lambda.min.ratio}, \code{penalty.factor},
-\code{standardize}, \code{thresh} and \code{maxit}.
+also takes glmnet's \code{nlambda}, \code{lambda.min.ratio}, \code{penalty.factor} (named
+by column; 1 for the rest), \code{standardize}, \code{thresh} and \code{maxit}.
 \item \code{learner_ranger()}: a random forest that draws rows by their weights. By
 default it has 200 trees (\code{num.trees}), tries half the columns at a split
 (\code{mtry}), and splits no node under the square root of the rows
@@ -61,7 +63,11 @@ knots (8 by default). It also takes mgcv's \code{gamma} and \code{select}.
 \item \code{learner_custom()}: your own.
 }
 
-Only the GLM has standard errors, and only it and glmnet have coefficients.
+With a censored outcome the other learners fit the event by \code{horizon}, under
+censoring weights.
+
+Only \code{learner_glm()} has standard errors, and only it and glmnet have
+coefficients.
 Forests and custom learners cannot use an offset.
 }
 \section{Tuning}{

@@ -9,6 +9,7 @@
   newdata = NULL,
   type = "response",
   ...,
+  horizon = NULL,
   interval = "none",
   level = 0.95,
   tailored = TRUE
@@ -24,6 +25,9 @@ source. Its columns are matched to the source's as the target's were.}
 a binary outcome), or \code{"link"}.}
 
 \item{...}{Must be empty.}
+
+\item{horizon}{Number or \code{NULL}: for a Cox model, the time by which risk is
+predicted, if not the fit's own. Its \code{"link"} is the log relative hazard.}
 
 \item{interval}{String: \code{"none"}, or \code{"prediction"} for an outcome that is
 not binary.}
@@ -45,10 +49,12 @@ Predict from a tailored model
 
 These are weighted conformal intervals. Their half-width is a quantile of the
 absolute five-fold cross-validated residuals, weighted to the target, with
-the new row's own weight placed at infinity. They hold for people drawn from
-the target, taken together: they are too wide where the outcome varies little
-and too narrow where it varies much. The guarantee is approximate, because
-the weights are estimated and the final model uses every row.
+the new row's own weight placed at infinity. Under a Poisson or Gamma family,
+residuals are scaled by the standard deviation that it implies. They hold for
+people drawn from the target, taken together: they are too wide where the
+outcome varies little and too narrow where it varies much. The guarantee is
+approximate, because the weights are estimated and the final model uses every
+row.
 
 A new row's weight comes from a log-linear regression of the weights on the
 terms of \code{adjust}, so \code{newdata} needs those columns too. A row that weighs

@@ -76,8 +76,7 @@ and \code{"naive"}. The default is weighting, beside naive.}
 \item{outcome_model}{A one-sided formula, or \code{NULL} for the terms of
 \code{adjust}.}
 
-\item{method}{As in \code{\link[=transport_weights]{transport_weights()}}. The default is \code{"logistic"}, or a
-\code{transport_model}'s own.}
+\item{method}{As in \code{\link[=transport_weights]{transport_weights()}}.}
 
 \item{inference}{String: \code{"influence"}, \code{"bootstrap"} or \code{"none"}.}
 

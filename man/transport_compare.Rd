@@ -20,6 +20,8 @@ transport_compare(
   event = NULL,
   threshold = NULL,
   by = NULL,
+  horizon = NULL,
+  censoring = NULL,
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
@@ -39,11 +41,15 @@ transport_compare(
 \item{models}{A list of 2 to 50 candidates, best named. Each is a two-sided
 formula, a \link[=learners]{learner}, or anything that \code{\link[=transport_performance]{transport_performance()}}
 takes as \code{model}. Or one \code{\link[=transport_model]{transport_model()}}, to compare it with its
-unweighted form. Fits bring their own tables unless others are given.}
+unweighted form. Fits bring their own tables, if they agree, unless others
+are given.}
 
-\item{source}{A data frame with covariates and outcomes.}
+\item{source}{A data frame with covariates and outcomes. For imputed
+tables, see \code{\link[=transport_data]{transport_data()}}.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.}
+\item{target}{A data frame with covariates, a survey design (see
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
+read.}
 
 \item{metrics}{As in \code{\link[=transport_performance]{transport_performance()}}. The first decides the order.
 Losses are best when low, calibration when near its ideal, and the rest
@@ -64,8 +70,8 @@ from. The default is the best.}
 \item{adjust}{A one-sided formula. The default is every candidate's terms;
 it is required if one is a function or a column.}
 
-\item{outcome}{String or \code{NULL}: the source's outcome column, where the model
-does not tell.}
+\item{outcome}{Where the model does not tell: the name of the source's
+outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
 0/1 or logical outcomes, nor where the model knows its classes (the second
@@ -78,6 +84,12 @@ positive.}
 combinations is a subgroup of the target, reported after the \code{overall}
 value. Its covariates are added to \code{adjust}. Weights are always normalised
 within a subgroup.}
+
+\item{horizon}{Number: for a censored outcome, the time by which risk is
+predicted. The default is a \code{transport_model}'s own.}
+
+\item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
+model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a

@@ -18,10 +18,11 @@ transport_data(
 transport_cohort(cohort, in_source, weights = NULL, cluster = NULL, ...)
 }
 \arguments{
-\item{source}{A data frame with covariates and outcomes.}
+\item{source}{A data frame with covariates and outcomes, or a \code{mids} object.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.
-\code{NULL} only for a sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
+\item{target}{A data frame with covariates, a \code{mids} object, a survey design
+or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never read. \code{NULL} only for a
+sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{source_weights, target_weights, weights}{String or \code{NULL}: the column of
 sampling weights.}
@@ -68,6 +69,31 @@ standard errors allow for their dependence. A label that occurs in both
 tables is one cluster. Intervals need at least 2 clusters a table and are
 unreliable below about 10.
 }
+\section{A survey as target}{
+
+\code{target} can be a design from \code{survey::svydesign()}, \code{svrepdesign()} or
+\code{calibrate()}, here or in any function. Its weights are used throughout, and
+the target's part of each variance is the survey package's, with its strata,
+clusters, replicate weights and options for a lone sampling unit. Restrict it
+with \code{subset()}. The bootstrap is refused, because it would ignore the
+design.
+}
+
+\section{Imputed tables}{
+
+\code{source}, \code{target} or \code{cohort} can be a \code{mids} object from \code{mice::mice()},
+here or in any function but \code{\link[=transport_weights]{transport_weights()}}. The analysis runs in each
+imputation and is pooled by Rubin's rules. Impute two tables separately and
+equally often; include the outcome when imputing the source, and never the
+target's. Results describe the model as it would do with complete covariates.
+Since imputed values have seen their row's outcome, cross-validation is
+slightly optimistic where much is missing.
+
+A pooled GLM predicts from its pooled coefficients, and any other learner by
+its mean prediction. \code{weights()}, \code{augment()} and the overlap figures are
+those of the first imputation; \verb{$imputations} has each one's result.
+}
+
 \examples{
 set.seed(1)
 cohort <- data.frame(age = runif(600, 40, 80), site = rep(1:30, 20))

@@ -13,6 +13,8 @@ transport_model(
   data = NULL,
   family = NULL,
   event = NULL,
+  horizon = NULL,
+  censoring = NULL,
   method = "logistic",
   learner = learner_glm(),
   tailor = 1,
@@ -26,9 +28,12 @@ transport_model(
 \item{formula}{A two-sided formula, as in \code{glm()}. It may hold \code{offset()},
 \code{poly()}, \code{scale()} and splines, whose bases are learnt on the source.}
 
-\item{source}{A data frame with covariates and outcomes.}
+\item{source}{A data frame with covariates and outcomes. For imputed
+tables, see \code{\link[=transport_data]{transport_data()}}.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.}
+\item{target}{A data frame with covariates, a survey design (see
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
+read.}
 
 \item{adjust}{A one-sided formula: the terms of the participation model. The
 default is the model's own terms. It may hold more covariates than the
@@ -48,6 +53,13 @@ The default is binomial for a binary outcome and gaussian otherwise.}
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
 0/1, logical, or a factor of two levels, whose second level it is (unless
 that reads as "no").}
+
+\item{horizon}{Number or \code{NULL}: for a \code{Surv(time, status)} outcome, the time
+by which risk is predicted. A Cox model needs it only to be tuned or to say
+whether tailoring paid, and can predict for others.}
+
+\item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
+model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
 
 \item{method}{How weights are estimated: \code{"logistic"}, \code{"entropy"},
 \code{"discrete"}, \code{"nearest"}, \code{"genetic"}, \code{"kernel"}, or one of the
@@ -78,10 +90,11 @@ It holds the columns that it used, so that \code{\link[=transport_mse]{transport
 cross-validate it; \code{\link[=transport_strip]{transport_strip()}} removes them.
 }
 \description{
-Fits a generalised linear model, or another \link[=learners]{learner}, to the
-source. It is weighted by \code{\link[=transport_weights]{transport_weights()}}, so that it fits best where
-the target's covariates lie. The unweighted fit, which uses only the source's
-sampling weights if it has any, is shown beside it.
+Fits a generalised linear model, a Cox model (with Efron's ties) or another
+\link[=learners]{learner}, to the source. It is weighted by \code{\link[=transport_weights]{transport_weights()}},
+so that it fits best where the target's covariates lie. The unweighted fit,
+which uses only the source's sampling weights if it has any, is shown beside
+it.
 }
 \details{
 Tailoring helps when the model is misspecified, as most are. If the model is

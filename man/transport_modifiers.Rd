@@ -4,14 +4,15 @@
 \alias{transport_modifiers}
 \title{Find the covariates that modify a model's error}
 \usage{
-transport_modifiers(x, metric = "mse", ..., level = NULL, threads = 2L)
+transport_modifiers(x, metric = NULL, ..., level = NULL, threads = 2L)
 }
 \arguments{
 \item{x}{A result of \code{\link[=transport_performance]{transport_performance()}} or \code{\link[=transport_mse]{transport_mse()}}, or a
 \code{\link[=transport_model]{transport_model()}}, which is cross-validated first. The covariates are the
 columns of its \code{adjust}.}
 
-\item{metric}{\code{"mse"}, \code{"brier"}, \code{"mae"}, \code{"log_loss"} or a \code{\link[=metric_loss]{metric_loss()}}.}
+\item{metric}{\code{"mse"}, \code{"brier"}, \code{"mae"}, \code{"log_loss"} or a \code{\link[=metric_loss]{metric_loss()}}.
+The default is the first of those four that \code{x} has, or else \code{"mse"}.}
 
 \item{...}{Must be empty.}
 
@@ -27,7 +28,7 @@ An object of class \code{transport_modifiers}. \code{tidy()} and
 \code{std.error}, \code{conf.low}, \code{conf.high}), and rows for the \code{(remainder)} and
 the whole \code{(gap)}.
 
-\code{plot(x, covariate = NULL)} draws the outcome, the two populations, the
+\code{plot(x, covariate = "age")} draws the outcome, the two populations, the
 weights and the mean loss along one covariate; by default the one that
 contributes most. \code{plot(x, "gap")} draws the contributions.
 }

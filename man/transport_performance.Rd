@@ -17,6 +17,8 @@ transport_performance(
   event = NULL,
   threshold = NULL,
   by = NULL,
+  horizon = NULL,
+  censoring = NULL,
   estimator = NULL,
   normalize = TRUE,
   outcome_model = NULL,
@@ -39,16 +41,20 @@ transport_mse(model, source = NULL, target = NULL, ...)
 \itemize{
 \item a \code{\link[=transport_model]{transport_model()}}, which brings its own tables unless others are
 given;
-\item a fit with a \code{predict()} method, such as an \code{lm}, \code{glm}, \code{gam}, ranger
+\item a fit with a \code{predict()} method, such as an \code{lm}, \code{glm}, \code{gam}, \code{coxph},
+\code{survreg}, ranger
 forest or tidymodels workflow;
 \item a \verb{function(newdata)} that gives a prediction for each row, on the
 outcome's scale;
 \item the name of a column of predictions. The target need not have it.
 }}
 
-\item{source}{A data frame with covariates and outcomes.}
+\item{source}{A data frame with covariates and outcomes. For imputed
+tables, see \code{\link[=transport_data]{transport_data()}}.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.}
+\item{target}{A data frame with covariates, a survey design (see
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
+read.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both.
 The default for a binary outcome is the Brier score, R squared, log loss,
@@ -68,8 +74,8 @@ predictor that it leaves out and the target has is added as a main effect.
 For a function or a column it is required, and should hold their
 predictors: only its columns are checked and matched between the tables.}
 
-\item{outcome}{String or \code{NULL}: the source's outcome column, where the model
-does not tell.}
+\item{outcome}{Where the model does not tell: the name of the source's
+outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
 0/1 or logical outcomes, nor where the model knows its classes (the second
@@ -82,6 +88,12 @@ positive.}
 combinations is a subgroup of the target, reported after the \code{overall}
 value. Its covariates are added to \code{adjust}. Weights are always normalised
 within a subgroup.}
+
+\item{horizon}{Number: for a censored outcome, the time by which risk is
+predicted. The default is a \code{transport_model}'s own.}
+
+\item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
+model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a
@@ -205,11 +217,27 @@ interval then takes it as fixed, the \code{"outcome"} estimator gets none, and t
 bootstrap is refused.
 }
 
+\section{Censored outcomes}{
+
+A \code{Surv(time, status)} outcome is judged as the binary outcome "event by
+\code{horizon}", so every metric and curve of a risk applies; the AUC is the
+cumulative/dynamic one. A function or column must give that risk, not
+survival. Source rows whose outcome is known are weighted by the inverse of
+their chance of staying in follow-up, in every estimator, the naive one
+included. That chance comes from a Cox model of censoring before the horizon,
+which must be right, and intervals allow for fitting it. An event precedes a
+loss at the same time, so someone censored at the horizon is a non-event.
+
+A horizon beyond follow-up is an error, and so are competing risks, late
+entry and interval censoring. It is a warning if over 2\% of the source had
+under a 5\% chance of being followed that long.
+}
+
 \section{A model and its own rows}{
 
-A model's error in its training rows is too low. A \code{\link[=transport_model]{transport_model()}}, \code{lm}
-or \code{glm} that is found to have been trained on source rows is therefore
-refitted, as \code{validation} says:
+A model's error in its training rows is too low. A \code{\link[=transport_model]{transport_model()}}, \code{lm},
+\code{glm} or unstratified \code{coxph} that is found to have been trained on source
+rows is therefore refitted, as \code{validation} says:
 \itemize{
 \item \code{"cv"} refits the weights and tunes and fits the model without each fold,
 and estimates once from the pooled out-of-fold predictions. This judges the

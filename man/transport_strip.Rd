@@ -24,9 +24,9 @@ or overlap plots.
 What remains is aggregate, but not all of it is anonymous: the labels and
 shares of levels however rare, a spline's knots (by default its boundary
 knots are the source's extremes), any values quoted in warnings, and the
-constants and your own functions that the formula uses. A forest keeps its
-splits and leaves, and a custom learner whatever its \code{fit} returned, which
-may be every row.
+constants and your own functions that the formula uses. A Cox model keeps its
+event times, a forest its splits and leaves, and a custom learner whatever
+its \code{fit} returned, which may be every row.
 }
 \examples{
 set.seed(1)

@@ -18,9 +18,12 @@ transport_weights(
 )
 }
 \arguments{
-\item{source}{A data frame with covariates and outcomes.}
+\item{source}{A data frame with covariates and outcomes. For imputed
+tables, see \code{\link[=transport_data]{transport_data()}}.}
 
-\item{target}{A data frame with covariates. An outcome column is never read.}
+\item{target}{A data frame with covariates, a survey design (see
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
+read.}
 
 \item{adjust}{A one-sided formula: the terms of the participation model.}
 

@@ -24,6 +24,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{validation} \tab The model was trained on the rows that would judge it. \cr
    \code{support} \tab Some target rows or means have no counterpart in the source. \cr
    \code{convergence} \tab A model could not be fitted. \cr
+   \code{file} \tab A report's file exists already, or cannot be written. \cr
    \code{limit} \tab The input is past a limit on size. \cr
    \code{format} \tab A saved object is from a newer version, or lacks its rows. \cr
 }
@@ -33,6 +34,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{estimate} \tab An estimate or interval is withheld or out of range. \cr
    \code{separation} \tab Some coefficients of the tailored model are infinite. \cr
    \code{clusters} \tab There are too few clusters to trust the interval. \cr
+   \code{censoring} \tab Few people are followed to the horizon. \cr
    \code{bootstrap} \tab Some replicates failed. \cr
 }
 }

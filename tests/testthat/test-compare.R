@@ -141,3 +141,16 @@ test_that("candidates that cannot be compared are refused", {
     "{logits}"
   )
 })
+
+test_that("a comparison needs one target, and outcomes to judge by", {
+  s <- study()
+  fits <- lapply(s[c("target", "training")], \(x) {
+    transport_model(y ~ age, s$source, x)
+  })
+  expect_refusal(transport_compare(fits), "argument", "differ in their target")
+  expect_length(coef(seeded(transport_compare(fits, target = s$target))), 2)
+  expect_refusal(
+    transport_compare(fits[[1]], estimator = "model_based"),
+    "argument"
+  )
+})

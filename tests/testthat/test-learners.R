@@ -235,3 +235,32 @@ test_that("a learner's faults are named", {
   skip_if_not_installed("ranger")
   expect_refusal(learner_ranger(ntree = 5), "argument", "num.trees")
 })
+
+test_that("glmnet's options mean what they say", {
+  skip_if_not_installed("glmnet")
+  s <- study()
+  run <- function(..., formula = y ~ age + bmi) {
+    transport_model(formula, s$source, s$target, learner = learner_glmnet(...))
+  }
+  spared <- coef(run(lambda = 50, penalty.factor = c(bmi = 0)))
+  expect_equal(spared[-1] == 0, c(age = TRUE, bmi = FALSE))
+  expect_refusal(run(penalty.factor = 0:1), "argument", "bmi")
+  expect_refusal(run(alpha = 0:1), "argument", "grid")
+  expect_refusal(run(formula = y ~ 0 + age), "term", "intercept")
+})
+
+test_that("a level with one source row has no interval, and can be folded", {
+  s <- study()
+  s$source$sex[1] <- s$target$sex[1] <- "other"
+  expect_warning(
+    fit <- transport_model(
+      y ~ age + sex,
+      s$source,
+      s$target,
+      method = "entropy"
+    ),
+    "rests on one row"
+  )
+  expect_equal(is.na(tidy(fit)$std.error), c(FALSE, FALSE, FALSE, TRUE))
+  expect_true(is.finite(coef(seeded(transport_mse(fit)))))
+})

@@ -117,5 +117,9 @@ test_that("modifiers print, plot and strip", {
   stripped <- transport_strip(result)
   expect_silent(ggplot2::ggplot_build(plot(stripped, "gap")))
   expect_refusal(plot(stripped), "format")
-  expect_refusal(transport_modifiers(result, "auc"), "argument", "one loss")
+  expect_refusal(
+    transport_modifiers(transport_model(y ~ age, s$source, s$target), "auc"),
+    "argument",
+    "one loss"
+  )
 })

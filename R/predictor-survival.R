@@ -1,0 +1,212 @@
+# Established survival models, which predict the risk of an event by a horizon.
+
+#' A fit from `survival::coxph()`
+#' @param model The fit.
+#' @param horizon Number or `NULL`.
+#' @return A predictor.
+#' @noRd
+predictor_coxph <- function(model, horizon) {
+  check_survival_model(model, horizon, c("coxph", "coxph.penal"))
+  stratum <- training_strata(model)
+  baselines <- lapply(split(seq_along(stratum), stratum), function(rows) {
+    eta <- model$linear.predictors[rows]
+    cox_baseline(model$y[rows], eta, model$weights[rows], model$method)
+  })
+  risk <- function(eta, stratum) {
+    for (name in unique(stratum)) {
+      baseline <- baselines[[name]] %||% stop("Unknown stratum: ", name)
+      check_follow_up(horizon, baseline$time, "the model's training rows")
+      eta[stratum == name] <- cox_risk(baseline, eta[stratum == name], horizon)
+    }
+    eta
+  }
+  plain <- class(model)[1L] == "coxph" && length(baselines) == 1L
+  survival_predictor(
+    model,
+    function(newdata) {
+      eta <- stats::predict(model, newdata, "lp", reference = "sample")
+      risk(eta, new_strata(model, newdata))
+    },
+    fitted = function() risk(model$linear.predictors, stratum),
+    trainer = if (plain) function(settings) coxph_trainer(model, horizon),
+    equation = if (plain) {
+      cox_equation(model$coefficients, model$means, baselines[[1L]], horizon)
+    }
+  )
+}
+
+#' A fit from `survival::survreg()`
+#' @inheritParams predictor_coxph
+#' @noRd
+predictor_survreg <- function(model, horizon) {
+  check_survival_model(model, horizon, c("survreg", "survreg.penal"))
+  if (length(model$scale) > 1L) {
+    refuse_survival_model()
+  }
+  risk <- function(eta) {
+    survival::psurvreg(horizon, eta, model$scale, model$dist, model$parms)
+  }
+  survival_predictor(
+    model,
+    function(newdata) risk(stats::predict(model, newdata, type = "lp")),
+    fitted = function() risk(model$linear.predictors),
+    equation = new_equation(
+      model$coefficients,
+      sprintf(
+        "The sum is the location of a %s time to event with scale %.6g.",
+        toString(model$dist[[1L]]),
+        model$scale
+      )
+    )
+  )
+}
+
+survival_predictor <- function(model, predict, fitted, ...) {
+  formula <- stats::formula(stats::terms(model))
+  new_predictor(
+    class(model)[1L],
+    predict,
+    inputs = main_effects_of(formula),
+    terms = plain_terms(formula),
+    response = left_side(formula),
+    trained_as = model$xlevels,
+    rowwise = FALSE,
+    trained_on = function(sample, given) {
+      match_training_rows(sample, as.vector(fitted()), model$y[, 1L])
+    },
+    ...
+  )
+}
+
+main_effects_of <- function(formula) {
+  new_formula(
+    sum_of(formula_variables(plain_terms(formula))),
+    environment(formula)
+  )
+}
+
+# Strata become categories, and a penalised spline its variable.
+plain_terms <- function(formula) {
+  plain <- function(x) {
+    if (rlang::is_call(x, "strata")) {
+      columns <- as.list(x)[-1L][!nzchar(rlang::names2(as.list(x)[-1L]))]
+      return(call("(", sum_of(lapply(columns, \(x) call("factor", x)))))
+    }
+    if (rlang::is_call(x, "pspline")) {
+      return(x[[2L]])
+    }
+    if (rlang::is_call(x, c("+", "*", ":"))) {
+      x[-1L] <- lapply(as.list(x)[-1L], plain)
+    }
+    x
+  }
+  new_formula(plain(formula[[3L]]), environment(formula))
+}
+
+check_survival_model <- function(model, horizon, classes) {
+  rlang::check_installed("survival")
+  if (inherits(model, "coxphms")) {
+    refuse("outcome", "Competing risks and multi-state models are not supported.")
+  }
+  called <- all.names(stats::terms(model))
+  unsupported <- c(
+    !class(model)[1L] %in% classes,
+    !identical(attr(model$y, "type"), "right"),
+    any(grepl("^(tt|offset|ridge|frailty.*)$", called)),
+    identical(model$method, "exact")
+  )
+  if (any(unsupported)) {
+    refuse_survival_model()
+  }
+  if (is.null(horizon)) {
+    refuse_without_horizon()
+  }
+}
+
+refuse_survival_model <- function() {
+  refuse("prediction", c(
+    "Risks cannot be read from this kind of survival model.",
+    i = "{.fn coxph} and {.fn survreg} fits need right-censored times, a
+         covariate and {.code y = TRUE}; and no frailty, offset, ridge, exact
+         ties, time-varying term or scale by stratum.",
+    i = "Pass a {.code function(newdata)} that gives the risk by the horizon,
+         with {.code outcome = ~ Surv(time, status)}."
+  ))
+}
+
+strata_terms <- function(model) {
+  Filter(
+    \(x) rlang::is_call(x, "strata"),
+    formula_variables(stats::terms(model))
+  )
+}
+
+strata_labels <- function(values, rows) {
+  labels <- lapply(unname(values), function(x) gsub(" +(,|$)", "\\1", x))
+  do.call(paste, c(list(rep("stratum", rows)), labels))
+}
+
+training_strata <- function(model) {
+  names <- names(strata_terms(model))
+  values <- if (length(names) > 0L) training_frame(model)[names]
+  strata_labels(values, nrow(model$y))
+}
+
+new_strata <- function(model, newdata) {
+  scope <- list2env(
+    list(strata = survival::strata),
+    parent = environment(stats::terms(model))
+  )
+  strata_labels(
+    lapply(strata_terms(model), eval, newdata, scope),
+    nrow(newdata)
+  )
+}
+
+# Without model = TRUE the rows are looked up again by name, and may have
+# changed.
+training_frame <- function(model) {
+  frame <- tryCatch(stats::model.frame(model), error = function(problem) NULL)
+  same <- all.equal(
+    as.vector(unclass(frame[[1L]])),
+    as.vector(unclass(model$y))
+  )
+  if (!isTRUE(same)) {
+    refuse("prediction", c(
+      "The model's training rows are needed, and are gone or have changed.",
+      i = "Fit it with {.code model = TRUE}."
+    ))
+  }
+  frame
+}
+
+#' Refit a `coxph` on its own model matrix, with its own weights
+#' @inheritParams predictor_coxph
+#' @return A trainer.
+#' @noRd
+coxph_trainer <- function(model, horizon) {
+  as_design <- function(x) new_design(list(x), nrow(x))
+  x <- stats::model.matrix(model, training_frame(model))
+  rows <- list(time = model$y[, 1L], status = model$y[, 2L])
+  family <- cox_family(horizon, model$method)
+  task <- new_task(list(rows = rows), as_design(x), NULL, family, 1L)
+  list(
+    rows = nrow(x),
+    learner = new_learner("cox"),
+    family = family,
+    fit = function(multipliers) {
+      cox_learner()$train(task, multipliers * (model$weights %||% 1), NULL)
+    },
+    design = function(frame) {
+      terms <- stats::delete.response(stats::terms(model))
+      values <- stats::model.frame(
+        terms,
+        frame,
+        na.action = stats::na.pass,
+        xlev = model$xlevels
+      )
+      x <- stats::model.matrix(terms, values, contrasts.arg = model$contrasts)
+      as_design(x[, -1L, drop = FALSE])
+    }
+  )
+}

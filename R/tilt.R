@@ -1,0 +1,194 @@
+# Exponential tilting, as a factor on each source row: exp(eta * y) over its
+# expectation given the covariates.
+
+#' A stored analysis, ready to be rerun at any tilt
+#' @param x A `transport_performance` with no imputations.
+#' @param settings The checked arguments of `transport_tilt()`.
+#' @return A list: the `unit` that is a moderate `eta`, and `state(eta, shift)`
+#'   for the model with `shift` added to its logit, if it is recalibrated. The
+#'   first metric is the outcome's mean; with no anchor under label shift, the
+#'   last is what the estimated prevalence brings to 0.
+#' @noRd
+new_tilter <- function(x, settings) {
+  sample <- stored_sample(x$weighting)
+  estimator <- c(
+    intersect(x$cells$estimator, c("doubly_robust", "weighting")),
+    if (x$predicts_target) "doubly_robust",
+    "weighting"
+  )[1L]
+  if (settings$label) {
+    x <- without_covariates(x)
+    estimator <- "weighting"
+  }
+  metrics <- c(
+    expand_metrics(list(metric_outcome_mean(x$outcome$binary))),
+    expand_metrics(
+      settings$metrics$chosen,
+      settings$metrics$threshold,
+      subgroup_members(x[["by"]], sample)
+    ),
+    if (settings$label && is.null(settings$anchor)) {
+      expand_metrics(list(metric_prediction_gap(sample$rows$prediction)))
+    }
+  )
+  stored <- restore_plan(x, metrics, estimator, settings$threads)
+  plan <- stored$plan
+  plan$observes_target <- settings$label
+  design <- outcome_design(
+    stored$weighting,
+    x$outcome_model,
+    is.null(x$outcome_learner)
+  )
+  tilt <- new_tilt_factor(plan, design, sample$nested && !settings$label)
+  list(
+    unit = if (x$outcome$binary) {
+      1
+    } else {
+      0.5 / stats::sd(tilted_outcome(sample)[sample$rows$in_source])
+    },
+    step = if (is.null(x$outcome_learner)) 1e-4 else 0.1,
+    state = function(eta, shift = eta) {
+      plan$tilt <- if (eta != 0) {
+        function(row_weights, seen) tilt(eta, row_weights, seen)
+      }
+      if (settings$recalibrate) {
+        logit <- stats::qlogis(sample$rows$prediction)
+        plan$sample$rows$prediction <- stats::plogis(logit + shift)
+      }
+      fit_point_estimate(plan, stored$weighted)
+    }
+  )
+}
+
+# Label shift is a tilt of the source as it stands.
+without_covariates <- function(x) {
+  x$outcome_model <- new_formula(1)
+  x$weighting$adjust$encoding <- learn_encoding(
+    x$outcome_model,
+    x$weighting$sample$frame
+  )
+  x$weighting$method <- "logistic"
+  x$weighting[c("trim", "withheld")] <- x$outcome_learner <- NULL
+  x
+}
+
+# Any function of the covariates can be taken from y without changing the tilt.
+# The prediction leaves the least to exponentiate.
+tilted_outcome <- function(sample) {
+  rows <- sample$rows
+  centre <- rows$full_fit %||% rows$prediction
+  residual <- rows$y - if (anyNA(centre)) 0 else centre
+  (residual - mean(residual[rows$in_source])) * rows$in_source
+}
+
+#' @param plan A plan.
+#' @param design The outcome model's design.
+#' @param spares_own Flag: see `source_weights()`.
+#' @return A function of `eta`, the row weights and the censoring factor, that
+#'   gives the tilting factor.
+#' @noRd
+new_tilt_factor <- function(plan, design, spares_own) {
+  sample <- plan$sample
+  regression <- function(y, kind, row_weights, seen) {
+    task <- new_task(sample, design, y, response_families[[kind]], plan$threads)
+    fit <- fit_with_factor(
+      \(x) regress(task, x, plan$outcome_learner),
+      row_weights,
+      seen
+    )
+    for (glm in fit$fits) {
+      check_converged(glm, "model of the tilt", "Use values of `eta` nearer 0.")
+    }
+    fit
+  }
+  y <- if (sample$outcome$binary) sample$rows$y else tilted_outcome(sample)
+  function(eta, row_weights, seen) {
+    if (sample$outcome$binary) {
+      fit <- regression(y, "binary", row_weights, seen)
+      risk <- stats::plogis(fit$eta)
+      log_mean <- log1p(risk * expm1(eta))
+      log_slope <- stats::plogis(fit$eta + eta) - risk
+    } else {
+      fit <- regression(exp(eta * y), "positive", row_weights, seen)
+      log_mean <- fit$eta
+      log_slope <- 1
+    }
+    values <- exp(eta * y - log_mean)
+    values[!sample$rows$in_source, ] <- 0
+    pullback <- function() {
+      through_fit <- fit$pullback()
+      function(slope) through_fit(-slope * drop(values * log_slope))
+    }
+    list(values = values, pullback = pullback, spares_own = spares_own)
+  }
+}
+
+metric_outcome_mean <- function(binary) {
+  prepare <- function(cases) {
+    total <- if (binary) {
+      event_moment(1, 0, cases)
+    } else if (cases$predicts_target) {
+      new_moment(
+        list(one = cases$prediction, residual = 1),
+        residual_responses(cases)
+      )
+    } else {
+      response_moment("outcome", cases$y, "signed", cases, NULL)
+    }
+    ratio_statistic(total, new_moment(list(one = 1)))
+  }
+  if (binary) {
+    new_metric("prevalence", "Prevalence", prepare, c(0, 1))
+  } else {
+    new_metric("mean", "Mean outcome", prepare)
+  }
+}
+
+# The mean prediction in the tilted source, less that in the target.
+metric_prediction_gap <- function(prediction) {
+  new_metric("(gap)", "(gap)", function(cases) {
+    mean_in <- function(mass, x) new_moment(stats::setNames(list(x), mass))
+    combine_statistics(
+      list(
+        source = ratio_statistic(mean_in("one", prediction), mean_in("one", 1)),
+        target = mean_in("target", prediction)
+      ),
+      function(source, target) source - target,
+      function(source, target) list(source = 1, target = -1)
+    )
+  })
+}
+
+tilted_values <- function(tilter, eta, shift = eta) {
+  state <- tilter$state(eta, shift)
+  stats::setNames(drop(pipeline_values(state)), names(state$plan$metrics))
+}
+
+tilted_cells <- function(tilter, eta) {
+  state <- tilter$state(eta)
+  cells <- describe_cells(state)
+  cells <- add_errors(
+    cells,
+    pipeline_influence(state),
+    NULL,
+    state$plan$sample
+  )$cells
+  slice_frame(cells, which(cells$id != "(gap)"))
+}
+
+# A tilt toward outcomes that the source hardly has rests on a few rows.
+thin_tilt_note <- function(tilter, etas) {
+  size <- function(eta) {
+    state <- tilter$state(eta)
+    effective_size(state$row_weights * state$weights$transport$values)
+  }
+  ends <- range(etas)
+  sizes <- vapply(ends, size, 0)
+  if (min(sizes) < min(overlap_rules$least_ess, size(0) / 2)) {
+    sprintf(
+      "At eta = %.3g the source is worth only %s, so estimates there are unsafe.",
+      ends[which.min(sizes)],
+      rows_text(round(min(sizes)))
+    )
+  }
+}
