@@ -197,7 +197,7 @@ report_modifiers <- function(x, figure, threads) {
     md_table(modifier_columns(modifiers)),
     md_paragraphs(modifier_legend),
     md_warnings(modifiers$notes),
-    figure(plot(modifiers), "The covariate that adds most to the gap.", 6.5)
+    figure(plot(modifiers), "The covariate with the largest part in the gap.", 6.5)
   )
 }
 

@@ -21,7 +21,7 @@ new_tilter <- function(x, settings) {
     estimator <- "weighting"
   }
   metrics <- c(
-    expand_metrics(list(metric_outcome_mean(x$outcome$binary))),
+    expand_metrics(list(metric_outcome_mean(x$outcome))),
     expand_metrics(
       settings$metrics$chosen,
       settings$metrics$threshold,
@@ -123,7 +123,8 @@ new_tilt_factor <- function(plan, design, spares_own) {
   }
 }
 
-metric_outcome_mean <- function(binary) {
+metric_outcome_mean <- function(outcome) {
+  binary <- outcome$binary
   prepare <- function(cases) {
     total <- if (binary) {
       event_moment(1, 0, cases)
@@ -138,7 +139,8 @@ metric_outcome_mean <- function(binary) {
     ratio_statistic(total, new_moment(list(one = 1)))
   }
   if (binary) {
-    new_metric("prevalence", "Prevalence", prepare, c(0, 1))
+    label <- if (is.null(outcome$horizon)) "Prevalence" else "Risk by horizon"
+    new_metric("prevalence", label, prepare, c(0, 1))
   } else {
     new_metric("mean", "Mean outcome", prepare)
   }
