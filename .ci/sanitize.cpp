@@ -9,6 +9,7 @@
 
 #include "../src/core/estimator.h"
 #include "../src/core/glm.h"
+#include "../src/core/histogram.h"
 #include "../src/core/parallel.h"
 #include "../src/core/ranks.h"
 #include "../src/core/resample.h"
@@ -66,7 +67,9 @@ void estimate(const double* row_weights, const tp::Vector& y,
 int run_problem(unsigned seed) {
   std::mt19937 engine(seed);
   constexpr tp::Index kSizes[] = {0, 1, 2, 3, 40, 255, 256, 257, 900};
-  const tp::Index rows = kSizes[engine() % std::size(kSizes)];
+  // A few are large enough to be fitted from a sample of their rows.
+  const tp::Index rows =
+      seed % 50 == 2 ? 60000 : kSizes[engine() % std::size(kSizes)];
   const auto [distribution, link] = kFamilies[seed % std::size(kFamilies)];
   tp::Vector y(rows);
   tp::Vector counts(rows);
@@ -78,6 +81,9 @@ int run_problem(unsigned seed) {
   tp::Design design(rows, seed % 5 != 0);
   for (tp::Index j = 0; j < x.cols(); ++j) design.add_column(x.col(j));
 
+  for (tp::Index j = 0; rows > 1 && j < x.cols(); ++j) {
+    tp::histogram({rows, rows / 2, x.col(j), y.data(), counts.data()}, 16);
+  }
   if (rows > 0 && rows < 300) {
     const tp::Points points{rows, x.cols(), x.col(0), counts.data()};
     tp::spread_by_kernel(points, points, 0.5, 3, [] {});
@@ -92,13 +98,12 @@ int run_problem(unsigned seed) {
   const tp::Family family(distribution, link);
   const tp::GlmProblem problem{design, family, y.data(),
                                seed % 7 == 0 ? y.data() : nullptr};
-  std::vector<tp::GlmFit> fits(kReplicates);
-  tp::for_each_column(
-      kReplicates, 3, [] {},
-      [&](tp::Index j, const tp::Poll& poll) {
-        fits[j] = tp::fit_glm(problem, weights.col(j), poll, eta.col(j));
-        estimate(weights.col(j), y, eta.col(j));
-      });
+  tp::use_portable_simd(seed % 2 == 0);
+  const std::vector<tp::GlmFit> fits = tp::fit_glms(
+      problem, weights.col(0), kReplicates, 3, [] {}, eta.col(0));
+  for (tp::Index j = 0; j < kReplicates; ++j) {
+    estimate(weights.col(j), y, eta.col(j));
+  }
   int converged = 0;
   for (const tp::GlmFit& fit : fits) converged += fit.converged ? 1 : 0;
   return converged;

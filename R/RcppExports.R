@@ -33,11 +33,23 @@ cpp_glm_score <- function(y, eta, distribution, link) {
     .Call(`_transportpred_cpp_glm_score`, y, eta, distribution, link)
 }
 
+cpp_use_portable_simd <- function(portable) {
+    .Call(`_transportpred_cpp_use_portable_simd`, portable)
+}
+
 cpp_spread_by_kernel <- function(source, target, bandwidth, threads) {
     .Call(`_transportpred_cpp_spread_by_kernel`, source, target, bandwidth, threads)
 }
 
 cpp_sum_by <- function(values, group, groups) {
     .Call(`_transportpred_cpp_sum_by`, values, group, groups)
+}
+
+cpp_histogram <- function(x, source_rows, weighted, target, count) {
+    .Call(`_transportpred_cpp_histogram`, x, source_rows, weighted, target, count)
+}
+
+cpp_moments <- function(x, shares) {
+    .Call(`_transportpred_cpp_moments`, x, shares)
 }
 

@@ -11,6 +11,11 @@ is_survival <- function(response) {
   rlang::is_call(response[[2L]], "Surv", ns = c("", "survival"))
 }
 
+survival_arguments <- function(response) {
+  rlang::check_installed("survival", "for a censored outcome.")
+  as.list(match.call(survival::Surv, response[[2L]]))[-1L]
+}
+
 #' Refuse a `Surv()` that is not plain right-censoring
 #'
 #' Given a status of 0, 1 and 2, `Surv()` would call 0 missing and 1 censored.
@@ -22,7 +27,7 @@ check_survival <- function(response, data) {
   if (!is_survival(response)) {
     return(response)
   }
-  arguments <- as.list(match.call(survival::Surv, response[[2L]]))[-1L]
+  arguments <- survival_arguments(response)
   if (length(arguments) != 2L || is.null(arguments$time)) {
     refuse("outcome", c(
       "Only {.code Surv(time, status)} is supported.",
@@ -32,13 +37,19 @@ check_survival <- function(response, data) {
   term <- arguments[[setdiff(names(arguments), "time")]]
   status <- given_values(data$source, new_formula(term, environment(response)))
   values <- sort(unique(status))
-  if (is_text(status) || !(all(values %in% 0:1) || all(values %in% 1:2))) {
+  if (is_text(status)) {
+    refuse("outcome", c(
+      "The status {.code {code_text(term)}} is a factor or text, which
+       {.fn Surv} reads as competing risks. Those are not supported.",
+      i = "Name the event with a condition, such as {.code status == \"dead\"}."
+    ))
+  }
+  if (!(all(values %in% 0:1) || all(values %in% 1:2))) {
     refuse("outcome", c(
       "The status {.code {code_text(term)}} holds
        {.val {as.character(utils::head(values, 6))}}, not just event and
        censored.",
-      i = "Name the event with a condition, such as {.code status == \"dead\"} or
-           {.code status > 0}.",
+      i = "Name the event with a condition, such as {.code status > 0}.",
       i = "Competing risks are not supported. Counting another event as censored
            would overstate the risk."
     ))
@@ -101,15 +112,69 @@ check_survival_arguments <- function(response, settings) {
   if (is_survival(response)) {
     if (!is.null(settings$event)) {
       refuse("argument", "Name the event inside {.fn Surv}, as in
-                          {.code Surv(time, status == 2)}, not with {.arg event}.")
+                          {.code Surv(time, status == 2)}, not with
+                          {.arg event}.")
     }
   } else if (!is.null(settings$horizon %||% settings$censoring)) {
     refuse("argument", c(
       "{.arg horizon} and {.arg censoring} are for a censored outcome, and
-       {.code {code_text(response[[2]])}} is not one.",
-      i = "Write the outcome as {.code Surv(time, status)}."
+       {.code {code_text(response[[2]])}} is not written as one.",
+      i = "Write it as {.code Surv(time, status)}, from two plain columns."
     ))
   }
+}
+
+#' Refuse the time or the status as a covariate
+#' @param response A frozen one-sided formula.
+#' @param formulas A list of frozen formulas, named by argument.
+#' @noRd
+check_survival_unused <- function(response, formulas) {
+  for (term in if (is_survival(response)) survival_arguments(response)) {
+    columns <- intersect(all.vars(term), formula_columns(response))
+    for (name in names(formulas)) {
+      check_not_outcome(formulas[[name]], columns, name)
+    }
+  }
+}
+
+#' Warn of risks that look like survival, or like those of another time scale
+#' @param sample One model's sample.
+#' @param follow_up The longest time that the model was trained on, or `NULL`.
+#' @return The warnings' text.
+#' @noRd
+doubtful_risks <- function(sample, follow_up) {
+  if (is.null(sample$censoring)) {
+    return(NULL)
+  }
+  rows <- slice_frame(
+    sample$rows,
+    which(sample$rows$in_source & !is_lost(sample))
+  )
+  trend <- suppressWarnings(stats::cor(rows$prediction, rows$y)) *
+    sqrt(nrow(rows))
+  longest <- max(sample$rows$time)
+  notes <- c(
+    if (isTRUE(trend < -3)) {
+      paste(
+        "Higher predictions go with fewer events. If they are chances of",
+        "survival, give one minus them."
+      )
+    },
+    if (isTRUE(abs(log(longest / follow_up)) > log(6))) {
+      sprintf(
+        paste(
+          "Follow-up runs to %.4g in the model's training rows and to %.4g in",
+          "the source. Check that both have one unit of time."
+        ),
+        follow_up,
+        longest
+      )
+    }
+  )
+  for (text in notes) {
+    caution("censoring", text)
+  }
+  notes
 }
 
 # The outcome by which training rows are recognised.

@@ -187,3 +187,10 @@ censoring_text <- function(sample) {
     }
   )
 }
+
+#' The default censoring model, which can use predictors that the target lacks
+#' @param adjust From `resolve_adjust()`.
+#' @noRd
+censoring_terms <- function(adjust) {
+  join_formulas(list(adjust$formula, main_effects(adjust$unseen)))
+}

@@ -94,7 +94,8 @@ check_one_sided <- function(x, name = rlang::caller_arg(x)) {
 check_outcome_argument <- function(outcome) {
   is_formula <- with_cause(
     inherits(outcome, "formula"), "argument",
-    "{.arg outcome} must be the name of a column, in quotes, or a formula such as
+    "{.arg outcome} must be the name of a column, in quotes, or a formula such
+     as
      {.code ~ Surv(time, status)}."
   )
   if (is_formula) check_one_sided(outcome) else check_column_name(outcome)

@@ -29,7 +29,7 @@
 #' | `estimate` | An estimate or interval is withheld or out of range. |
 #' | `separation` | Some coefficients of the tailored model are infinite. |
 #' | `clusters` | There are too few clusters to trust the interval. |
-#' | `censoring` | Few people are followed to the horizon. |
+#' | `censoring` | Follow-up is thin, or risks seem to be on another scale. |
 #' | `bootstrap` | Some replicates failed. |
 #'
 #' @examples

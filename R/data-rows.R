@@ -99,6 +99,9 @@ unusable_rows <- function(part, columns, roles, na_action) {
 }
 
 missing_rows <- function(x) {
+  if (is.double(x) && is.finite(sum(unclass(x)))) {
+    return(integer())
+  }
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
   which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
 }

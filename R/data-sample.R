@@ -148,6 +148,9 @@ row_weights <- function(sample) {
   if (!is.null(rows$amount)) {
     return(rows$amount)
   }
+  if (all(extremes(rows$weight) == 1)) {
+    return(rows$count)
+  }
   amount <- rows$weight * rows$count
   groups <- if (sample$nested) {
     list(TRUE)

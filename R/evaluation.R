@@ -33,6 +33,15 @@ prepare_evaluation <- function(predictors, data, settings) {
     outcome,
     columns
   )
+  check_survival_unused(
+    response,
+    list(
+      by = by,
+      adjust = adjust$formula,
+      censoring = censoring,
+      outcome_model = outcome_model
+    )
+  )
   shared <- unique(c(
     unlist(lapply(c(adjust$formula, outcome_model, by), formula_columns)),
     observed_columns(data$target, columns)
@@ -68,7 +77,7 @@ prepare_evaluation <- function(predictors, data, settings) {
     coders = lapply(predictors, model_coder, data),
     adjust = adjust,
     by = by,
-    censoring = censoring %||% adjust$formula,
+    censoring = censoring %||% censoring_terms(adjust),
     outcome_model = outcome_model
   )
 }
@@ -136,6 +145,10 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
   state <- fit_point_estimate(plan, weighting$weighted)
   weighting$result$overlap <- check_loss_overlap(weighting$result, state)
   inferred <- infer(state, validation, settings)
+  inferred$notes <- c(
+    inferred$notes,
+    doubtful_risks(sample, predictor$follow_up)
+  )
   description <- list(
     title = "Performance in the target",
     fields = c(

@@ -5,6 +5,16 @@
 #' @return A list of its completed forms.
 #' @noRd
 completed_tables <- function(x) {
+  stacked <- is.data.frame(x) && length(unique(x[[".imp"]])) > 1L
+  if (
+    stacked || inherits(x, c("mild", "imputationList", "svyimputationList"))
+  ) {
+    refuse("argument", c(
+      "Several imputations must be given as the {.cls mids} object that
+       {.fn mice} returns.",
+      i = "{.fn mice::as.mids} makes one from a long table."
+    ))
+  }
   if (!inherits(x, "mids")) {
     return(list(x))
   }

@@ -50,7 +50,8 @@ suit_target <- function(settings, data) {
   ) {
     refuse("argument", c(
       "The bootstrap would ignore the survey's design.",
-      i = "Use {.code inference = \"influence\"}, which uses any replicate weights."
+      i = "Use {.code inference = \"influence\"}, which uses any replicate
+           weights."
     ))
   }
   summary_settings(settings, data)

@@ -36,7 +36,8 @@ fit_cox <- function(task, weights) {
     shift = task$design$offset[rows] %||% numeric(length(rows))
   )
   if (ncol(x) == 0L || !any(table$y[, 2L] == 1)) {
-    refuse("outcome", "A Cox model needs a covariate, and events in every fold.")
+    refuse("outcome", "A Cox model needs a covariate, and events in every
+                       fold.")
   }
   # Infinite coefficients are found from the fit, and reported once.
   fit <- suppressWarnings(rlang::inject(survival::coxph(

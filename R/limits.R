@@ -38,7 +38,11 @@ check_label_count <- function(labels, rows, name, table) {
 #' @param name,table Strings for the message.
 #' @noRd
 check_magnitude <- function(x, name, table) {
-  size <- if (is.double(x) && length(x) > 0L) max(abs(range(unclass(x)))) else 0
+  size <- if (is.double(x) && length(x) > 0L) {
+    max(abs(extremes(unclass(x))))
+  } else {
+    0
+  }
   if (size > 0 && abs(log(size)) > log(limits$magnitude)) {
     refuse("limit", c(
       "The largest value of {.field {name}} in {.arg {table}} is of size

@@ -11,8 +11,10 @@
 nearest_links <- function(source, points, k) {
   # The search cannot be interrupted, and slows steeply with the columns.
   batch <- max(500, 1e6 %/% ncol(points)^2)
+  # Points that are searched in order of place find the tree in the cache.
+  sorted <- do.call(order, matrix_columns(round(points)))
   links <- lapply(seq(1L, nrow(points), by = batch), function(first) {
-    rows <- first:min(first + batch - 1, nrow(points))
+    rows <- sorted[first:min(first + batch - 1, nrow(points))]
     search_links(source, points, rows, k, k + 1L)
   })
   links <- do.call(Map, c(list(c), links))
@@ -21,8 +23,8 @@ nearest_links <- function(source, points, k) {
     from = links$from,
     to = links$to,
     share = mass / cpp_sum_by(mass, links$from, nrow(points))[links$from],
-    nearest = links$nearest,
-    farthest = links$farthest
+    nearest = links$nearest[order(sorted)],
+    farthest = links$farthest[order(sorted)]
   )
 }
 

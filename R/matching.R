@@ -2,9 +2,9 @@
 # spreads its mass over the source rows near it.
 
 #' @param describe As in `new_weight_method()`.
-#' @param spreader A `function(options, threads)`. It gives a function of the
-#'   source's and the target's `occupied_sites()`, which gives the mass that
-#'   each source site receives.
+#' @param spreader A `function(options, threads, search)`, where `search` stands
+#'   for `nearest_links()`. It gives a function of the source's and the target's
+#'   `occupied_sites()`, which gives the mass that each source site receives.
 #' @param settle `NULL`, or a function of the options and `occupied_strata()`.
 #' @noRd
 matching_method <- function(describe, spreader, settle = NULL) {
@@ -15,7 +15,14 @@ matching_method <- function(describe, spreader, settle = NULL) {
     },
     function(sample, design, options, threads) {
       space <- matching_space(sample, design, options$exact)
-      matching_weighter(sample, space, spreader(options, threads))
+      # The local means often repeat the matching's own search.
+      search <- remember_last(nearest_links)
+      matching_weighter(
+        sample,
+        space,
+        spreader(options, threads, search),
+        search
+      )
     },
     function(options, sample, design) {
       if (is.null(settle)) {
@@ -28,13 +35,13 @@ matching_method <- function(describe, spreader, settle = NULL) {
   )
 }
 
-matching_weighter <- function(sample, space, spread) {
+matching_weighter <- function(sample, space, spread, search) {
   in_source <- sample$rows$in_source
   function(row_weights) {
     matches <- lapply(matrix_columns(row_weights), match_rows, space, spread)
     odds <- matches[[1L]]$odds
     amount <- row_weights[, 1L]
-    smoother <- remember_last(function() local_means(space, amount))
+    smoother <- remember_last(function() local_means(space, amount, search))
     new_weighted(
       sample,
       vapply(matches, `[[`, odds, "odds"),
@@ -73,17 +80,18 @@ match_rows <- function(amount, space, spread) {
 }
 
 #' @inheritParams match_rows
+#' @param search See `matching_method()`.
 #' @return A function of values, by row, that gives each source row the mean
 #'   among its 20 nearest, and each target row that of its nearest source row.
 #' @noRd
-local_means <- function(space, amount) {
+local_means <- function(space, amount, search) {
   strata <- lapply(occupied_strata(space, amount), function(stratum) {
     source <- stratum$source
     c(
       stratum,
       list(
         around = nearest_links(source, source$x, 20L),
-        across = nearest_links(source, stratum$target$x, 1L)
+        across = search(source, stratum$target$x, 1L)
       )
     )
   })

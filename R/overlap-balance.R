@@ -16,6 +16,10 @@ population_shares <- function(sample, weights) {
   lapply(shares, function(share) share / sum(share))
 }
 
+is_indicator <- function(x) {
+  is.numeric(x) && x[1L] %in% 0:1 && all(x == 0 | x == 1)
+}
+
 #' @param x A covariate, by row.
 #' @param name String.
 #' @param shares From `population_shares()`.
@@ -23,17 +27,17 @@ population_shares <- function(sample, weights) {
 #' @noRd
 balance_rows <- function(x, name, shares) {
   is_date <- column_kind(x) == "date"
-  if (is_category(x) || (is.numeric(x) && all(x == 0 | x == 1))) {
+  if (is_category(x) || is_indicator(x)) {
     x <- factor(x)
     level <- levels(x)
     means <- lapply(shares, function(share) as.vector(rowsum(share, x)))
     spreads <- lapply(means, function(p) sqrt(pmax(p * (1 - p), 0)))
   } else {
-    x <- as.double(x) / if (inherits(x, "POSIXct")) 86400 else 1
+    x <- if (inherits(x, "POSIXct")) as.double(x) / 86400 else as.double(x)
     level <- NA_character_
-    means <- lapply(shares, function(share) sum(share * x))
-    spread <- function(share, mean) sqrt(sum(share * (x - mean)^2))
-    spreads <- Map(spread, shares, means)
+    moments <- lapply(shares, cpp_moments, x = x)
+    means <- lapply(moments, `[`, 1L)
+    spreads <- lapply(moments, `[`, 2L)
   }
   # One scale for both differences, so that only the means can change them.
   scale <- sqrt((spreads$source^2 + spreads$target^2) / 2)

@@ -11,7 +11,7 @@ missing_codes <- function() {
 #' @return Those values.
 #' @noRd
 suspect_codes <- function(x) {
-  if (!any(range(x) %in% missing_codes())) {
+  if (!any(extremes(x) %in% missing_codes())) {
     return(numeric())
   }
   values <- unique(x)

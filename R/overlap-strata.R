@@ -7,6 +7,11 @@
 #' @noRd
 check_overlap_by_disease <- function(sample, weighted, columns) {
   strata <- sample$strata
+  # Restriction may have left out all of one status.
+  check_both_statuses(
+    sample$frame[[strata$disease]][in_target(sample)],
+    "supported target"
+  )
   sample$rows$amount <- row_weights(sample)
   columns <- setdiff(columns, strata$disease)
   within <- function(case, label) {

@@ -104,6 +104,10 @@ information_sizes <- function(sample, shares) {
 #'   `gaps`.
 #' @noRd
 scan_covariate <- function(x, name, sample, shares, sizes, covariates) {
+  screened <- screen_covariate(as.double(x), sample, shares)
+  if (!is.null(screened)) {
+    return(screened)
+  }
   running <- cumulate(
     as.double(x),
     c(

@@ -64,7 +64,7 @@ plot_modifier <- function(x, covariate) {
     ggplot2::labs(
       x = covariate,
       y = NULL,
-      caption = "Means of groups with 5 or more source rows; bars reach two standard errors."
+      caption = "Groups of 5 or more source rows; bars: two standard errors."
     ) +
     plot_theme()
 }

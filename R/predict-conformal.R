@@ -2,7 +2,8 @@
 
 check_conformal <- function(model, type, tailored) {
   if (model$outcome$binary) {
-    refuse("outcome", "A binary or censored outcome has no prediction interval: the
+    refuse("outcome", "A binary or censored outcome has no prediction interval:
+                       the
                        predicted probability is its whole distribution.")
   }
   if (type != "response" || !check_flag(tailored)) {

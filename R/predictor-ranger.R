@@ -7,7 +7,12 @@ predictor_ranger <- function(model) {
   if (!model$treetype %in% c("Regression", "Probability estimation")) {
     refuse("prediction", c(
       "A ranger forest of type {.val {model$treetype}} gives no probabilities.",
-      i = "Fit a binary outcome with {.code probability = TRUE}."
+      i = if (model$treetype == "Survival") {
+        "Pass a function that gives the risk by the horizon, with
+         {.code outcome = ~ Surv(time, status)}."
+      } else {
+        "Fit a binary outcome with {.code probability = TRUE}."
+      }
     ))
   }
   binary <- model$treetype == "Probability estimation"

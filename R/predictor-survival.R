@@ -41,8 +41,9 @@ predictor_coxph <- function(model, horizon) {
 predictor_survreg <- function(model, horizon) {
   check_survival_model(model, horizon, c("survreg", "survreg.penal"))
   if (length(model$scale) > 1L) {
-    refuse_survival_model()
+    refuse_survival_model("a scale by stratum")
   }
+  check_follow_up(horizon, training_times(model), "the model's training rows")
   risk <- function(eta) {
     survival::psurvreg(horizon, eta, model$scale, model$dist, model$parms)
   }
@@ -70,13 +71,15 @@ survival_predictor <- function(model, predict, fitted, ...) {
     terms = plain_terms(formula),
     response = left_side(formula),
     trained_as = model$xlevels,
-    rowwise = FALSE,
+    follow_up = max(training_times(model)),
     trained_on = function(sample, given) {
-      match_training_rows(sample, as.vector(fitted()), model$y[, 1L])
+      match_training_rows(sample, as.vector(fitted()), training_times(model))
     },
     ...
   )
 }
+
+training_times <- function(model) model$y[, 1L]
 
 main_effects_of <- function(formula) {
   new_formula(
@@ -106,29 +109,34 @@ plain_terms <- function(formula) {
 check_survival_model <- function(model, horizon, classes) {
   rlang::check_installed("survival")
   if (inherits(model, "coxphms")) {
-    refuse("outcome", "Competing risks and multi-state models are not supported.")
+    refuse("outcome", "Competing risks and multi-state models are not
+                       supported.")
   }
   called <- all.names(stats::terms(model))
   unsupported <- c(
-    !class(model)[1L] %in% classes,
-    !identical(attr(model$y, "type"), "right"),
-    any(grepl("^(tt|offset|ridge|frailty.*)$", called)),
-    identical(model$method, "exact")
+    if (!class(model)[1L] %in% classes) paste("class", class(model)[1L]),
+    if (is.null(model$y)) {
+      "y = FALSE"
+    } else if (attr(model$y, "type") != "right") {
+      "late entry or interval censoring"
+    },
+    sprintf(
+      "%s()",
+      grep("^(tt|offset|ridge|frailty.*)$", called, value = TRUE)
+    ),
+    if (identical(model$method, "exact")) "exact ties"
   )
-  if (any(unsupported)) {
-    refuse_survival_model()
+  if (length(unsupported) > 0L) {
+    refuse_survival_model(unsupported[1L])
   }
   if (is.null(horizon)) {
     refuse_without_horizon()
   }
 }
 
-refuse_survival_model <- function() {
+refuse_survival_model <- function(feature) {
   refuse("prediction", c(
-    "Risks cannot be read from this kind of survival model.",
-    i = "{.fn coxph} and {.fn survreg} fits need right-censored times, a
-         covariate and {.code y = TRUE}; and no frailty, offset, ridge, exact
-         ties, time-varying term or scale by stratum.",
+    "Risks cannot be read from a survival model with {feature}.",
     i = "Pass a {.code function(newdata)} that gives the risk by the horizon,
          with {.code outcome = ~ Surv(time, status)}."
   ))
@@ -148,8 +156,11 @@ strata_labels <- function(values, rows) {
 
 training_strata <- function(model) {
   names <- names(strata_terms(model))
-  values <- if (length(names) > 0L) training_frame(model)[names]
-  strata_labels(values, nrow(model$y))
+  # Looked up again by name, strata could have been relabelled without a trace.
+  if (length(names) > 0L && is.null(model$model)) {
+    refuse_lost_rows()
+  }
+  strata_labels(model$model[names], nrow(model$y))
 }
 
 new_strata <- function(model, newdata) {
@@ -163,21 +174,23 @@ new_strata <- function(model, newdata) {
   )
 }
 
-# Without model = TRUE the rows are looked up again by name, and may have
-# changed.
-training_frame <- function(model) {
-  frame <- tryCatch(stats::model.frame(model), error = function(problem) NULL)
-  same <- all.equal(
-    as.vector(unclass(frame[[1L]])),
-    as.vector(unclass(model$y))
-  )
-  if (!isTRUE(same)) {
-    refuse("prediction", c(
-      "The model's training rows are needed, and are gone or have changed.",
-      i = "Fit it with {.code model = TRUE}."
-    ))
-  }
-  frame
+# Without model = TRUE the rows are looked up by name, and may have changed.
+training_matrix <- function(model) {
+  x <- tryCatch(stats::model.matrix(model), error = \(problem) {
+    refuse_lost_rows()
+  })
+  coefficients <- replace(model$coefficients, is.na(model$coefficients), 0)
+  same <- identical(dim(x), c(nrow(model$y), length(coefficients))) &&
+    stats::sd(x %*% coefficients - model$linear.predictors) < 1e-8
+  if (same) x else refuse_lost_rows()
+}
+
+refuse_lost_rows <- function() {
+  refuse("prediction", c(
+    "This needs the model's training rows as they were, and it has not kept
+     them.",
+    i = "Fit it with {.code model = TRUE}."
+  ))
 }
 
 #' Refit a `coxph` on its own model matrix, with its own weights
@@ -186,7 +199,7 @@ training_frame <- function(model) {
 #' @noRd
 coxph_trainer <- function(model, horizon) {
   as_design <- function(x) new_design(list(x), nrow(x))
-  x <- stats::model.matrix(model, training_frame(model))
+  x <- training_matrix(model)
   rows <- list(time = model$y[, 1L], status = model$y[, 2L])
   family <- cox_family(horizon, model$method)
   task <- new_task(list(rows = rows), as_design(x), NULL, family, 1L)

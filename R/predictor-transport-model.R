@@ -20,6 +20,7 @@ predictor_transport_model <- function(model, horizon = NULL) {
     event = if (!isTRUE(model$outcome$censored)) model$outcome$event,
     trained_as = model$prototypes,
     rowwise = TRUE,
+    follow_up = if (is_cox(model)) max(model$tailored$solution$baseline$time),
     caveat = if (is.null(model$weighting$sample)) {
       paste(
         "none. A stripped model cannot tell if it was trained on some of these",

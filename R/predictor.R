@@ -45,6 +45,7 @@ as_predictor <- function(model, horizon = NULL) {
 #' @param spread Number: as in `implied_model()`.
 #' @param equation From `new_equation()`, or `NULL`.
 #' @param caveat String or `NULL`: what to print if no training row is found.
+#' @param follow_up Number or `NULL`: a survival model's longest training time.
 #' @noRd
 new_predictor <- function(
   label,
@@ -63,7 +64,8 @@ new_predictor <- function(
   memorises = FALSE,
   spread = 0,
   equation = NULL,
-  caveat = NULL
+  caveat = NULL,
+  follow_up = NULL
 ) {
   as.list(environment())
 }
@@ -88,6 +90,14 @@ predictor_function <- function(model) {
 # Any other fit. Packages disagree on what the response scale is called, but
 # those whose default is another scale follow glm() and accept "response".
 predictor_other <- function(model) {
+  if (inherits(model, c("mira", "mipo"))) {
+    refuse("argument", c(
+      "{.arg model} is a fit to each imputation, not one model.",
+      i = "Fit it with {.fn transport_model}, which pools ({.code tailor = 0}
+           for
+           no weights), or pass a function of its pooled coefficients."
+    ))
+  }
   if (!is.object(model) || inherits(model, c("formula", "data.frame"))) {
     refuse("argument", c(
       "{.arg model} must be a fitted model, a function of new data, or the name
@@ -97,7 +107,7 @@ predictor_other <- function(model) {
   }
   formula <- model_formula(model)
   if (!is.null(formula) && is_survival(left_side(formula))) {
-    refuse_survival_model()
+    refuse_survival_model(paste("class", class(model)[1L]))
   }
   new_predictor(
     class(model)[1L],

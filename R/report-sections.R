@@ -64,7 +64,7 @@ report_design <- function(x, of_model) {
     paste(
       sprintf("How well will the %s in the target population?", subject),
       if (size$nested) {
-        "The target is a cohort, and the source is the part of it with outcomes."
+        "The target is a cohort, and the source its part with outcomes."
       } else {
         "The target and the source were sampled separately."
       },
@@ -100,11 +100,11 @@ report_populations <- function(weighting) {
     if (nrow(balance) > 0L) md_table(balance_columns(balance)),
     md_paragraphs(c(
       paste(
-        "Mean (SD) or percentage. Before and after: standardised difference from",
-        "the target, before and after weighting."
+        "Mean (SD) or percentage. Before and after: standardised difference",
+        "from the target, before and after weighting."
       ),
       if (identical(weighting$size$kind, "published table")) {
-        "Target figures that the published table lacks are the weighted source's."
+        "Target figures that the table lacks are the weighted source's."
       }
     ))
   )
@@ -197,7 +197,11 @@ report_modifiers <- function(x, figure, threads) {
     md_table(modifier_columns(modifiers)),
     md_paragraphs(modifier_legend),
     md_warnings(modifiers$notes),
-    figure(plot(modifiers), "The covariate with the largest part in the gap.", 6.5)
+    figure(
+      plot(modifiers),
+      "The covariate with the largest part in the gap.",
+      6.5
+    )
   )
 }
 
@@ -208,7 +212,7 @@ report_tilt <- function(tilt, figure) {
       if (tilt$label) {
         "Suppose instead that only the share of cases differs (label shift)."
       } else {
-        "Suppose that outcomes differ between the populations beyond the covariates."
+        "Suppose that the populations' outcomes differ beyond the covariates."
       }
     ),
     md_fields(tilt_fields(tilt)),
@@ -239,21 +243,21 @@ report_assumptions <- function(x, of_model) {
         paste(
           "People alike in the adjustment terms have the same",
           if (of_model) "outcomes" else "test results, given their disease,",
-          "in both populations, measured in the same way. These data cannot check",
-          "this."
+          "in both populations, measured in the same way.",
+          "These data cannot check this."
         ),
         "Every kind of person in the target can occur in the source.",
         stats::na.omit(needs[x$cells$estimator[1L]])
       )
     },
     if (!is.null(x$weighting$censoring)) {
-      "Given the censoring model's terms, loss to follow-up says nothing of risk."
+      "Given the censoring model's terms, being lost says nothing of risk."
     },
     if (!is.null(x$weighting$imputed)) {
       "Values are missing at random, and the imputation models are right."
     },
     if (identical(size$kind, "published table")) {
-      "The published figures capture every difference that bears on performance."
+      "The published figures capture every difference that matters."
     },
     if (identical(x$validation$scheme, "external")) {
       "The model was not trained on the source's rows."

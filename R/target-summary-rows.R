@@ -78,7 +78,8 @@ level_features <- function(x, name, shares) {
   absent <- names(shares)[is.na(place) & shares > 0]
   if (length(absent) > 0L) {
     refuse("support", c(
-      "The table has {.val {absent}} in {.field {name}}, and the source does not.",
+      "The table has {.val {absent}} in {.field {name}}, and the source does
+       not.",
       i = "The source has {.val {utils::head(levels, 10)}}."
     ))
   }

@@ -59,7 +59,8 @@ solve_anchor <- function(tilter, anchor, value) {
     ))
   }
   refuse("support", c(
-    "No tilt brings the outcome from {signif(excess(0) + value, 3)} to {value}.",
+    "No tilt brings the outcome from {signif(excess(0) + value, 3)} to
+     {value}.",
     i = "Check the anchor's units, and that the source has such outcomes."
   ))
 }

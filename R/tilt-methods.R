@@ -27,7 +27,8 @@ as.data.frame.transport_tilt <- function(
 coef.transport_tilt <- function(object, ...) {
   table <- tidy(object, ...)
   if (!any(table$anchored)) {
-    refuse("argument", "There is no anchor. Use {.fn tidy} for every {.arg eta}.")
+    refuse("argument", "There is no anchor. Use {.fn tidy} for every
+                        {.arg eta}.")
   }
   stats::setNames(table$estimate, object$cells$id)[table$anchored]
 }
@@ -73,7 +74,8 @@ tilt_fields <- function(x) {
   )
 }
 
-# The ends of the range and 0, then the anchor with its interval.
+# A few values of eta, or else its ends and 0; then the anchor with its
+# interval.
 tilt_columns <- function(x) {
   table <- tidy(x)
   ids <- c(intersect("eta", x$cells$id), setdiff(x$cells$id, "eta"))
@@ -84,7 +86,10 @@ tilt_columns <- function(x) {
   shown <- function(values) {
     replace(number_text(values, scale), is.na(values), "")
   }
-  etas <- sort(unique(c(0, range(table$eta[!table$anchored]))))
+  etas <- unique(table$eta[!table$anchored])
+  if (length(etas) > 4L) {
+    etas <- sort(unique(c(0, range(etas))))
+  }
   columns <- lapply(etas, \(eta) {
     shown(at(!table$anchored & table$eta == eta)$estimate)
   })

@@ -14,7 +14,11 @@ requirement_clauses <- function(requirement) {
       tryCatch(eval(x[[3L]], environment(requirement)), error = \(problem) NULL)
     }
     if (!is_number(bound)) {
-      refuse_argument("requirement", "like ~ auc >= 0.7 & brier < 0.15")
+      refuse("argument", c(
+        "{.arg requirement} cannot hold {.code {code_text(x)}}.",
+        i = "Compare a metric, on the left, with a number, as in
+             {.code ~ auc >= 0.7 & brier < 0.15}."
+      ))
     }
     id <- as.character(x[[2L]])
     list(list(
@@ -36,8 +40,10 @@ tipping_points <- function(clauses, cells, estimates) {
   rows <- lapply(clauses, function(clause) {
     check_choice(clause$id, unique(cells$id), "requirement")
     own <- cells[cells$id == clause$id, ]
+    check_number(clause$bound, own$lowest[1L], own$highest[1L], clause$id)
     if (anyNA(own$raw)) {
-      refuse("argument", "{.val {clause$id}} is not available at every {.arg eta},
+      refuse("argument", "{.val {clause$id}} is not available at every
+                          {.arg eta},
                           so it has no tipping point.")
     }
     eta <- c(

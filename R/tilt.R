@@ -188,7 +188,7 @@ thin_tilt_note <- function(tilter, etas) {
   sizes <- vapply(ends, size, 0)
   if (min(sizes) < min(overlap_rules$least_ess, size(0) / 2)) {
     sprintf(
-      "At eta = %.3g the source is worth only %s, so estimates there are unsafe.",
+      "At eta = %.3g the source is worth only %s, which is unsafe.",
       ends[which.min(sizes)],
       rows_text(round(min(sizes)))
     )

@@ -76,8 +76,8 @@
 #'   `"npv"`, `"lr_positive"` and `"lr_negative"`; all by default.
 #' @param estimator Strings among `"weighting"`, `"doubly_robust"`, `"outcome"`
 #'   and `"naive"`. The default is weighting, beside naive.
-#' @param outcome_model A one-sided formula, a [learner][learners], or `NULL` for
-#'   the terms of `adjust`.
+#' @param outcome_model A one-sided formula, a [learner][learners], or `NULL`
+#'   for the terms of `adjust`.
 #' @return An object of class `transport_performance`; see
 #'   [transport_performance-methods].
 #' @seealso `vignette("diagnostic-tests")`

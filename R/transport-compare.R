@@ -106,6 +106,11 @@ transport_compare <- function(
     family = family,
     tailor = check_tailor(tailor)
   )
+  horizons <- unique(unlist(lapply(fits, function(fit) fit$outcome$horizon)))
+  if (is.null(horizon) && length(horizons) > 1L) {
+    refuse("argument", "The fits have horizons {horizons}. Give one
+                        {.arg horizon}.")
+  }
   check_same_tables(fits, source, target, data)
   data <- evaluation_data(widest_fit(fits), source, target, data)
   settings <- suit_target(settings, data)

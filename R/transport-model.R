@@ -26,7 +26,8 @@
 #'
 #' @inheritParams transport_weights
 #' @param formula A two-sided formula, as in `glm()`. It may hold `offset()`,
-#'   `poly()`, `scale()` and splines, whose bases are learnt on the source.
+#'   `poly()`, `scale()` and splines, whose bases are learnt on the source; but
+#'   not `s()`, `strata()` or `pspline()`.
 #' @param adjust A one-sided formula: the terms of the participation model. The
 #'   default is the model's own terms. It may hold more covariates than the
 #'   model does. A predictor that it leaves out and the target has is added as a
@@ -130,6 +131,10 @@ fit_model <- function(formula, data, settings) {
     formula_columns(terms),
     outcome
   )
+  check_survival_unused(
+    response,
+    list(formula = terms, adjust = adjust$formula, censoring = censoring)
+  )
   sample <- build_sample(
     data,
     formula_columns(adjust$formula),
@@ -147,7 +152,7 @@ fit_model <- function(formula, data, settings) {
     NA,
     settings$horizon
   )
-  sample <- add_censoring(sample, censoring %||% adjust$formula)
+  sample <- add_censoring(sample, censoring %||% censoring_terms(adjust))
   settings[c("learner", "family")] <- settle_learner(settings, sample)
   new_model(
     formula,
@@ -306,7 +311,10 @@ withheld_note <- function(model) {
     sprintf("No standard errors are given: %s.", model$tailored$withheld),
     if (length(lone) > 0L) {
       phrase(
-        "No interval is given for {.code {lone}}: {?it rests/each rests} on one row."
+        c(
+          "No interval is given for {.code {lone}}:",
+          "{?it/each} rests on one row."
+        )
       )
     }
   )

@@ -81,9 +81,11 @@
 #' which must be right, and intervals allow for fitting it. An event precedes a
 #' loss at the same time, so someone censored at the horizon is a non-event.
 #'
-#' A horizon beyond follow-up is an error, and so are competing risks, late
-#' entry and interval censoring. It is a warning if over 2% of the source had
-#' under a 5% chance of being followed that long.
+#' A stratified `coxph` must be fitted with `model = TRUE`. A model with an
+#' offset, a frailty, a time-varying term or a scale by stratum must be given as
+#' a function. A horizon beyond follow-up is an error, and so are competing
+#' risks, late entry and interval censoring. It is a warning if over 2% of the
+#' source had under a 5% chance of being followed that long.
 #'
 #' @section A model and its own rows:
 #' A model's error in its training rows is too low. A [transport_model()], `lm`,
@@ -153,7 +155,8 @@
 #' @param horizon Number: for a censored outcome, the time by which risk is
 #'   predicted. The default is a `transport_model`'s own.
 #' @param censoring A one-sided formula or `NULL`: the terms of the censoring
-#'   model. The default is `adjust`, and `~ 1` is Kaplan-Meier.
+#'   model. The default is `adjust` and the model's predictors, and `~ 1` is
+#'   Kaplan-Meier.
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
 #'   0/1 or logical outcomes, nor where the model knows its classes (the second
 #'   is the event).

@@ -67,7 +67,7 @@ transport_report <- function(
     "file", "The report could not be rendered."
   )
   if (!suppressWarnings(file.copy(made, file, overwrite = TRUE))) {
-    refuse("file", "Cannot write {.file {file}}. Is it open in another program?")
+    refuse("file", "Cannot write {.file {file}}. Is it open elsewhere?")
   }
   invisible(file)
 }

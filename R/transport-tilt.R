@@ -69,7 +69,9 @@
 #'   adjust = ~age, outcome = "died"
 #' )
 #'
-#' tilt <- transport_tilt(result, prevalence = 0.25, requirement = ~ brier < 0.18)
+#' tilt <- transport_tilt(result,
+#'   prevalence = 0.25, requirement = ~ brier < 0.18
+#' )
 #' tilt
 #' plot(tilt)
 #' @export
@@ -93,11 +95,7 @@ transport_tilt <- function(
   settings <- list(
     eta = if (!is.null(eta)) check_thresholds(eta, FALSE, name = "eta"),
     anchor = check_anchor(prevalence, mean, x$outcome),
-    anchor_se = check_number(
-      anchor_se,
-      0,
-      if (is.null(c(prevalence, mean))) 0 else Inf
-    ),
+    anchor_se = check_anchor_error(anchor_se, prevalence, mean),
     label = check_choice(assumption, c("outcome", "label")) == "label",
     recalibrate = check_flag(recalibrate),
     metrics = tilt_metrics(metrics, x),
@@ -122,9 +120,19 @@ check_anchor <- function(prevalence, mean, outcome) {
   }
 }
 
+check_anchor_error <- function(anchor_se, prevalence, mean) {
+  check_number(anchor_se, 0, if (is.null(prevalence)) Inf else 0.5)
+  if (anchor_se > 0 && is.null(c(prevalence, mean))) {
+    refuse("argument", "{.arg anchor_se} needs a {.arg prevalence} or
+                        {.arg mean}.")
+  }
+  anchor_se
+}
+
 check_assumption <- function(settings, x) {
   if (settings$recalibrate && !settings$label) {
-    refuse("argument", "{.arg recalibrate} needs {.code assumption = \"label\"}.")
+    refuse("argument", "{.arg recalibrate} needs
+                        {.code assumption = \"label\"}.")
   }
   if (settings$label && !x$outcome$binary) {
     refuse("outcome", "Label shift needs a binary outcome.")

@@ -36,6 +36,9 @@ row_patterns <- function(columns, rows = length(columns[[1L]])) {
   pattern
 }
 
+# range() copies its argument first.
+extremes <- function(x) c(min(x), max(x))
+
 matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) x[, j])
 
 weighted_median <- function(x, weights) {
@@ -89,4 +92,7 @@ percent_text <- function(x) {
   paste0(signif(100 * x, ifelse(x > 0.99, 4L, 2L)), "%")
 }
 
-code_text <- function(x) paste(trimws(deparse(x, 500L)), collapse = " ")
+code_text <- function(x) {
+  lines <- deparse(x, 500L)
+  if (length(lines) == 1L) lines else paste(trimws(lines), collapse = " ")
+}

@@ -17,7 +17,9 @@ weights_genetic <- function(
 genetic_method <- function() {
   matching_method(
     function(options) phrase("genetic matching ({options$k} neighbour{?s})"),
-    function(options, threads) stretched_spread(options$importance, options$k),
+    function(options, threads, search) {
+      stretched_spread(options$importance, options$k)
+    },
     function(options, strata) {
       options$importance <- search_importance(options, strata)
       options

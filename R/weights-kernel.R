@@ -20,7 +20,7 @@ kernel_method <- function() {
       }
       sprintf("Gaussian kernel (bandwidth %s)", width)
     },
-    function(options, threads) {
+    function(options, threads, search) {
       function(source, target) {
         cpp_spread_by_kernel(source, target, options$bandwidth, threads)
       }

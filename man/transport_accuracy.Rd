@@ -73,8 +73,8 @@ and \code{"naive"}. The default is weighting, beside naive.}
 \code{FALSE} divides by the target's size, which with \code{"weighting"} is equation
 3 of the reference.}
 
-\item{outcome_model}{A one-sided formula, or \code{NULL} for the terms of
-\code{adjust}.}
+\item{outcome_model}{A one-sided formula, a \link[=learners]{learner}, or \code{NULL}
+for the terms of \code{adjust}.}
 
 \item{method}{As in \code{\link[=transport_weights]{transport_weights()}}.}
 

@@ -89,7 +89,8 @@ within a subgroup.}
 predicted. The default is a \code{transport_model}'s own.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
-model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
+model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is
+Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a

@@ -26,7 +26,8 @@ transport_model(
 }
 \arguments{
 \item{formula}{A two-sided formula, as in \code{glm()}. It may hold \code{offset()},
-\code{poly()}, \code{scale()} and splines, whose bases are learnt on the source.}
+\code{poly()}, \code{scale()} and splines, whose bases are learnt on the source; but
+not \code{s()}, \code{strata()} or \code{pspline()}.}
 
 \item{source}{A data frame with covariates and outcomes. For imputed
 tables, see \code{\link[=transport_data]{transport_data()}}.}
@@ -59,7 +60,8 @@ by which risk is predicted. A Cox model needs it only to be tuned or to say
 whether tailoring paid, and can predict for others.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
-model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
+model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is
+Kaplan-Meier.}
 
 \item{method}{How weights are estimated: \code{"logistic"}, \code{"entropy"},
 \code{"discrete"}, \code{"nearest"}, \code{"genetic"}, \code{"kernel"}, or one of the

@@ -93,7 +93,8 @@ within a subgroup.}
 predicted. The default is a \code{transport_model}'s own.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
-model. The default is \code{adjust}, and \code{~ 1} is Kaplan-Meier.}
+model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is
+Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a
@@ -228,9 +229,11 @@ included. That chance comes from a Cox model of censoring before the horizon,
 which must be right, and intervals allow for fitting it. An event precedes a
 loss at the same time, so someone censored at the horizon is a non-event.
 
-A horizon beyond follow-up is an error, and so are competing risks, late
-entry and interval censoring. It is a warning if over 2\% of the source had
-under a 5\% chance of being followed that long.
+A stratified \code{coxph} must be fitted with \code{model = TRUE}. A model with an
+offset, a frailty, a time-varying term or a scale by stratum must be given as
+a function. A horizon beyond follow-up is an error, and so are competing
+risks, late entry and interval censoring. It is a warning if over 2\% of the
+source had under a 5\% chance of being followed that long.
 }
 
 \section{A model and its own rows}{

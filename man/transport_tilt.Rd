@@ -110,7 +110,9 @@ result <- transport_performance(risk, cohort, clinic, c("brier", "oe_ratio"),
   adjust = ~age, outcome = "died"
 )
 
-tilt <- transport_tilt(result, prevalence = 0.25, requirement = ~ brier < 0.18)
+tilt <- transport_tilt(result,
+  prevalence = 0.25, requirement = ~ brier < 0.18
+)
 tilt
 plot(tilt)
 }

@@ -34,7 +34,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{estimate} \tab An estimate or interval is withheld or out of range. \cr
    \code{separation} \tab Some coefficients of the tailored model are infinite. \cr
    \code{clusters} \tab There are too few clusters to trust the interval. \cr
-   \code{censoring} \tab Few people are followed to the horizon. \cr
+   \code{censoring} \tab Follow-up is thin, or risks seem to be on another scale. \cr
    \code{bootstrap} \tab Some replicates failed. \cr
 }
 }

@@ -110,6 +110,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_use_portable_simd
+std::string cpp_use_portable_simd(bool portable);
+RcppExport SEXP _transportpred_cpp_use_portable_simd(SEXP portableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< bool >::type portable(portableSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_use_portable_simd(portable));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_spread_by_kernel
 Rcpp::NumericVector cpp_spread_by_kernel(const Rcpp::List& source, const Rcpp::List& target, double bandwidth, int threads);
 RcppExport SEXP _transportpred_cpp_spread_by_kernel(SEXP sourceSEXP, SEXP targetSEXP, SEXP bandwidthSEXP, SEXP threadsSEXP) {
@@ -135,6 +145,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_histogram
+Rcpp::NumericMatrix cpp_histogram(const Rcpp::NumericVector& x, int source_rows, const Rcpp::NumericVector& weighted, const Rcpp::NumericVector& target, int count);
+RcppExport SEXP _transportpred_cpp_histogram(SEXP xSEXP, SEXP source_rowsSEXP, SEXP weightedSEXP, SEXP targetSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type source_rows(source_rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weighted(weightedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_histogram(x, source_rows, weighted, target, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_moments
+Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::NumericVector& shares);
+RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(x, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
@@ -145,8 +180,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
     {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
+    {"_transportpred_cpp_use_portable_simd", (DL_FUNC) &_transportpred_cpp_use_portable_simd, 1},
     {"_transportpred_cpp_spread_by_kernel", (DL_FUNC) &_transportpred_cpp_spread_by_kernel, 4},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
+    {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 5},
+    {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 2},
     {NULL, NULL, 0}
 };
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/glm.h"
-#include "core/parallel.h"
+#include "core/simd.h"
 
 namespace tp = transportpred;
 
@@ -66,15 +66,10 @@ Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y,
   const tp::Family family(distribution, link);
   const tp::GlmProblem problem{x, family, y.begin(),
                                offset.size() == 0 ? nullptr : offset.begin()};
-  Rcpp::NumericMatrix eta(weights.nrow(), weights.ncol());
-  std::vector<tp::GlmFit> fits(weights.ncol());
-  const double* in = weights.begin();
-  double* out = eta.begin();
-  tp::for_each_column(weights.ncol(), threads, Rcpp::checkUserInterrupt,
-                      [&](tp::Index column, const tp::Poll& poll) {
-                        fits[column] = tp::fit_glm(problem, in + column * rows,
-                                                   poll, out + column * rows);
-                      });
+  Rcpp::NumericMatrix eta = Rcpp::no_init(weights.nrow(), weights.ncol());
+  const std::vector<tp::GlmFit> fits =
+      tp::fit_glms(problem, weights.begin(), weights.ncol(), threads,
+                   Rcpp::checkUserInterrupt, eta.begin());
 
   Rcpp::List columns(weights.ncol());
   for (int i = 0; i < weights.ncol(); ++i) columns[i] = as_list(fits[i]);
@@ -121,4 +116,11 @@ Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y,
     score[i] = family.evaluate(y[i], eta[i]).score;
   }
   return score;
+}
+
+// Lets tests run the portable loops too. Returns the name of those now in use.
+// [[Rcpp::export(rng = false)]]
+std::string cpp_use_portable_simd(bool portable) {
+  tp::use_portable_simd(portable);
+  return tp::simd().name;
 }

@@ -18,6 +18,8 @@ constexpr double kSizeTolerance = 1e-11;
 
 // Whiten when the inverse factor, about the condition number, exceeds this.
 constexpr double kConditionLimit = 100;
+// Past this, cross products have too few digits left to find the rank by.
+constexpr double kCholeskyLimit = 1e4;
 
 }  // namespace
 
@@ -29,11 +31,12 @@ Basis::Basis(const Design& design, const ActiveRows& active)
       scale_(design.cols(), 1.0) {
   std::iota(kept_.begin(), kept_.end(), 0);
   standardize();
-  select_columns(triangular_factor());
+  Matrix factor;
+  select_columns(factor_by_cholesky(factor) ? factor : triangular_factor());
 }
 
 void Basis::standardize() {
-  std::array<double, ActiveRows::kBlock> x{};
+  std::array<double, kBlockRows> x{};
   const auto mean = [&](Index j, bool squared) {
     double sum = 0;
     active_.for_each_block([&](Index first, Index count) {
@@ -56,11 +59,27 @@ void Basis::standardize() {
   }
 }
 
+bool Basis::factor_by_cholesky(Matrix& factor) const {
+  const Index side = padded_columns(rank());
+  Matrix products(side, side);
+  Vector totals(side);
+  Matrix block = new_block();
+  active_.for_each_block([&](Index first, Index count) {
+    std::array<double, kBlockRows> weight{};
+    for (Index i = 0; i < count; ++i) weight[i] = active_.weight(first + i);
+    gather(first, count, block);
+    simd().accumulate(block.col(0), rank(), weight.data(), weight.data(),
+                      totals.data(), products.col(0));
+  });
+  return cholesky(upper_corner(products, rank()), 0, factor) &&
+         frobenius_norm(invert_upper(factor)) < kCholeskyLimit;
+}
+
 Matrix Basis::triangular_factor() const {
   const Vector no_floor(rank());
   Matrix factor(rank(), rank());
   Matrix block = new_block();
-  Vector root(ActiveRows::kBlock);
+  Vector root(kBlockRows);
   active_.for_each_block([&](Index first, Index count) {
     gather(first, count, block);
     for (Index i = 0; i < count; ++i) {
@@ -128,7 +147,8 @@ void Basis::load(Index first, Index count, Matrix& block) const {
   for (Index k = whitening_.cols() - 1; k >= 0; --k) {
     for (Index i = 0; i < count; ++i) block(i, k) *= whitening_(k, k);
     for (Index i = 0; i < k; ++i) {
-      add_scaled(whitening_(i, k), block.col(i), block.col(k), count);
+      simd().add_centered(block.col(i), 0, whitening_(i, k), count,
+                          block.col(k));
     }
   }
 }

@@ -26,7 +26,7 @@ class Basis {
   const Matrix& null_space() const { return null_space_; }
 
   // Storage for load().
-  Matrix new_block() const { return {ActiveRows::kBlock, rank()}; }
+  Matrix new_block() const { return {kBlockRows, padded_columns(rank())}; }
 
   // Writes the coordinates of `count` active rows to the top of the block.
   void load(Index first, Index count, Matrix& block) const;
@@ -36,6 +36,7 @@ class Basis {
 
  private:
   void standardize();
+  bool factor_by_cholesky(Matrix& factor) const;
   Matrix triangular_factor() const;
   void select_columns(Matrix factor);
   void describe_null_space(const Matrix& factor, const Matrix& inverse);

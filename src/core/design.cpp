@@ -20,14 +20,24 @@ void Design::gather(Index column, const Index* rows, Index count, double center,
   for (Index i = 0; i < count; ++i) out[i] = (x[rows[i]] - center) * scale;
 }
 
+double Design::copy_centered(Index column, Index first, Index count,
+                             double center, double* out) const {
+  const double* x = columns_[column];
+  if (x != nullptr) return simd().center(x + first, center, count, out);
+  std::fill_n(out, count, 1.0);
+  return 1;
+}
+
 void Design::multiply(const double* center, const double* coefficients,
                       double* out) const {
-  std::fill_n(out, rows_, intercept_ ? coefficients[0] : 0.0);
-  for (Index j = intercept_ ? 1 : 0; j < cols(); ++j) {
-    const double* x = columns_[j];
-    const double shift = center[j];
-    const double slope = coefficients[j];
-    for (Index i = 0; i < rows_; ++i) out[i] += (x[i] - shift) * slope;
+  constexpr Index kCached = 2048;
+  const auto add = simd().add_centered;
+  for (Index first = 0; first < rows_; first += kCached) {
+    const Index count = std::min(kCached, rows_ - first);
+    std::fill_n(out + first, count, intercept_ ? coefficients[0] : 0.0);
+    for (Index j = intercept_ ? 1 : 0; j < cols(); ++j) {
+      add(columns_[j] + first, center[j], coefficients[j], count, out + first);
+    }
   }
 }
 
@@ -58,9 +68,9 @@ ActiveRows::ActiveRows(const double* weights, Index rows, Poll poll)
 
 void ActiveRows::for_each_block(
     const std::function<void(Index, Index)>& visit) const {
-  for (Index first = 0; first < size(); first += kBlock) {
+  for (Index first = 0; first < size(); first += kBlockRows) {
     poll_();
-    visit(first, std::min(kBlock, size() - first));
+    visit(first, std::min(kBlockRows, size() - first));
   }
 }
 

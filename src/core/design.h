@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "simd.h"
 #include "types.h"
 
 namespace transportpred {
@@ -24,6 +25,11 @@ class Design {
   void gather(Index column, const Index* rows, Index count, double center,
               double scale, double* out) const;
 
+  // Writes x[row, column] - center for `count` rows from `first`, and returns
+  // the largest size of those.
+  double copy_centered(Index column, Index first, Index count, double center,
+                       double* out) const;
+
   // out = (X - center) * coefficients. Centring first keeps the digits of a
   // column that lies far from zero.
   void multiply(const double* center, const double* coefficients,
@@ -43,8 +49,6 @@ class Design {
 // The rows with positive weight, visited in blocks that fit the cache.
 class ActiveRows {
  public:
-  static constexpr Index kBlock = 256;
-
   ActiveRows(const double* weights, Index rows, Poll poll);
 
   Index size() const { return static_cast<Index>(rows_.size()); }

@@ -116,6 +116,16 @@ RowTerms Family::evaluate(double y, double eta) const {
   return {loss, residual * ratio, expected - residual * ratio_slope, expected};
 }
 
+Canonical Family::canonical() const {
+  const auto is = [&](Distribution distribution, Link link) {
+    return distribution_ == distribution && link_ == link;
+  };
+  if (is(Distribution::kGaussian, Link::kIdentity)) return Canonical::kLinear;
+  if (is(Distribution::kBinomial, Link::kLogit)) return Canonical::kLogistic;
+  if (is(Distribution::kPoisson, Link::kLog)) return Canonical::kPoisson;
+  return Canonical::kNone;
+}
+
 double Family::start(double mean) const {
   switch (link_) {
     case Link::kIdentity:

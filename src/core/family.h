@@ -14,6 +14,9 @@ struct RowTerms {
   double expected_information;
 };
 
+// The families whose row terms have a vectorised form.
+enum class Canonical { kNone, kLinear, kLogistic, kPoisson };
+
 // An exponential family with a link, named as in R.
 //
 // "entropy", with the logit link, is no distribution. Its loss is least where
@@ -25,6 +28,8 @@ class Family {
   Family(const std::string& distribution, const std::string& link);
 
   RowTerms evaluate(double y, double eta) const;
+
+  Canonical canonical() const;
 
   // A linear predictor whose mean is near `mean`; NaN if there is none.
   double start(double mean) const;

@@ -31,11 +31,16 @@ struct GlmFit {
   Vector drift;
 };
 
-// Maximises the weighted likelihood by damped Newton steps, and writes the
-// linear predictor of every row, with weight or not, to `eta`. The scale of the
-// weights is irrelevant. Safe to call from several threads at once.
-GlmFit fit_glm(const GlmProblem& problem, const double* weights,
-               const Poll& poll, double* eta);
+// Whether `root` must be exact too. Otherwise it is right to about 1e-4.
+enum class Precision { kCoefficients, kWithRoot };
+
+// Maximises the likelihood under each of `fits` columns of weights, and writes
+// the linear predictor of every row, with weight or not, to the same column of
+// `eta`. The scale of the weights is irrelevant, and so is the number of
+// threads. The first fit has Precision::kWithRoot.
+std::vector<GlmFit> fit_glms(const GlmProblem& problem, const double* weights,
+                             Index fits, int threads,
+                             const Poll& check_interrupt, double* eta);
 
 }  // namespace transportpred
 

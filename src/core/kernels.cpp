@@ -29,4 +29,12 @@ void add_squared_difference(const double* x, double center, double* y,
 
 double smallest(const double* x, Index size) { return In(x, size).minCoeff(); }
 
+double greatest(const double* x, Index size) { return In(x, size).maxCoeff(); }
+
+double weighted_squares(const double* x, double center, const double* weights,
+                        Index size) {
+  return ((In(x, size).array() - center).square() * In(weights, size).array())
+      .sum();
+}
+
 }  // namespace transportpred

@@ -5,8 +5,9 @@
 
 namespace transportpred {
 
-// The vectorised loops that the solver spends its time in. Eigen's expression
-// templates are instantiated here alone, which keeps the library small.
+// Plain vector arithmetic; the solver's hot loops are in simd.h. Eigen's
+// expression templates are instantiated here alone, which keeps the library
+// small.
 
 double dot(const double* x, const double* y, Index size);
 
@@ -22,6 +23,11 @@ void add_squared_difference(const double* x, double center, double* y,
 
 // `size` is at least 1.
 double smallest(const double* x, Index size);
+double greatest(const double* x, Index size);
+
+// sum(weights * (x - center)^2)
+double weighted_squares(const double* x, double center, const double* weights,
+                        Index size);
 
 }  // namespace transportpred
 

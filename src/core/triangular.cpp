@@ -1,5 +1,6 @@
 #include "triangular.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels.h"
@@ -46,6 +47,12 @@ void absorb_rows(Matrix& block, Index rows, const Vector& floor, Matrix& r) {
     }
     r(j, j) = pivot;
   }
+}
+
+Matrix upper_corner(const Matrix& a, Index size) {
+  Matrix corner(size, size);
+  for (Index j = 0; j < size; ++j) std::copy_n(a.col(j), j + 1, corner.col(j));
+  return corner;
 }
 
 double frobenius_norm(const Matrix& a) {

@@ -22,6 +22,9 @@ void absorb_rows(Matrix& block, Index rows, const Vector& floor, Matrix& r);
 
 double frobenius_norm(const Matrix& a);
 
+// The upper triangle of the leading `size` rows and columns.
+Matrix upper_corner(const Matrix& a, Index size);
+
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_TRIANGULAR_H_

@@ -245,7 +245,7 @@ test_that("what cannot be handled is refused", {
     "outcome",
     "Competing"
   )
-  expect_refusal(run(~ Surv(years, factor(status))), "outcome", "Competing")
+  expect_refusal(run(~ Surv(years, factor(status))), "outcome", "competing")
   expect_refusal(run(~ Surv(0 * years, years, status)), "outcome", "Late entry")
   expect_refusal(run(~ Surv(years - 1, status)), "outcome", "negative")
   expect_equal(run(~ Surv(years, status + 1)), run(~ Surv(years, status)))
@@ -285,4 +285,79 @@ test_that("a group that is never followed to the horizon is a warning", {
     by_five_years(s$source, s$target, "brier", adjust = ~ age + sex),
     class = "transportpred_warning_censoring"
   )
+})
+
+test_that("neither the time nor the status can be a covariate", {
+  s <- survival_study()
+  run <- function(target = s$target, ...) by_five_years(s$source, target, ...)
+  expect_refusal(run(adjust = ~ age + status), "argument", "uses the outcome")
+  expect_refusal(run(by = ~status), "argument", "`by` uses the outcome")
+  expect_refusal(run(censoring = ~years), "argument", "uses the outcome")
+  table <- target_summary(100, c(age = 58, years = 4))
+  expect_refusal(run(table, adjust = NULL), "argument", "uses the outcome")
+  expect_refusal(
+    transport_model(Surv(years, status) ~ years, s$source, s$target),
+    "argument"
+  )
+  # Age at entry is a covariate, though the time is made from it.
+  s$source$exit <- s$source$age + s$source$years
+  expect_equal(
+    coef(transport_model(Surv(exit - age, status) ~ age, s$source, s$target)),
+    coef(transport_model(Surv(years, status) ~ age, s$source, s$target))
+  )
+})
+
+test_that("a model's rows are not trusted to have stayed as they were", {
+  s <- survival_study()
+  rows <- s$source
+  run <- function(model) transport_mse(model, s$source, s$target, horizon = 5)
+  plain <- survival::coxph(Surv(years, status) ~ age, rows)
+  expect_equal(run(plain)$validation$scheme, "cv")
+  rows$age <- rev(rows$age)
+  expect_refusal(run(plain), "prediction", "model = TRUE")
+  stratified <- survival::coxph(
+    Surv(years, status) ~ age + strata(sex),
+    s$training
+  )
+  expect_refusal(run(stratified), "prediction", "model = TRUE")
+})
+
+test_that("survival for risk, and days for years, are warned of", {
+  s <- survival_study()
+  survival <- function(newdata) 1 - five_year_risk(newdata)
+  expect_warning(
+    analyse(
+      s$source,
+      s$target,
+      ~age,
+      ~ Surv(years, status),
+      survival,
+      horizon = 5
+    ),
+    "one minus"
+  )
+  months <- survival::survreg(
+    Surv(years, status) ~ age,
+    transform(s$training, years = 12 * years)
+  )
+  expect_warning(
+    transport_mse(months, s$source, s$target, horizon = 5),
+    "unit of time"
+  )
+})
+
+test_that("the censoring model has the predictors that the target lacks", {
+  s <- survival_study()
+  cox <- survival::coxph(Surv(years, status) ~ age + sex, s$training)
+  run <- function(...) {
+    tidy(transport_mse(
+      cox,
+      s$source,
+      s$target["sex"],
+      adjust = ~sex,
+      horizon = 5,
+      ...
+    ))
+  }
+  expect_equal(run(), run(censoring = ~ age + sex))
 })

@@ -126,7 +126,7 @@ test_that("a pooled model has one basis, and predicts from its coefficients", {
   expect_lt(length(serialize(stripped, NULL)), length(serialize(fit, NULL)) / 3)
 })
 
-test_that("a pooled model is cross-validated in its own rows, and fixed in others", {
+test_that("a pooled model is cross-validated in its rows, and else fixed", {
   fit <- transport_model(died ~ age + bmi, source, target)
   own <- seeded(transport_mse(fit))
   expect_pooled(
@@ -161,6 +161,11 @@ test_that("an imputed cohort works, and unequal imputations are refused", {
     transport_data(source, imputed(s$target, m = 2)),
     "argument",
     "equally"
+  )
+  expect_refusal(
+    transport_data(mice::complete(source, "long"), s$target),
+    "argument",
+    "mids"
   )
   expect_refusal(transport_data(imputed(s$source, m = 1), s$target), "argument")
   expect_refusal(

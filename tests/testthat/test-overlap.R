@@ -224,3 +224,40 @@ test_that("a category that the terms leave unbalanced is named", {
     "region still differs"
   )
 })
+
+test_that("a histogram clears only what the sort would clear", {
+  withr::local_seed(1)
+  distort <- list(
+    identity,
+    round,
+    function(x) x[x < 2.9],
+    function(x) x[abs(x - 1) > 0.02],
+    function(x) x * 1.25,
+    function(x) c(x, 100)
+  )
+  cleared <- logical()
+  for (source in distort) {
+    for (target in distort) {
+      x <- list(source(rnorm(2e4)), target(rnorm(2e4)))
+      in_source <- rep(c(TRUE, FALSE), lengths(x))
+      shares <- lapply(
+        list(weighted = in_source, target = !in_source),
+        proportions
+      )
+      sample <- list(rows = list(in_source = in_source))
+      screened <- screen_covariate(unlist(x), sample, shares)
+      cleared <- c(cleared, !is.null(screened))
+      if (!is.null(screened)) {
+        running <- cumulate(
+          unlist(x),
+          c(shares, list(sources = 1 * in_source, targets = 1 * !in_source))
+        )
+        sizes <- list(target_rows = 1e9, independence = 1e9)
+        expect_equal(nrow(empty_stretches(running, sizes, 1)), 0)
+        expect_equal(nrow(remote_stretches(running)), 0)
+        expect_gte(screened$distance, largest_distance(running))
+      }
+    }
+  }
+  expect_true(all(cleared[c(1, 8)]) && mean(cleared) < 0.5)
+})

@@ -319,3 +319,21 @@ test_that("given weights are used as they are, and are checked", {
   expect_refusal(weights_of(s, ~age, given), "missing")
   expect_refusal(weights_of(s, ~age, s$source$age), "argument", "weights_given")
 })
+
+test_that("entropy weights either balance or are refused", {
+  withr::local_seed(1)
+  gaps <- replicate(60, {
+    k <- sample(3, 1)
+    draw <- function(mean) as.data.frame(matrix(rnorm(30 * k, mean), 30))
+    s <- list(source = draw(0), target = draw(sample(c(0.5, 1, 2, 5, 50), 1)))
+    tryCatch(
+      {
+        w <- weights_of(s, ~., "entropy")
+        max(abs(colMeans(s$source * w) - colMeans(s$target)))
+      },
+      transportpred_error_support = function(refusal) NA
+    )
+  })
+  expect_lt(max(gaps, na.rm = TRUE), 1e-8)
+  expect_true(anyNA(gaps) && !all(is.na(gaps)))
+})

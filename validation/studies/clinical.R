@@ -61,8 +61,8 @@ censored <- function(...) {
   }
 }
 
-# Two sampling units of 25 in each of 20 strata. A unit's people are alike in x1,
-# and strata, which differ in x2, are sampled at unequal rates.
+# Two sampling units of 25 in each of 20 strata. A unit's people are alike in
+# x1, and strata, which differ in x2, are sampled at unequal rates.
 by_x1 <- population[
   order(population$x1 + rnorm(nrow(population))),
   c("x1", "x2", "group")

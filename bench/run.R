@@ -1,0 +1,84 @@
+# Runs each workload beside its peer, and prints a Markdown table. Linux only;
+# needs the fastglm and Matching packages.
+#
+#   Rscript bench/run.R [REGEX]
+library(transportpred)
+source("bench/workloads.R")
+
+# Each call runs in a fork of its own, so that peaks of memory do not mask one
+# another. The fork's peak starts from what it inherits.
+measure <- function(call) {
+  megabytes <- function(field) {
+    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+    as.numeric(gsub("\\D", "", line)) / 1024
+  }
+  gc()
+  result <- parallel::mccollect(parallel::mcparallel({
+    before <- megabytes("^VmRSS")
+    seconds <- system.time(value <- suppressWarnings(call()), FALSE)[[
+      "elapsed"
+    ]]
+    list(
+      value = unname(value),
+      seconds = seconds,
+      memory = megabytes("^VmHWM") - before
+    )
+  }))[[1]]
+  if (inherits(result, "try-error")) stop(result) else result
+}
+
+best <- function(runs, field) min(vapply(runs, `[[`, 0, field))
+
+#' @return One row of the table.
+compare <- function(workload) {
+  set.seed(1)
+  small <- workload(0.1)
+  tenth <- replicate(3, measure(function() small$ours(1L)), simplify = FALSE)
+  full <- workload(1)
+  ours <- paired <- peer <- list()
+  for (turn in 1:3) {
+    ours[[turn]] <- measure(function() full$ours(1L))
+    paired[[turn]] <- measure(function() full$ours(2L))
+    if (turn == 1 || peer[[1]]$seconds < 20) {
+      peer[[turn]] <- measure(full$peer)
+    }
+  }
+  stopifnot(identical(ours[[1]]$value, paired[[1]]$value))
+  gap <- max(abs(ours[[1]]$value - peer[[1]]$value)) / max(abs(peer[[1]]$value))
+  if (gap > 1e-8) {
+    stop("The answers differ by ", gap)
+  }
+  ratio <- function(a, b, field) {
+    sprintf("%.2g", best(a, field) / best(b, field))
+  }
+  c(
+    sprintf("%.3g s", c(best(ours, "seconds"), best(peer, "seconds"))),
+    format(signif(best(peer, "seconds") / best(ours, "seconds"), 2)),
+    sprintf("%.0f / %.0f MB", best(ours, "memory"), best(peer, "memory")),
+    ratio(ours, paired, "seconds"),
+    paste(ratio(ours, tenth, "seconds"), "/", ratio(ours, tenth, "memory"))
+  )
+}
+
+print_row <- function(cells) cat("|", paste(cells, collapse = " | "), "|\n")
+
+for (package in c("fastglm", "Matching", "RANN")) {
+  loadNamespace(package)
+}
+print_row(c(
+  "Workload (peer)",
+  "Ours",
+  "Peer",
+  "Times as fast",
+  "Extra memory, ours / peer",
+  "Gain from two threads",
+  "Cost of ten times the size, time / memory"
+))
+print_row(rep("---", 7))
+for (name in grep(
+  c(commandArgs(TRUE), "")[1],
+  names(workloads),
+  value = TRUE
+)) {
+  print_row(c(name, compare(workloads[[name]])))
+}

@@ -1,0 +1,23 @@
+#ifndef TRANSPORTPRED_CORE_REFINE_H_
+#define TRANSPORTPRED_CORE_REFINE_H_
+
+#include <optional>
+
+#include "glm.h"
+
+namespace transportpred {
+
+// Plain Newton steps from `guide`, a fit of the same problem to like weights:
+// part of the rows, or all of those that a replicate draws from. Each step is
+// one pass over the rows as they lie, and nothing is stored by row.
+//
+// It gives nothing unless the link is canonical, the problem well conditioned,
+// its rank the guide's and convergence quick. Whatever is hard is thus left to
+// the damped solver, which gives the same answer.
+std::optional<GlmFit> refine(const GlmProblem& problem, const double* weights,
+                             const GlmFit& guide, Precision precision,
+                             const Poll& poll);
+
+}  // namespace transportpred
+
+#endif  // TRANSPORTPRED_CORE_REFINE_H_
