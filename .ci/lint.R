@@ -5,7 +5,7 @@ for (file in c(
   dir("tests/testthat", "^helper", full.names = TRUE),
   "validation/harness.R",
   "validation/designs.R",
-  dir("inst/studies", full.names = TRUE)
+  dir("inst/studies", "[.]R$", full.names = TRUE)
 )) {
   source(file)
 }

@@ -192,5 +192,6 @@ censoring_text <- function(sample) {
 #' @param adjust From `resolve_adjust()`.
 #' @noRd
 censoring_terms <- function(adjust) {
-  join_formulas(list(adjust$formula, main_effects(adjust$unseen)))
+  terms <- c(adjust$formula[[2L]], lapply(adjust$unseen, as.name))
+  new_formula(sum_of(terms), environment(adjust$formula))
 }

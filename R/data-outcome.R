@@ -31,9 +31,7 @@ add_outcome <- function(
   }
   check_rowwise(response[[2L]], label, frame, environment(response))
   if (identical(classes, NA)) {
-    classes <- if (is.factor(y) && is.null(event)) levels(droplevels(y))
-    backwards <- any(event_key(classes[-1L]) %in% non_event_words)
-    if (length(classes) != 2L || backwards) classes <- NULL
+    classes <- if (is.null(event)) factor_classes(y)
   }
   if (is.na(binary)) {
     binary <- !is.null(event) || looks_binary(y)
@@ -48,6 +46,13 @@ add_outcome <- function(
   sample$rows$y <- 0
   sample$rows$y[rows] <- outcome_numbers(y, sample$outcome)
   sample
+}
+
+# A factor's two levels, unless its second reads as "no".
+factor_classes <- function(y) {
+  classes <- if (is.factor(y)) levels(droplevels(y))
+  backwards <- any(event_key(classes[-1L]) %in% non_event_words)
+  if (length(classes) == 2L && !backwards) classes
 }
 
 #' The outcome as a term, which `a + b` or `y / 10` is not until it is wrapped

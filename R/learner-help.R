@@ -11,11 +11,11 @@
 #'   penalty is tuned over a path of 50 unless `lambda` gives the values. It
 #'   also takes glmnet's `nlambda`, `lambda.min.ratio`, `penalty.factor` (named
 #'   by column; 1 for the rest), `standardize`, `thresh` and `maxit`.
-#' * `learner_ranger()`: a random forest that draws rows by their weights. By
-#'   default it has 200 trees (`num.trees`), tries half the columns at a split
-#'   (`mtry`), and splits no node under the square root of the rows
-#'   (`min.node.size`). It also takes ranger's `max.depth`, `sample.fraction`,
-#'   `splitrule` and `num.random.splits`. It is random: use `set.seed()`.
+#' * `learner_ranger()`: a random forest that draws rows by their weights. Its
+#'   defaults are smoother than ranger's: `num.trees = 200`,
+#'   `splitrule = "extratrees"`, `sample.fraction = 0.5`, every column as
+#'   `mtry`, and the square root of the rows as `min.node.size`. It also takes
+#'   `max.depth` and `num.random.splits`. It is random: use `set.seed()`.
 #' * `learner_gam()`: an additive model from mgcv. Write plain terms, without
 #'   `s()`: every column with 10 or more values gets a cubic spline of up to `k`
 #'   knots (8 by default). It also takes mgcv's `gamma` and `select`.

@@ -1,6 +1,6 @@
 # Learners that run in R, on a matrix of the rows that have weight.
 
-#' @param label,coefficients,memorises As in `new_learner_kind()`.
+#' @param label,coefficients,memorises,linear As in `new_learner_kind()`.
 #' @param fit A `function(rows, options)`; see `learning_rows()`.
 #' @param predict A `function(fit, x, offset, family)` that gives means.
 #' @param path `NULL`, or a `function(rows, options)`.
@@ -13,7 +13,8 @@ matrix_learner <- function(
   path = NULL,
   coefficients = NULL,
   offsets = FALSE,
-  memorises = FALSE
+  memorises = FALSE,
+  linear = FALSE
 ) {
   run <- function(step, task, weights, options) {
     if (!offsets && !is.null(task$design$offset)) {
@@ -51,7 +52,8 @@ matrix_learner <- function(
         if (is.null(fit$engine)) NULL else coefficients(fit$engine)
       }
     },
-    memorises
+    memorises,
+    linear
   )
 }
 

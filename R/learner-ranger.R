@@ -33,11 +33,14 @@ ranger_learner <- function() {
   )
 }
 
-# A regression forest of a 0/1 outcome splits as a probability forest does.
+# A regression forest of a 0/1 outcome splits as a probability forest does. With
+# ranger's own defaults its predictions are too rough to serve as weights.
 fit_ranger <- function(rows, options) {
   defaults <- list(
     num.trees = 200L,
-    mtry = ceiling(ncol(rows$x) / 2),
+    splitrule = "extratrees",
+    sample.fraction = 0.5,
+    mtry = ncol(rows$x),
     min.node.size = ceiling(sqrt(nrow(rows$x)))
   )
   if (isTRUE(options$mtry > ncol(rows$x))) {

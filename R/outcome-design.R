@@ -2,10 +2,11 @@
 
 #' @param weighting From `weigh_sample()`.
 #' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
-#' @param splines Flag: `FALSE` for a learner, which finds its own shape.
+#' @param spec From `nuisance_learner()`, or `NULL`. A learner that finds its
+#'   own shape gets no splines.
 #' @return A design.
 #' @noRd
-outcome_design <- function(weighting, formula, splines = TRUE) {
+outcome_design <- function(weighting, formula, spec = NULL) {
   sample <- weighting$sample
   if (!is.null(formula)) {
     return(encode(learn_encoding(formula, source_frame(sample)), sample$frame))
@@ -16,7 +17,8 @@ outcome_design <- function(weighting, formula, splines = TRUE) {
   if (sample$outcome$binary) {
     summaries <- lapply(summaries, bounded_logit)
   }
-  if (sample$outcome$binary || !splines) {
+  linear <- is.null(spec) || learner_kind(spec$learner)$linear
+  if (sample$outcome$binary || !linear) {
     design <- extend_design(weighting$design, summaries)
     design$names <- make.unique(c(
       weighting$design$names,

@@ -24,7 +24,7 @@ new_plan <- function(weighting, outcome_model, settings) {
     censorer = new_censorer(weighting$sample),
     observes_target = !is.null(weighting$sample$strata),
     outcome_design = if (modelled) {
-      outcome_design(weighting, outcome_model, is.null(learner))
+      outcome_design(weighting, outcome_model, learner)
     },
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),

@@ -99,7 +99,12 @@ lm_trainer <- function(model, family, threads) {
   )
 }
 
-lm_design <- function(model, frame) {
+#' @param model A fit with `terms`, `xlevels` and `contrasts`.
+#' @param frame A data frame.
+#' @return A list: its model matrix `x` for those rows, and the formula's
+#'   `offset`.
+#' @noRd
+new_model_matrix <- function(model, frame) {
   terms <- stats::delete.response(stats::terms(model))
   values <- stats::model.frame(
     terms,
@@ -107,9 +112,17 @@ lm_design <- function(model, frame) {
     na.action = stats::na.pass,
     xlev = model$xlevels
   )
+  list(
+    x = stats::model.matrix(terms, values, contrasts.arg = model$contrasts),
+    offset = stats::model.offset(values)
+  )
+}
+
+lm_design <- function(model, frame) {
+  made <- new_model_matrix(model, frame)
+  env <- environment(stats::terms(model))
   offset <- numeric(nrow(frame)) +
-    (stats::model.offset(values) %||% 0) +
-    (eval(offset_argument(model)[[2L]], frame, environment(terms)) %||% 0)
-  x <- stats::model.matrix(terms, values, contrasts.arg = model$contrasts)
-  matrix_design(x, as.double(offset))
+    (made$offset %||% 0) +
+    (eval(offset_argument(model)[[2L]], frame, env) %||% 0)
+  matrix_design(made$x, as.double(offset))
 }

@@ -51,11 +51,11 @@ survey_variance <- function(influence, sample) {
   values[rows$index, ] <- influence[target, , drop = FALSE] / rows$weight
   values[!is.finite(values)] <- 0
   design <- with_cause(
-    unname(stats::vcov(survey::svytotal(values, part$survey))),
+    matrix(stats::vcov(survey::svytotal(values, part$survey)), ncol(values)),
     "rows", "The survey design gives no variance."
   )
   source <- unit_variance(influence * !target, sample)
-  vcov <- source$vcov + design[,, drop = FALSE]
+  vcov <- source$vcov + design
   noise <- diag(source$vcov)^2 /
     source$df +
     diag(design)^2 / max(survey::degf(part$survey), 1)

@@ -93,6 +93,9 @@ percent_text <- function(x) {
 }
 
 code_text <- function(x) {
-  lines <- deparse(x, 500L)
+  if (is.name(x)) {
+    return(as.character(x))
+  }
+  lines <- deparse(x, 500L, backtick = TRUE)
   if (length(lines) == 1L) lines else paste(trimws(lines), collapse = " ")
 }

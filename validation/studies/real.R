@@ -123,12 +123,10 @@ breast_cancer <- function() {
 
 # Death or transplant; the trial is nested in the clinic's cohort.
 liver_cohort <- function() {
-  cohort <- transform(
-    survival::pbc,
-    years = time / 365.25,
-    event = status > 0,
-    in_trial = !is.na(trt)
-  )
+  cohort <- survival::pbc
+  cohort$years <- cohort$time / 365.25
+  cohort$event <- cohort$status > 0
+  cohort$in_trial <- !is.na(cohort$trt)
   trial <- halves(cohort[cohort$in_trial, ])
   model <- coxph(
     Surv(years, event) ~ age + log(bili) + albumin + edema,
@@ -155,7 +153,7 @@ wilms_studies <- function() {
     ~ factor(stage) + age,
     metrics = "specificity"
   )
-  truth <- with(studies[[2]], mean(instit[histol == 1] == 1))
+  truth <- mean(studies[[2]]$instit[studies[[2]]$histol == 1] == 1)
   shown(tidy(result), truth, c("naive", "weighting"))
 }
 
