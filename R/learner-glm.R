@@ -13,7 +13,6 @@ glm_learner <- function() {
         return(rep(NaN, length(rows)))
       }
       inverse_link(glm_eta(fit, design)[rows], family)
-    },
-    linear = TRUE
+    }
   )
 }

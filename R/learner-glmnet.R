@@ -35,8 +35,7 @@ glmnet_learner <- function() {
       list(lambda = options[["lambda"]] %||% call_glmnet(rows, options)$lambda)
     },
     coefficients = function(fit) fit[, 1L],
-    offsets = TRUE,
-    linear = TRUE
+    offsets = TRUE
   )
 }
 

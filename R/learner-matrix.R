@@ -1,6 +1,6 @@
 # Learners that run in R, on a matrix of the rows that have weight.
 
-#' @param label,coefficients,memorises,linear As in `new_learner_kind()`.
+#' @param label,coefficients,memorises As in `new_learner_kind()`.
 #' @param fit A `function(rows, options)`; see `learning_rows()`.
 #' @param predict A `function(fit, x, offset, family)` that gives means.
 #' @param path `NULL`, or a `function(rows, options)`.
@@ -13,8 +13,7 @@ matrix_learner <- function(
   path = NULL,
   coefficients = NULL,
   offsets = FALSE,
-  memorises = FALSE,
-  linear = FALSE
+  memorises = FALSE
 ) {
   run <- function(step, task, weights, options) {
     if (!offsets && !is.null(task$design$offset)) {
@@ -52,8 +51,7 @@ matrix_learner <- function(
         if (is.null(fit$engine)) NULL else coefficients(fit$engine)
       }
     },
-    memorises,
-    linear
+    memorises
   )
 }
 

@@ -21,7 +21,6 @@ learner_kinds <- function() {
 #'   named list of one option: values that a single fit can predict for.
 #' @param coefficients `NULL`, or a function of a fit.
 #' @param memorises Flag: whether it can reproduce its training rows.
-#' @param linear Flag: whether it can bend only where the design has splines.
 #' @noRd
 new_learner_kind <- function(
   label,
@@ -29,8 +28,7 @@ new_learner_kind <- function(
   predict,
   path = NULL,
   coefficients = NULL,
-  memorises = FALSE,
-  linear = FALSE
+  memorises = FALSE
 ) {
   as.list(environment())
 }

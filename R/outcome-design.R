@@ -2,8 +2,7 @@
 
 #' @param weighting From `weigh_sample()`.
 #' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
-#' @param spec From `nuisance_learner()`, or `NULL`. A learner that finds its
-#'   own shape gets no splines.
+#' @param spec From `nuisance_learner()`, or `NULL`. A learner gets no splines.
 #' @return A design.
 #' @noRd
 outcome_design <- function(weighting, formula, spec = NULL) {
@@ -17,8 +16,7 @@ outcome_design <- function(weighting, formula, spec = NULL) {
   if (sample$outcome$binary) {
     summaries <- lapply(summaries, bounded_logit)
   }
-  linear <- is.null(spec) || learner_kind(spec$learner)$linear
-  if (sample$outcome$binary || !linear) {
+  if (sample$outcome$binary || !is.null(spec)) {
     design <- extend_design(weighting$design, summaries)
     design$names <- make.unique(c(
       weighting$design$names,

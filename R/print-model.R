@@ -111,15 +111,10 @@ payoff_text <- function(x) {
   if (x$auto || "weighting" %in% names(x$weighting$withheld)) {
     return(paste0(errors, "; transport_compare() can test that."))
   }
-  sprintf(
-    "%s. %s (difference %s, 95%% interval %s).",
-    payoff_verdict(change, limits),
-    errors,
-    number(change),
-    interval_text(limits[1L], limits[2L], payoff$std_error)
-  )
+  sprintf("%s. %s.", payoff_verdict(change, limits), errors)
 }
 
+# The interval leaves out the noise of refitting, so it is not shown.
 payoff_verdict <- function(change, limits) {
   if (!isTRUE(prod(sign(limits)) > 0)) {
     return("no clear gain or loss")

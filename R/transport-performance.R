@@ -67,8 +67,8 @@
 #' alone, for a binary outcome too.
 #'
 #' A [learner][learners] as `outcome_model` is given the terms of `adjust` and
-#' the prediction (glmnet gets the splines too), and is cross-fitted in five
-#' random folds. The doubly robust interval then takes it as fixed, the
+#' the prediction but no splines (so glmnet stays linear), and is cross-fitted
+#' in five random folds. The doubly robust interval then takes it as fixed, the
 #' `"outcome"` estimator gets none, and the bootstrap is refused.
 #'
 #' @section Censored outcomes:

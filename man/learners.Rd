@@ -52,11 +52,11 @@ model.
 penalty is tuned over a path of 50 unless \code{lambda} gives the values. It
 also takes glmnet's \code{nlambda}, \code{lambda.min.ratio}, \code{penalty.factor} (named
 by column; 1 for the rest), \code{standardize}, \code{thresh} and \code{maxit}.
-\item \code{learner_ranger()}: a random forest that draws rows by their weights. By
-default it has 200 trees (\code{num.trees}), tries half the columns at a split
-(\code{mtry}), and splits no node under the square root of the rows
-(\code{min.node.size}). It also takes ranger's \code{max.depth}, \code{sample.fraction},
-\code{splitrule} and \code{num.random.splits}. It is random: use \code{set.seed()}.
+\item \code{learner_ranger()}: a random forest that draws rows by their weights. Its
+defaults are smoother than ranger's: \code{num.trees = 200},
+\code{splitrule = "extratrees"}, \code{sample.fraction = 0.5}, every column as
+\code{mtry}, and the square root of the rows as \code{min.node.size}. It also takes
+\code{max.depth} and \code{num.random.splits}. It is random: use \code{set.seed()}.
 \item \code{learner_gam()}: an additive model from mgcv. Write plain terms, without
 \code{s()}: every column with 10 or more values gets a cubic spline of up to \code{k}
 knots (8 by default). It also takes mgcv's \code{gamma} and \code{select}.

@@ -213,9 +213,9 @@ If the target has no predictions, the loss is regressed on the covariates
 alone, for a binary outcome too.
 
 A \link[=learners]{learner} as \code{outcome_model} is given the terms of \code{adjust} and
-the prediction, and is cross-fitted in five random folds. The doubly robust
-interval then takes it as fixed, the \code{"outcome"} estimator gets none, and the
-bootstrap is refused.
+the prediction but no splines (so glmnet stays linear), and is cross-fitted
+in five random folds. The doubly robust interval then takes it as fixed, the
+\code{"outcome"} estimator gets none, and the bootstrap is refused.
 }
 
 \section{Censored outcomes}{

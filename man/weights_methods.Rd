@@ -110,8 +110,7 @@ nearest source rows. The bootstrap is not valid, and is refused.
 row is scored by a fit that did not see it, with the two tables given equal
 total weight, and the scores are calibrated by a logistic regression. Only
 the doubly robust estimator gets an interval, which needs both this model
-and the outcome model to be near the truth. The folds are random. Forests
-need thousands of rows to balance well.
+and the outcome model to be near the truth. The folds are random.
 \item \code{weights_given()}: a column of the source, in any scale. It multiplies the
 sampling weights, if there are any. Intervals take it as known, which
 leaves out the error of whatever estimated it. \code{adjust} is still needed,

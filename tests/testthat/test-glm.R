@@ -2,6 +2,16 @@ tailor <- function(formula, s, ...) {
   transport_model(formula, s$source, s$target, adjust = ~ age + sex, ...)
 }
 
+# Runs a test with the widest vector instructions, and with the portable ones.
+test_each_path <- function(name, code) {
+  code <- substitute(code)
+  withr::defer(cpp_use_portable_simd(FALSE))
+  for (portable in c(FALSE, TRUE)) {
+    name_on_path <- paste0(name, " (", cpp_use_portable_simd(portable), ")")
+    rlang::inject(test_that(!!name_on_path, !!code))
+  }
+}
+
 test_that("weights equal the inverse odds from glm()", {
   s <- study()
   adjust <- ~ poly(age, 2) + sex * region + bmi
@@ -94,7 +104,7 @@ test_that("formulas give glm()'s coefficients, names and predictions", {
   }
 })
 
-test_that("shifted, scaled and nearly collinear columns lose nothing", {
+test_each_path("shifted, scaled and nearly collinear columns lose nothing", {
   s <- study()
   expected <- fitted(tailor(died ~ age, s))
   expect_equal(
@@ -121,7 +131,7 @@ test_that("shifted, scaled and nearly collinear columns lose nothing", {
   )
 })
 
-test_that("collinear and constant columns are dropped and named", {
+test_each_path("collinear and constant columns are dropped and named", {
   s <- lapply(study(), transform, months = 12 * age, one = 7, site = "a")
   fit <- tailor(y ~ age + months + one + site + sex, s)
   expect_named(which(is.na(coef(fit))), c("months", "one", "site"))
@@ -134,7 +144,7 @@ test_that("collinear and constant columns are dropped and named", {
   )
 })
 
-test_that("a separated outcome is reported, and other coefficients stand", {
+test_each_path("a separated outcome is reported, and the rest stands", {
   s <- study()
   s$source$died[s$source$region == "west"] <- 0
   expect_warning(
@@ -159,7 +169,7 @@ test_that("a fit at the edge of its link is refused", {
   expect_refusal(tailor(died ~ age, s, family = binomial("log")), "convergence")
 })
 
-test_that("random problems agree with glm.fit()", {
+test_each_path("random problems agree with glm.fit()", {
   withr::local_seed(3)
   for (i in 1:40) {
     n <- sample(c(60, 255, 256, 257, 700), 1)
@@ -198,90 +208,77 @@ test_that("tailor is the power of the weights", {
   )
 })
 
-# Each instruction set, on the problems that take the guided path.
-for (portable in c(FALSE, TRUE)) {
-  test_that(
-    paste("large fits and replicates equal glm(); portable:", portable),
-    {
-      cpp_use_portable_simd(portable)
-      withr::defer(cpp_use_portable_simd(FALSE))
-      withr::local_seed(1)
-      n <- 40001
-      x <- cbind(matrix(rnorm(n * 4), n), far = 1e6 + runif(n))
-      x <- cbind(x, sum = x[, 1] + x[, 2], rare = seq_len(n) %in% 20:25)
-      eta <- x[, 1] / 2 - x[, 3] / 3
-      offset <- runif(n)
-      outcomes <- list(
-        binomial = replace(rbinom(n, 1, plogis(eta)), 20:25, 0:1),
-        poisson = rpois(n, exp(eta)),
-        gaussian = rnorm(n, eta)
-      )
-      for (name in names(outcomes)) {
-        y <- as.double(outcomes[[name]])
-        family <- getExportedValue("stats", sub("^(b|p)", "quasi\\1", name))()
-        # The rows that guide a large fit lack the rare level.
-        for (columns in list(1:5, 1:6, c(1:3, 7))) {
-          weights <- cbind(1, matrix(rexp(n * 3), n))
-          design <- new_design(list(x[, columns]), n, offset = offset)
-          run <- function(weights) {
-            fit_glm(design, y, weights, glm_family(family), 2L)
-          }
-          reference <- function(j) {
-            glm.fit(
-              cbind(1, scale(x[, setdiff(columns, 6)])),
-              y,
-              weights[, j],
-              offset = offset,
-              family = family,
-              control = list(epsilon = 1e-14)
-            )$linear.predictors
-          }
-          expect_lt(
-            max(abs(run(weights[, 1, drop = FALSE])$eta - reference(1))),
-            1e-8
-          )
-          expect_lt(max(abs(run(weights)$eta[, 4] - reference(4))), 1e-8)
-        }
-      }
-    }
+test_each_path("large fits and replicates equal glm()", {
+  withr::local_seed(1)
+  n <- 40001
+  x <- cbind(matrix(rnorm(n * 4), n), far = 1e6 + runif(n))
+  x <- cbind(x, sum = x[, 1] + x[, 2], rare = seq_len(n) %in% 20:25)
+  eta <- x[, 1] / 2 - x[, 3] / 3
+  offset <- runif(n)
+  outcomes <- list(
+    binomial = replace(rbinom(n, 1, plogis(eta)), 20:25, 0:1),
+    poisson = rpois(n, exp(eta)),
+    gaussian = rnorm(n, eta)
   )
-
-  test_that(
-    paste("a replicate finds what it finds alone; portable:", portable),
-    {
-      cpp_use_portable_simd(portable)
-      withr::defer(cpp_use_portable_simd(FALSE))
-      withr::local_seed(1)
-      # Replicates lose the rare level, or one of its outcomes.
-      x <- cbind(rnorm(3000), seq_len(3000) <= 3)
-      y <- as.double(c(0, 1, 1, rbinom(2997, 1, 0.4)))
-      weights <- cpp_resample(3000L, rep(1, 3000), 1L, 1:60)
+  for (name in names(outcomes)) {
+    y <- as.double(outcomes[[name]])
+    family <- getExportedValue("stats", sub("^(b|p)", "quasi\\1", name))()
+    # The rows that guide a large fit lack the rare level.
+    for (columns in list(1:5, 1:6, c(1:3, 7))) {
+      weights <- cbind(1, matrix(rexp(n * 3), n))
+      design <- new_design(list(x[, columns]), n, offset = offset)
       run <- function(weights) {
-        fit_glm(
-          new_design(list(x), 3000),
-          y,
-          weights,
-          response_families$binary,
-          2L
-        )
+        fit_glm(design, y, weights, glm_family(family), 2L)
       }
-      together <- run(weights)
-      alone <- lapply(1:60, function(j) run(weights[, j, drop = FALSE]))
-      for (field in c("kept", "separated")) {
-        found <- lapply(together$columns, `[[`, field)
-        expect_equal(
-          found,
-          lapply(alone, function(fit) fit$columns[[1]][[field]])
-        )
-        expect_gt(length(unique(found)), 1)
+      reference <- function(j) {
+        glm.fit(
+          cbind(1, scale(x[, setdiff(columns, 6)])),
+          y,
+          weights[, j],
+          offset = offset,
+          family = family,
+          control = list(epsilon = 1e-14)
+        )$linear.predictors
       }
       expect_lt(
-        max(abs(together$eta - sapply(alone, `[[`, "eta"))[-(1:3), ]),
-        1e-9
+        max(abs(run(weights[, 1, drop = FALSE])$eta - reference(1))),
+        1e-8
       )
+      expect_lt(max(abs(run(weights)$eta[, 4] - reference(4))), 1e-8)
     }
+  }
+})
+
+test_each_path("a replicate finds what it finds alone", {
+  withr::local_seed(1)
+  # Replicates lose the rare level, or one of its outcomes.
+  x <- cbind(rnorm(3000), seq_len(3000) <= 3)
+  y <- as.double(c(0, 1, 1, rbinom(2997, 1, 0.4)))
+  weights <- cpp_resample(3000L, rep(1, 3000), 1L, 1:60)
+  run <- function(weights) {
+    fit_glm(
+      new_design(list(x), 3000),
+      y,
+      weights,
+      response_families$binary,
+      2L
+    )
+  }
+  together <- run(weights)
+  alone <- lapply(1:60, function(j) run(weights[, j, drop = FALSE]))
+  for (field in c("kept", "separated")) {
+    found <- lapply(together$columns, `[[`, field)
+    expect_equal(
+      found,
+      lapply(alone, function(fit) fit$columns[[1]][[field]])
+    )
+    expect_gt(length(unique(found)), 1)
+  }
+  expect_lt(
+    max(abs(together$eta - sapply(alone, `[[`, "eta"))[-(1:3), ]),
+    1e-9
   )
-}
+})
 
 test_that("instruction sets agree", {
   s <- study(2000)

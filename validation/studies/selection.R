@@ -23,6 +23,17 @@ with_target <- function(design, n, scenario) {
   )
 }
 
+paired <- function(rows, truth) {
+  data.frame(
+    quantity = "paired difference",
+    estimator = rows$estimator,
+    estimate = rows$difference,
+    conf.low = rows$difference.low,
+    conf.high = rows$difference.high,
+    truth
+  )
+}
+
 choose_between <- function(n) {
   models <- list(first = y ~ x1, second = y ~ x2)
   adjust <- ~ x1 + x2 + age
@@ -49,40 +60,34 @@ choose_between <- function(n) {
     second <- table[table$model == "second" & table$estimator != "naive", ]
     rbind(
       figures("picks the better", setNames(better$rank == 1, better$estimator)),
-      data.frame(
-        quantity = "paired difference",
-        estimator = second$estimator,
-        estimate = second$difference,
-        conf.low = second$difference.low,
-        conf.high = second$difference.high,
-        truth = errors[["second"]] - errors[["first"]]
-      )
+      paired(second, errors[["second"]] - errors[["first"]])
     )
   })
 }
 
 choose_power <- function(design, n, formula) {
-  with_target(design, n, function(data, target) {
-    powers <- list(`tailor = 0` = 0, `tailor = 1` = 1, auto = "auto")
-    fits <- lapply(powers, function(tailor) {
-      transport_model(formula, data = data, tailor = tailor, threads = 1)
-    })
-    errors <- vapply(fits, true_mse, 0, target)
-    payoff <- fits[[2]]$payoff
-    change <- payoff$tailored - payoff$unweighted
-    reach <- qt(0.975, payoff$df) * payoff$std_error
-    rbind(
-      figures("true MSE", errors),
-      data.frame(
-        quantity = "printed payoff",
-        estimator = "tailor = 1",
-        estimate = change,
-        conf.low = change - reach,
-        conf.high = change + reach,
-        truth = errors[[2]] - errors[[1]]
+  at_most(
+    300,
+    with_target(design, n, function(data, target) {
+      powers <- list(`tailor = 0` = 0, `tailor = 1` = 1, auto = "auto")
+      fits <- lapply(powers, function(tailor) {
+        transport_model(formula, data = data, tailor = tailor, threads = 1)
+      })
+      errors <- vapply(fits, true_mse, 0, target)
+      shown <- paste(capture.output(fits[[2]]), collapse = " ")
+      verdicts <- c(
+        paid = "Tailoring: paid",
+        `did harm` = "Tailoring: did harm"
       )
-    )
-  })
+      table <- tidy(transport_compare(fits[[2]], threads = 1))
+      tailored <- table[table$model == "tailored", ][1, ]
+      rbind(
+        figures("true MSE", errors),
+        figures("printed verdict", vapply(verdicts, grepl, TRUE, shown)),
+        paired(tailored, errors[[2]] - errors[[1]])
+      )
+    })
+  )
 }
 
 tuned_lasso <- with_target(
