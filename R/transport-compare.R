@@ -10,7 +10,8 @@
 #' little optimistic, the more so the more candidates are close; intervals do
 #' not allow for that choice unless you fix `reference` beforehand. Influence
 #' intervals take cross-validated predictions as fixed, which understates the
-#' error of a difference between models that nearly coincide.
+#' error of a difference between models that nearly coincide, such as a model
+#' and its unweighted form: those cover about 85%.
 #'
 #' @inheritParams transport_performance
 #' @param models A list of 2 to 50 candidates, best named. Each is a two-sided

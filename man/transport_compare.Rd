@@ -149,7 +149,8 @@ and tuned afresh within each fold. The winner's estimate and its lead are a
 little optimistic, the more so the more candidates are close; intervals do
 not allow for that choice unless you fix \code{reference} beforehand. Influence
 intervals take cross-validated predictions as fixed, which understates the
-error of a difference between models that nearly coincide.
+error of a difference between models that nearly coincide, such as a model
+and its unweighted form: those cover about 85\%.
 }
 \examples{
 set.seed(1)
