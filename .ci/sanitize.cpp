@@ -9,10 +9,11 @@
 
 #include "../src/core/estimator.h"
 #include "../src/core/glm.h"
-#include "../src/core/histogram.h"
 #include "../src/core/parallel.h"
+#include "../src/core/predict.h"
 #include "../src/core/ranks.h"
 #include "../src/core/resample.h"
+#include "../src/core/scan.h"
 #include "../src/core/smoothing.h"
 
 namespace tp = transportpred;
@@ -58,6 +59,7 @@ void estimate(const double* row_weights, const tp::Vector& y,
     const tp::EstimatorRows rows{size,     row_weights, ones.data(), weight,
                                  y.data(), fitted,      true};
     tp::estimator_mass(rows, out.col(0));
+    tp::estimator_total(rows, nullptr);
     tp::estimator_gradient(rows, ones.data(),
                            {out.col(1), out.col(2), out.col(3)});
   }
@@ -82,7 +84,10 @@ int run_problem(unsigned seed) {
   for (tp::Index j = 0; j < x.cols(); ++j) design.add_column(x.col(j));
 
   for (tp::Index j = 0; rows > 1 && j < x.cols(); ++j) {
-    tp::histogram({rows, rows / 2, x.col(j), y.data(), counts.data()}, 16);
+    const tp::Covariate covariate{rows, rows / 2, x.col(j), y.data(),
+                                  counts.data()};
+    tp::histogram(covariate, 16);
+    if (rows < 1000) tp::scan(covariate, counts.data(), {0.5, 0, 5, 100, 1});
   }
   if (rows > 0 && rows < 300) {
     const tp::Points points{rows, x.cols(), x.col(0), counts.data()};
@@ -99,8 +104,17 @@ int run_problem(unsigned seed) {
   const tp::GlmProblem problem{design, family, y.data(),
                                seed % 7 == 0 ? y.data() : nullptr};
   tp::use_portable_simd(seed % 2 == 0);
-  const std::vector<tp::GlmFit> fits = tp::fit_glms(
-      problem, weights.col(0), kReplicates, 3, [] {}, eta.col(0));
+  const std::vector<tp::GlmFit> fits =
+      tp::fit_glms(problem, weights.col(0), kReplicates, 3, [] {});
+  std::vector<tp::LinearRule> rules;
+  for (const tp::GlmFit& fit : fits) {
+    rules.push_back(
+        {fit.center.data(), fit.converged ? fit.coefficients.data() : nullptr});
+  }
+  tp::predict_odds(
+      design, rules, rows / 2, 1, 3, [] {}, eta.col(0));
+  tp::predict_links(
+      design, rules, problem.offset, 3, [] {}, eta.col(0));
   for (tp::Index j = 0; j < kReplicates; ++j) {
     estimate(weights.col(j), y, eta.col(j));
   }

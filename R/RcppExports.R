@@ -5,20 +5,32 @@ cpp_estimator_mass <- function(inputs) {
     .Call(`_transportpred_cpp_estimator_mass`, inputs)
 }
 
+cpp_estimator_total <- function(inputs, k, threads) {
+    .Call(`_transportpred_cpp_estimator_total`, inputs, k, threads)
+}
+
 cpp_estimator_gradient <- function(inputs, slope) {
     .Call(`_transportpred_cpp_estimator_gradient`, inputs, slope)
 }
 
-cpp_resample <- function(sizes, counts, seed, replicates) {
-    .Call(`_transportpred_cpp_resample`, sizes, counts, seed, replicates)
+cpp_resample <- function(sizes, counts, seed, replicates, threads = 1L) {
+    .Call(`_transportpred_cpp_resample`, sizes, counts, seed, replicates, threads)
 }
 
-cpp_mass_below <- function(score, order, mass) {
-    .Call(`_transportpred_cpp_mass_below`, score, order, mass)
+cpp_mass_below <- function(sorted, order, mass) {
+    .Call(`_transportpred_cpp_mass_below`, sorted, order, mass)
 }
 
 cpp_fit_glm <- function(design, y, offset, weights, distribution, link, threads) {
     .Call(`_transportpred_cpp_fit_glm`, design, y, offset, weights, distribution, link, threads)
+}
+
+cpp_glm_links <- function(design, fits, offset, threads) {
+    .Call(`_transportpred_cpp_glm_links`, design, fits, offset, threads)
+}
+
+cpp_glm_odds <- function(design, fits, rows, own, threads) {
+    .Call(`_transportpred_cpp_glm_odds`, design, fits, rows, own, threads)
 }
 
 cpp_design_product <- function(design, center, coefficients) {
@@ -41,15 +53,31 @@ cpp_spread_by_kernel <- function(source, target, bandwidth, threads) {
     .Call(`_transportpred_cpp_spread_by_kernel`, source, target, bandwidth, threads)
 }
 
-cpp_sum_by <- function(values, group, groups) {
-    .Call(`_transportpred_cpp_sum_by`, values, group, groups)
+cpp_scan <- function(x, source_rows, shares, people, rules) {
+    .Call(`_transportpred_cpp_scan`, x, source_rows, shares, people, rules)
 }
 
-cpp_histogram <- function(x, source_rows, weighted, target, count) {
-    .Call(`_transportpred_cpp_histogram`, x, source_rows, weighted, target, count)
+cpp_histogram <- function(x, source_rows, shares, count) {
+    .Call(`_transportpred_cpp_histogram`, x, source_rows, shares, count)
+}
+
+cpp_extremes <- function(x) {
+    .Call(`_transportpred_cpp_extremes`, x)
+}
+
+cpp_total <- function(x) {
+    .Call(`_transportpred_cpp_total`, x)
+}
+
+cpp_dot <- function(x, y) {
+    .Call(`_transportpred_cpp_dot`, x, y)
 }
 
 cpp_moments <- function(x, shares) {
     .Call(`_transportpred_cpp_moments`, x, shares)
+}
+
+cpp_sum_by <- function(values, group, groups) {
+    .Call(`_transportpred_cpp_sum_by`, values, group, groups)
 }
 

@@ -35,7 +35,7 @@ new_standardizer <- function(study, sample) {
       rep_len(1 / if (case) fit$mean else 1 - fit$mean, nrow(x))
     }
     summed <- function(masses) {
-      Reduce(`+`, Map(`*`, coefficients, masses[names(coefficients)]))
+      Reduce(`+`, Map(`*`, coefficients, mget(names(coefficients), masses)))
     }
     value <- function(masses) {
       colSums(vapply(fits(masses), inverse, x[, 1L]) * summed(masses))

@@ -73,9 +73,8 @@ check_choice <- function(x, choices, name = rlang::caller_arg(x)) {
 }
 
 check_column_name <- function(x, name = rlang::caller_arg(x)) {
-  force(name)
   expected <- "the name of a column, in quotes"
-  x <- with_cause(x, "argument", "{.arg {arg}} must be {expected}.",
+  with_cause(x, "argument", "{.arg {arg}} must be {expected}.",
     arg = name, expected = expected
   )
   if (!is.null(x) && !rlang::is_string(x)) {

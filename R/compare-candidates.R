@@ -19,8 +19,6 @@ untailored <- function(model) {
   model
 }
 
-is_two_sided <- function(x) inherits(x, "formula") && length(x) == 3L
-
 #' @param models,formula The user's.
 #' @return The candidates, with distinct names.
 #' @noRd

@@ -5,11 +5,12 @@
 #' @param label String naming the table.
 #' @noRd
 check_columns <- function(table, wanted, label) {
-  absent <- setdiff(wanted, names(table))
+  present <- names(table)
+  absent <- without(wanted, present)
   if (length(absent) > 0L) {
     refuse_absent_column(table, absent[1L], label)
   }
-  twice <- intersect(wanted, names(table)[duplicated(names(table))])
+  twice <- among(wanted, present[duplicated(present)])
   if (length(twice) > 0L) {
     refuse("column", c(
       "{.arg {label}} has more than one column named {.field {twice[1]}}.",
@@ -55,6 +56,9 @@ looks_misread <- function(names) {
 #' @return The subset of `wanted`.
 #' @noRd
 observed_columns <- function(part, wanted) {
+  if (length(wanted) == 0L) {
+    return(wanted)
+  }
   folded <- tolower(readable_names(part$table))
   check_columns(part$table, wanted[tolower(wanted) %in% folded], part$label)
   Filter(function(name) !all(is_blank(part$table[[name]])), wanted)
@@ -67,6 +71,9 @@ observed_columns <- function(part, wanted) {
 #' @return A vector, with `NA` for blank text and declared missing codes.
 #' @noRd
 plain_column <- function(x, name, label, by_code = FALSE) {
+  if (is.numeric(x) && is.null(attributes(x))) {
+    return(x)
+  }
   if (inherits(x, "haven_labelled") || !is.null(code_book(x))) {
     x <- from_labelled(x, name, label, by_code)
   }

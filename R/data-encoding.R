@@ -6,28 +6,33 @@
 #' @return An encoding: a list of `terms`, `levels` and `ordered`.
 #' @noRd
 learn_encoding <- function(formula, frame) {
-  values <- term_values(stats::terms(formula), frame)
-  check_design_size(attr(values, "terms"), values, nrow(frame))
-  categories <- Filter(is_category, values)
+  terms <- parse_formula(formula)$terms
+  environment(terms) <- environment(formula)
+  values <- term_values(terms, frame)
+  check_design_size(terms, values, nrow(frame))
+  # This is how poly(), scale() and splines remember what they learnt.
+  frozen <- attr(terms, "variables")
+  for (i in which(vapply(frozen, is.call, TRUE))) {
+    frozen[[i]] <- stats::makepredictcall(values[[i - 1L]], frozen[[i]])
+  }
+  attr(terms, "predvars") <- frozen
+  categories <- values[vapply(values, is_category, TRUE)]
   list(
-    terms = attr(values, "terms"),
+    terms = terms,
     levels = lapply(categories, function(x) {
       if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
     }),
-    ordered = names(Filter(is.ordered, categories))
+    ordered = names(categories)[vapply(categories, is.ordered, TRUE)]
   )
 }
 
 is_category <- function(x) is_text(x) || (is.logical(x) && is.null(dim(x)))
 
+# The columns of model.frame(), which takes longer than a small fit does.
 term_values <- function(terms, frame) {
-  with_cause(
-    suppressWarnings(
-      stats::model.frame(terms, frame, na.action = stats::na.pass)
-    ),
-    "term", "Cannot compute the terms of {.code {code_text(formula)}}.",
-    formula = stats::formula(terms)
-  )
+  code <- attr(terms, "predvars") %||% attr(terms, "variables")
+  values <- lapply(as.list(code)[-1L], evaluate_term, frame, environment(terms))
+  stats::setNames(values, names(formula_variables(terms)))
 }
 
 #' @param term A call or a name.
@@ -37,6 +42,10 @@ term_values <- function(terms, frame) {
 #'   the NaN that they announce is reported with its row.
 #' @noRd
 evaluate_term <- function(term, frame, env) {
+  column <- if (is.name(term)) .subset2(frame, as.character(term))
+  if (!is.null(column)) {
+    return(column)
+  }
   values <- with_cause(
     suppressWarnings(eval(term, frame, env)),
     "term", "Cannot compute {.code {code_text(term)}}.",
@@ -101,17 +110,16 @@ design_matrix <- function(design, rows = seq_len(design$rows)) {
 encode <- function(encoding, frame) {
   terms <- encoding$terms
   values <- term_values(terms, frame)
-  offset <- stats::model.offset(values)
-  if (!is.null(offset)) {
-    offset <- as.double(offset)
-  }
+  offsets <- values[attr(terms, "offset")]
+  offset <- if (length(offsets) > 0L) as.double(Reduce(`+`, offsets))
   for (name in names(values)) {
     values[[name]] <- code_values(values[[name]], name, encoding)
   }
   if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
+    values <- structure(new_frame(values, nrow(frame)), terms = terms)
     return(matrix_design(stats::model.matrix(terms, values), offset))
   }
-  main_effects_design(terms, values, offset)
+  main_effects_design(terms, values, nrow(frame), offset)
 }
 
 # Contrasts are set here so that options("contrasts") cannot change a result.
@@ -146,26 +154,21 @@ code_values <- function(x, name, encoding) {
 
 # Gives model.matrix()'s columns without copying the numeric ones, which keeps a
 # million rows within a laptop's memory.
-main_effects_design <- function(terms, values, offset) {
+main_effects_design <- function(terms, values, rows, offset) {
   labels <- attr(terms, "term.labels")
-  variables <- match(labels, rownames(attr(terms, "factors")))
-  blocks <- lapply(values[variables], function(x) {
-    if (!is.factor(x)) {
-      return(x)
+  blocks <- values[match(labels, rownames(attr(terms, "factors")))]
+  names <- as.list(labels)
+  for (j in seq_along(blocks)) {
+    x <- blocks[[j]]
+    if (is.factor(x)) {
+      contrasts <- attr(x, "contrasts")
+      rownames(contrasts) <- NULL
+      blocks[[j]] <- contrasts[as.integer(x), , drop = FALSE]
     }
-    contrasts <- attr(x, "contrasts")
-    rownames(contrasts) <- NULL
-    contrasts[as.integer(x), , drop = FALSE]
-  })
-  suffixes <- Map(
-    function(block, x) {
-      if (is.factor(x) || NCOL(block) > 1L) {
-        colnames(block) %||% seq_len(ncol(block))
-      }
-    },
-    blocks,
-    values[variables]
-  )
-  names <- unlist(Map(paste0, labels, suffixes), use.names = FALSE)
-  new_design(blocks, nrow(values), c("(Intercept)", names), offset = offset)
+    if (is.factor(x) || NCOL(x) > 1L) {
+      suffixes <- colnames(blocks[[j]]) %||% seq_len(ncol(blocks[[j]]))
+      names[[j]] <- paste0(labels[j], suffixes)
+    }
+  }
+  new_design(blocks, rows, c("(Intercept)", unlist(names)), offset = offset)
 }

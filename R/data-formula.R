@@ -13,18 +13,20 @@
 freeze_formula <- function(formula, data, not_covariates = NULL) {
   env <- environment(formula) %||% globalenv()
   formula <- expand_formula(formula, data$source, not_covariates)
+  parsed <- parse_formula(formula)
+  columns <- names(data$source$table)
   scope <- new.env(parent = baseenv())
-  for (term in formula_variables(formula)) {
-    for (name in setdiff(all.vars(term), names(data$source$table))) {
+  for (term in parsed$variables[!all(parsed$names %in% columns)]) {
+    for (name in without(all.vars(term), columns)) {
       if (is_constant(name, term, env, data)) scope[[name]] <- get(name, env)
     }
   }
-  for (name in all.names(formula, unique = TRUE)) {
-    if (!name %in% all.vars(formula)) bind_function(name, env, scope)
+  for (name in parsed$functions) {
+    bind_function(name, env, scope)
   }
   environment(formula) <- scope
   check_columns(data$source$table, formula_columns(formula), data$source$label)
-  check_codes_unused(formula, data$source)
+  check_codes_unused(parsed$computed, data$source)
   formula
 }
 
@@ -51,10 +53,6 @@ join_formulas <- function(formulas) {
   )
 }
 
-formula_terms <- function(formula) {
-  lapply(attr(stats::terms(formula), "term.labels"), str2lang)
-}
-
 #' `freeze_formula()` for one expression, in which `-` and `/` are arithmetic
 #' @inheritParams freeze_formula
 #' @noRd
@@ -64,13 +62,13 @@ freeze_expression <- function(formula, data) {
 }
 
 # Labelled columns become categories, so `sex == 2` would be false in every row.
-check_codes_unused <- function(formula, part) {
+check_codes_unused <- function(terms, part) {
   has_number <- function(x) {
     is.numeric(x) || (is.call(x) && any(vapply(as.list(x), has_number, TRUE)))
   }
-  for (term in Filter(has_number, formula_variables(formula))) {
-    for (name in intersect(all.vars(term), names(part$table))) {
-      x <- part$table[[name]]
+  for (term in terms[vapply(terms, has_number, TRUE)]) {
+    for (name in among(all.vars(term), names(part$table))) {
+      x <- .subset2(part$table, name)
       if (
         !is.null(code_book(x)) && is.factor(plain_column(x, name, part$label))
       ) {
@@ -86,22 +84,29 @@ check_codes_unused <- function(formula, part) {
 }
 
 expand_formula <- function(formula, part, not_covariates) {
-  others <- setdiff(
-    readable_names(part$table),
-    c(not_covariates, unlist(part$roles), "")
-  )
-  if ("." %in% all.vars(formula)) {
-    check_term_count(length(others))
+  read <- function(code) {
+    with_cause(
+      code, "term", "Cannot read the formula {.code {code_text(formula)}}.",
+      formula = formula
+    )
   }
-  terms <- with_cause(
-    stats::terms(formula, data = part$table[others], simplify = TRUE),
-    "term", "Cannot read the formula {.code {code_text(formula)}}.",
-    formula = formula
-  )
+  if ("." %in% all.vars(formula)) {
+    others <- setdiff(
+      readable_names(part$table),
+      c(not_covariates, unlist(part$roles), "")
+    )
+    check_term_count(length(others))
+    formula <- read(stats::formula(
+      stats::terms(formula, data = part$table[others], simplify = TRUE)
+    ))
+  }
+  read(simplify_formula(`attributes<-`(formula, NULL)))
+}
+
+simplify_formula <- remember_by_code(function(code) {
+  terms <- stats::terms(eval(code, baseenv()), simplify = TRUE)
   check_term_count(length(attr(terms, "term.labels")))
-  if (
-    "|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)
-  ) {
+  if ("|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)) {
     refuse("term", c(
       "Random effects and {.code |} are not supported in a formula.",
       i = "Declare clusters in {.fn transport_data}; wrap a logical \"or\" in
@@ -109,7 +114,7 @@ expand_formula <- function(formula, part, not_covariates) {
     ))
   }
   stats::formula(terms)
-}
+})
 
 # A workspace value is a constant only beside a real column, and only if it
 # could not itself be a column that was forgotten or misspelt.
@@ -148,91 +153,5 @@ bind_function <- function(name, env, scope) {
     makeActiveBinding(name, as.function(list(lookup), baseenv()), scope)
   } else {
     scope[[name]] <- fn
-  }
-}
-
-#' @param formula A formula or terms object.
-#' @return A named list of the expressions that make its model frame.
-#' @noRd
-formula_variables <- function(formula) {
-  variables <- as.list(attr(stats::terms(formula), "variables"))[-1L]
-  stats::setNames(variables, vapply(variables, code_text, ""))
-}
-
-#' @param formula A frozen formula, or `NULL`.
-#' @return Character: the columns that it reads.
-#' @noRd
-formula_columns <- function(formula) {
-  if (!is.null(formula)) setdiff(all.vars(formula), names(environment(formula)))
-}
-
-new_formula <- function(right, env = baseenv()) {
-  structure(call("~", right), class = "formula", .Environment = env)
-}
-
-left_side <- function(formula) new_formula(formula[[2L]], environment(formula))
-
-right_side <- function(formula) {
-  new_formula(formula[[length(formula)]], environment(formula))
-}
-
-sum_of <- function(terms) {
-  if (length(terms) == 0L) 1 else Reduce(function(a, b) call("+", a, b), terms)
-}
-
-main_effects <- function(columns) new_formula(sum_of(lapply(columns, as.name)))
-
-#' The participation model's formula
-#' @param adjust The user's one-sided formula, or `NULL`.
-#' @param default The model's own terms, or `NULL` where they are unknown.
-#' @param predictors Character: the model's columns, where known.
-#' @param data A `transport_data`.
-#' @param outcome Character: the columns that make the outcome.
-#' @param not_covariates Character: other columns that `.` does not stand for.
-#' @return A list: `formula` (frozen, with an intercept and no offset), the
-#'   predictors `added` to it, and those `unseen` in the target.
-#' @noRd
-resolve_adjust <- function(
-  adjust,
-  data,
-  default = NULL,
-  predictors = NULL,
-  outcome = NULL,
-  not_covariates = NULL
-) {
-  if (!is.null(data$target$summary)) {
-    if (!is.null(adjust)) {
-      refuse("argument", "A published table is its own {.arg adjust}: leave that
-                          out.")
-    }
-    adjust <- data$target$summary$adjust
-  }
-  if (is.null(adjust %||% default)) {
-    refuse("argument", c(
-      "{.arg adjust} is needed, as in {.code adjust = ~ age + sex}.",
-      i = "List the covariates that differ between the populations and bear on
-           the outcome or the prediction."
-    ))
-  }
-  formula <- freeze_formula(
-    adjust %||% default,
-    data,
-    c(outcome, not_covariates)
-  )
-  terms <- formula_terms(formula)
-  formula <- new_formula(sum_of(terms), environment(formula))
-  check_not_outcome(formula, outcome, "adjust")
-  left_out <- setdiff(predictors, formula_columns(formula))
-  added <- observed_columns(data$target, left_out)
-  formula[[2L]] <- sum_of(c(terms, lapply(added, as.name)))
-  list(formula = formula, added = added, unseen = setdiff(left_out, added))
-}
-
-check_not_outcome <- function(formula, outcome, argument) {
-  if (length(outcome) > 0L && all(outcome %in% formula_columns(formula))) {
-    refuse("argument", c(
-      "{.arg {argument}} uses the outcome, {.field {outcome}}.",
-      i = "It may hold covariates only: the target's outcomes are never read."
-    ))
   }
 }

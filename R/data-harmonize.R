@@ -9,7 +9,7 @@
 #' @noRd
 conform_column <- function(x, like, name, tables) {
   kinds <- c(column_kind(like), column_kind(x))
-  if (all(is.na(x))) {
+  if (is.na(x[1L]) && all(is.na(x))) {
     return(like[rep(NA_integer_, length(x))])
   }
   if (

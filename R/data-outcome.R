@@ -20,8 +20,7 @@ add_outcome <- function(
   horizon = NULL
 ) {
   label <- code_text(response[[2L]])
-  rows <- which(sample$rows$in_source)
-  frame <- slice_frame(sample$frame[formula_columns(response)], rows)
+  frame <- source_frame(sample, formula_columns(response))
   y <- evaluate_term(response[[2L]], frame, environment(response))
   if (is_survival(response)) {
     return(add_survival_outcome(sample, y, label, horizon))
@@ -43,8 +42,10 @@ add_outcome <- function(
     list(label = label, binary = binary),
     if (binary) settle_event(y, label, event, classes)
   )
-  sample$rows$y <- 0
-  sample$rows$y[rows] <- outcome_numbers(y, sample$outcome)
+  sample$rows$y <- c(
+    outcome_numbers(y, sample$outcome),
+    numeric(sum(!sample$rows$in_source))
+  )
   sample
 }
 
@@ -73,7 +74,7 @@ refuse_outcome_shape <- function(label) {
 # is asked about and not averaged.
 looks_binary <- function(y) {
   values <- unique(as.vector(y))
-  stray <- c(7, 8, missing_codes())
+  stray <- c(7, 8, missing_codes)
   is_category(y) ||
     length(values) == 2L ||
     all(values %in% 0:1) ||

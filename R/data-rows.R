@@ -8,13 +8,12 @@
 #'   and index in the part), `notes`, and the `weightless` rows of the part.
 #' @noRd
 read_part <- function(part, variables, na_action) {
-  check_columns(part$table, variables, part$label)
   columns <- lapply(stats::setNames(nm = variables), read_column, part = part)
-  roles <- Filter(Negate(is.null), part$roles)
-  roles <- lapply(roles, read_column, part = part, by_code = TRUE)
+  named <- unlist(part$roles)
+  roles <- lapply(named, read_column, part = part, by_code = TRUE)
   check_amounts(roles, part)
 
-  needed <- c(columns, stats::setNames(roles, unlist(part$roles)))
+  needed <- c(columns, stats::setNames(roles, named))
   needed <- needed[!duplicated(names(needed))]
   dropped <- unusable_rows(part, needed, roles, na_action)
   size <- nrow(part$table)
@@ -23,7 +22,7 @@ read_part <- function(part, variables, na_action) {
     index = part$index,
     weight = as.double(roles$weight %||% rep(1, size)),
     count = as.double(roles$count %||% rep(1, size)),
-    cluster = cluster_labels(roles$cluster %||% rep(NA, size))
+    cluster = cluster_labels(roles$cluster) %||% rep(NA_integer_, size)
   ))
   if (length(dropped$rows) > 0L) {
     keep <- seq_len(size)[-dropped$rows]
@@ -31,8 +30,9 @@ read_part <- function(part, variables, na_action) {
     rows <- slice_frame(rows, keep)
   }
   for (name in variables) {
-    check_categories(frame[[name]], name, part$label)
-    check_magnitude(frame[[name]], name, part$label)
+    x <- .subset2(frame, name)
+    check_categories(x, name, part$label)
+    check_magnitude(x, name, part$label)
   }
   list(
     frame = frame,
@@ -44,17 +44,20 @@ read_part <- function(part, variables, na_action) {
 
 read_column <- function(part, name, by_code = FALSE) {
   check_columns(part$table, name, part$label)
-  plain_column(part$table[[name]], name, part$label, by_code)
+  plain_column(.subset2(part$table, name), name, part$label, by_code)
 }
 
 cluster_labels <- function(x) {
+  if (is.null(x)) {
+    return(NULL)
+  }
   distinct <- unique(x)
   text <- if (is.numeric(x)) sprintf("%.17g", distinct) else distinct
   replace(fold_label(text), is.na(distinct), NA)[match(x, distinct)]
 }
 
 check_amounts <- function(roles, part) {
-  for (role in intersect(c("weight", "given", "count"), names(roles))) {
+  for (role in among(c("weight", "given", "count"), names(roles))) {
     x <- roles[[role]]
     whole <- role == "count"
     bad <- if (is.numeric(x)) x < 0 | (whole & x != round(x)) else !is.na(x)
@@ -81,8 +84,11 @@ check_amounts <- function(roles, part) {
 #' @noRd
 unusable_rows <- function(part, columns, roles, na_action) {
   gaps <- lapply(columns, missing_rows)
+  weightless <- unique(c(which(roles$weight == 0), which(roles$count == 0)))
+  if (length(weightless) + sum(lengths(gaps)) == 0L) {
+    return(list())
+  }
   empty <- empty_rows(part$table, unique(unlist(gaps, use.names = FALSE)))
-  weightless <- union(which(roles$weight == 0), which(roles$count == 0))
   gaps <- lapply(gaps, setdiff, c(empty, weightless))
   part$position <- part$position[part$index]
   incomplete <- settle_missing(gaps, part, na_action)
@@ -99,7 +105,7 @@ unusable_rows <- function(part, columns, roles, na_action) {
 }
 
 missing_rows <- function(x) {
-  if (is.double(x) && is.finite(sum(unclass(x)))) {
+  if (is.double(x) && is.finite(cpp_total(x))) {
     return(integer())
   }
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))

@@ -18,9 +18,9 @@
 #'   target occurs in the source.
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
-  source_only <- setdiff(c(source_only, data$source$roles$given), shared)
+  source_only <- without(unique(c(source_only, data$source$roles$given)), shared)
   # Not even the search for empty rows may look at the target's outcomes.
-  data$target$table[intersect(source_only, names(data$target$table))] <- NULL
+  data$target$table <- drop_columns(data$target$table, source_only)
   check_size_early(formulas, data)
   source <- read_part(data$source, c(shared, source_only), settings$na_action)
   target <- read_part(data$target, shared, settings$na_action)
@@ -50,15 +50,17 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
 stack_rows <- function(source, target) {
   rows <- Map(c, source, target)
   rows$in_source <- rep(c(TRUE, FALSE), c(nrow(source), nrow(target)))
-  rows$cluster <- match(rows$cluster, unique(rows$cluster), incomparables = NA)
+  if (is.character(rows$cluster)) {
+    rows$cluster <- match(rows$cluster, unique(rows$cluster), incomparables = NA)
+  }
   new_frame(rows)
 }
 
 stack_frames <- function(source, target, parts) {
   tables <- c(parts$source$label, parts$target$label)
   stack <- function(name) {
-    x <- target[[name]] %||% rep(NA, nrow(target))
-    like <- source[[name]]
+    x <- .subset2(target, name) %||% rep(NA, nrow(target))
+    like <- .subset2(source, name)
     join_columns(like, conform_column(x, like, name, tables))
   }
   columns <- lapply(stats::setNames(nm = names(source)), stack)
@@ -110,6 +112,9 @@ drop_sample_rows <- function(sample, rows, notes) {
 #' @param na_action String.
 #' @noRd
 drop_missing <- function(sample, gaps, na_action) {
+  if (all(lengths(gaps) == 0L)) {
+    return(sample)
+  }
   notes <- lapply(c(source = TRUE, target = FALSE), function(in_source) {
     own <- lapply(gaps, function(rows) {
       sample$rows$index[rows[sample$rows$in_source[rows] == in_source]]
@@ -120,9 +125,15 @@ drop_missing <- function(sample, gaps, na_action) {
 }
 
 drop_missing_terms <- function(sample, formula, na_action) {
-  computed <- Filter(is.call, formula_variables(formula))
+  computed <- parse_formula(formula)$computed
+  if (length(computed) == 0L) {
+    return(sample)
+  }
   gaps <- lapply(computed, function(term) {
-    frame <- if (is_shared(term, sample)) sample$frame else source_frame(sample)
+    frame <- sample$frame
+    if (!is_shared(term, sample)) {
+      frame <- source_frame(sample, among(names(frame), all.vars(term)))
+    }
     missing_rows(evaluate_term(term, frame, environment(formula)))
   })
   names(gaps) <- sub("^identity\\((.*)\\)$", "\\1", names(gaps))
@@ -130,11 +141,11 @@ drop_missing_terms <- function(sample, formula, na_action) {
 }
 
 is_shared <- function(term, sample) {
-  all(intersect(all.vars(term), names(sample$frame)) %in% sample$covariates)
+  all(among(all.vars(term), names(sample$frame)) %in% sample$covariates)
 }
 
-source_frame <- function(sample) {
-  slice_frame(sample$frame, which(sample$rows$in_source))
+source_frame <- function(sample, columns = names(sample$frame)) {
+  slice_frame(.subset(sample$frame, columns), which(sample$rows$in_source))
 }
 
 #' Each row's share in the analysis: its sampling weight times its count
@@ -148,7 +159,7 @@ row_weights <- function(sample) {
   if (!is.null(rows$amount)) {
     return(rows$amount)
   }
-  if (all(extremes(rows$weight) == 1)) {
+  if (all_one(rows$weight)) {
     return(rows$count)
   }
   amount <- rows$weight * rows$count
@@ -165,7 +176,16 @@ row_weights <- function(sample) {
 
 #' @return Logical, by row: whether it is drawn from the target population.
 #' @noRd
-in_target <- function(sample) sample$nested | !sample$rows$in_source
+in_target <- function(sample) {
+  in_source <- sample$rows$in_source
+  if (sample$nested) rep(TRUE, length(in_source)) else !in_source
+}
+
+target_total <- function(sample, amount = row_weights(sample)) {
+  sum(amount[in_target(sample)])
+}
+
+has_clusters <- function(rows) !all(is.na(rows$cluster))
 
 #' Put values of the source rows back among the rows that the user gave
 #' @param values A vector over the sample's rows, or its source rows.

@@ -8,17 +8,17 @@
 #' @noRd
 category_gaps <- function(sample, formula) {
   in_source <- sample$rows$in_source
-  coding <- attr(stats::terms(formula), "factors")
-  if (length(coding) == 0L) {
-    return(list())
-  }
-  variables <- formula_variables(formula)
-  values <- lapply(variables, function(term) {
+  parsed <- parse_formula(formula)
+  coding <- attr(parsed$terms, "factors")
+  values <- lapply(parsed$variables, function(term) {
     if (is_shared(term, sample)) {
       evaluate_term(term, sample$frame, environment(formula))
     }
   })
   discrete <- vapply(values, is_discrete, TRUE, in_source)
+  if (length(coding) == 0L || !any(discrete)) {
+    return(list())
+  }
   sets <- apply(
     coding,
     2L,

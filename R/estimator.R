@@ -64,3 +64,32 @@ observed_inputs <- function(one, estimator) {
     reference = if (estimator$weights == "equal") one else target
   )
 }
+
+#' Each row's masses, made only for the metrics that read them
+#' @param names Character: the responses, and `one`.
+#' @param mass A function of a name, giving a matrix: rows by analyses.
+#' @param total A `function(name, k)`, giving `colSums(k * mass(name))`.
+#' @return An environment with those names.
+#' @noRd
+new_masses <- function(names, mass, total) {
+  masses <- new.env(parent = emptyenv())
+  promise <- function(name) {
+    force(name)
+    delayedAssign(name, mass(name), assign.env = masses)
+  }
+  for (name in names) {
+    promise(name)
+  }
+  attr(masses, "total") <- total
+  masses
+}
+
+mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)
+
+estimator_masses <- function(inputs, threads) {
+  new_masses(
+    names(inputs),
+    function(name) cpp_estimator_mass(inputs[[name]]),
+    function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+  )
+}

@@ -7,7 +7,7 @@ format_version <- 1L
 #' @param class String: the S3 class.
 #' @noRd
 new_result <- function(fields, class) {
-  structure(c(list(format_version = format_version), fields), class = class)
+  `class<-`(c(list(format_version = format_version), fields), class)
 }
 
 #' @param x A result, perhaps read from a file.

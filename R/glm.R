@@ -26,11 +26,11 @@ glm_family <- function(family) {
 #' @param weights A double matrix, rows by fits.
 #' @param family A list of `distribution` and `link`.
 #' @param threads Integer.
-#' @return A list: `eta` (rows by fits; `NaN` where a fit failed), `columns`
-#'   (each as `GlmFit` in `src/core/glm.h`), and the inputs.
+#' @return A list: `columns` (each as `GlmFit` in `src/core/glm.h`), and the
+#'   inputs.
 #' @noRd
-fit_glm <- function(design, y, weights, family, threads) {
-  fit <- cpp_fit_glm(
+solve_glm <- function(design, y, weights, family, threads) {
+  columns <- cpp_fit_glm(
     design,
     y,
     design$offset %||% numeric(),
@@ -39,7 +39,23 @@ fit_glm <- function(design, y, weights, family, threads) {
     family$link,
     threads
   )
-  c(fit, list(design = design, y = y, weights = weights, family = family))
+  list(
+    columns = columns,
+    design = design,
+    y = y,
+    weights = weights,
+    family = family
+  )
+}
+
+#' @inheritParams solve_glm
+#' @return As `solve_glm()`, with `eta`: rows by fits, `NaN` where one failed.
+#' @noRd
+fit_glm <- function(design, y, weights, family, threads) {
+  fit <- solve_glm(design, y, weights, family, threads)
+  offset <- design$offset %||% numeric()
+  fit$eta <- cpp_glm_links(design, fit$columns, offset, threads)
+  fit
 }
 
 #' @param fit From `fit_glm()`.
@@ -58,12 +74,15 @@ check_converged <- function(fit, role, remedy) {
 #' @return The linear predictor, by row.
 #' @noRd
 glm_eta <- function(column, design) {
-  cpp_design_product(design, column$center, column$centered) +
-    (design$offset %||% 0)
+  eta <- cpp_design_product(design, column$center, column$centered)
+  if (is.null(design$offset)) eta else eta + design$offset
 }
 
 inverse_link <- function(eta, family) {
-  if (length(eta) > 0L) stats::make.link(family$link)$linkinv(eta) else eta
+  if (length(eta) == 0L || family$link == "identity") {
+    return(eta)
+  }
+  stats::make.link(family$link)$linkinv(eta)
 }
 
 #' The matrix that turns centred coefficients into the usual ones
@@ -80,6 +99,9 @@ uncentering <- function(column) {
 #' @return Integer positions.
 #' @noRd
 unidentified_rows <- function(column, design) {
+  if (length(column$null_space) == 0L) {
+    return(NULL)
+  }
   rows <- lapply(seq_len(ncol(column$null_space)), function(j) {
     distance <- cpp_design_product(
       design,
@@ -92,14 +114,15 @@ unidentified_rows <- function(column, design) {
 }
 
 #' How a function of the coefficients responds to each row's weight
-#' @param fit From `fit_glm()`, with one column.
+#' @param fit From `solve_glm()` or `fit_glm()`, with one column.
 #' @return A function of that function's gradient in the centred coefficients,
 #'   giving its derivative by row.
 #' @noRd
 glm_sensitivity <- function(fit) {
   column <- fit$columns[[1L]]
   family <- fit$family
-  score <- cpp_glm_score(fit$y, fit$eta, family$distribution, family$link)
+  eta <- fit$eta %||% glm_eta(column, fit$design)
+  score <- cpp_glm_score(fit$y, eta, family$distribution, family$link)
   unused <- which(fit$weights == 0)
   function(gradient) {
     direction <- column$root %*% crossprod(column$root, gradient)
@@ -110,7 +133,7 @@ glm_sensitivity <- function(fit) {
 }
 
 #' Carry derivatives in the linear predictors back to the fit's weights
-#' @param fit From `fit_glm()`, with one column.
+#' @param fit From `solve_glm()` or `fit_glm()`, with one column.
 #' @return A function from one double vector, by row, to the other.
 #' @noRd
 glm_pullback <- function(fit) {

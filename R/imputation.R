@@ -5,7 +5,7 @@
 #' @return A list of its completed forms.
 #' @noRd
 completed_tables <- function(x) {
-  stacked <- is.data.frame(x) && length(unique(x[[".imp"]])) > 1L
+  stacked <- is.data.frame(x) && length(unique(.subset2(x, ".imp"))) > 1L
   if (
     stacked || inherits(x, c("mild", "imputationList", "svyimputationList"))
   ) {
@@ -37,7 +37,7 @@ completed_tables <- function(x) {
 #' @noRd
 map_imputations <- function(analyse, ...) {
   sizes <- lengths(list(...))
-  if (length(setdiff(sizes, 1L)) > 1L) {
+  if (length(unique(sizes[sizes != 1L])) > 1L) {
     refuse("argument", "The source and the target must be imputed equally often,
                         not {sizes[sizes > 1]} times.")
   }

@@ -7,9 +7,11 @@
 bootstrap <- function(plan, refit, settings) {
   sample <- plan$sample
   amount <- row_weights(sample)
+  plain <- all(amount == 1)
   if (is.null(refit)) {
     return(resample(plan, settings, 64L, function(multipliers) {
-      reanalyse(plan, sample$rows$prediction, amount * multipliers)
+      row_weights <- if (plain) multipliers else amount * multipliers
+      reanalyse(plan, sample$rows$prediction, row_weights)
     }))
   }
   resample(plan, settings, 1L, function(multipliers) {
@@ -30,19 +32,20 @@ resample <- function(plan, settings, width, analyse) {
   units <- sampling_units(plan$sample)
   sorted <- order(units$stratum)
   place <- order(sorted)[units$id %||% TRUE]
+  sizes <- tabulate(units$stratum)
+  counts <- units$count[sorted]
+  in_place <- identical(place, seq_along(place))
   seed <- settings$seed %||% draw_seed()
   blocks <- by_blocks(
     settings$replicates,
     length(place),
     function(block) {
-      multipliers <- cpp_resample(
-        tabulate(units$stratum),
-        units$count[sorted],
-        seed,
-        block
-      )
+      multipliers <- cpp_resample(sizes, counts, seed, block, plan$threads)
+      if (!in_place) {
+        multipliers <- multipliers[place, , drop = FALSE]
+      }
       tryCatch(
-        analyse(multipliers[place, , drop = FALSE]),
+        analyse(multipliers),
         transportpred_error = function(problem) {
           matrix(NaN, length(block), nrow(estimate_cells(plan)))
         }

@@ -56,7 +56,7 @@ unit_variance <- function(influence, sample) {
   if (!is.null(units$id)) {
     influence <- rowsum(influence, units$id)
   }
-  if (any(units$count != 1)) {
+  if (!all_one(units$count)) {
     influence <- influence / sqrt(units$count)
   }
   vcov <- crossprod(influence)

@@ -40,6 +40,9 @@ report_cells <- function(result, inference, by_design) {
 #' @param template A format for the estimates and the reason.
 #' @noRd
 reason_notes <- function(cells, reasons, template) {
+  if (all(is.na(reasons))) {
+    return(character())
+  }
   note <- function(reason) {
     affected <- reasons %in% reason
     whole <- stats::ave(affected, cells$id, FUN = all)
@@ -85,6 +88,9 @@ range_notes <- function(cells) {
   outside <- which(
     cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
   )
+  if (length(outside) == 0L) {
+    return(character())
+  }
   sprintf(
     "%s came to %s, outside its range, and is shown at the limit.",
     cell_names(cells)[outside],

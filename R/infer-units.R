@@ -14,14 +14,14 @@ sampling_units <- function(sample) {
     count[target] <- sample$parts$target$summary$n *
       proportions(rows$weight[target])
   }
-  if (!all(is.na(rows$cluster))) {
+  if (has_clusters(rows)) {
     label <- ifelse(is.na(rows$cluster), -seq_len(nrow(rows)), rows$cluster)
     id <- match(label, unique(label))
     count <- ifelse(is.na(rows$cluster), count, 1)[!duplicated(id)]
     source_units <- max(id[rows$in_source])
     linked <- linked || any(id[!rows$in_source] <= source_units)
   }
-  stratum <- 1L + (!linked & seq_along(count) > source_units)
+  stratum <- rep(c(1L, 2L - linked), c(source_units, length(count) - source_units))
   if (isTRUE(sample$by_outcome) && all(is.na(rows$cluster[rows$in_source]))) {
     stratum[which(rows$y == 1)] <- 3L
   }
@@ -34,6 +34,9 @@ sampling_units <- function(sample) {
 #' @noRd
 check_clusters <- function(sample) {
   rows <- sample$rows
+  if (!has_clusters(rows)) {
+    return(sample)
+  }
   tables <- list(source = rows$in_source, target = in_target(sample))
   if (sample$nested) {
     tables$target <- NULL

@@ -6,7 +6,7 @@ glm_learner <- function() {
   new_learner_kind(
     "GLM",
     function(task, weights, options) {
-      fit_glm(task$design, task$y, weights, task$family, task$threads)$columns
+      solve_glm(task$design, task$y, weights, task$family, task$threads)$columns
     },
     function(fit, design, rows, family) {
       if (!fit$converged) {

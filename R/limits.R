@@ -39,7 +39,7 @@ check_label_count <- function(labels, rows, name, table) {
 #' @noRd
 check_magnitude <- function(x, name, table) {
   size <- if (is.double(x) && length(x) > 0L) {
-    max(abs(extremes(unclass(x))))
+    max(abs(cpp_extremes(x)))
   } else {
     0
   }
@@ -69,7 +69,7 @@ check_size_early <- function(formulas, data) {
     values <- lapply(formula_variables(formula), function(term) {
       suppressWarnings(try(eval(term, frame, environment(formula)), TRUE))
     })
-    check_design_size(stats::terms(formula), values, rows)
+    check_design_size(parse_formula(formula)$terms, values, rows)
   }
 }
 
@@ -110,9 +110,8 @@ check_design_size <- function(terms, values, rows) {
   category <- vapply(values, is_category, TRUE)
   size <- vapply(values, NCOL, 0L)
   size[category] <- lengths(lapply(values[category], unique))
-  widths <- apply(coding, 2L, function(code) {
-    prod((size - (category & code == 1L))[code > 0L])
-  })
+  factors <- (size - (category & coding == 1L))^(coding > 0L)
+  widths <- round(exp(colSums(log(factors))))
   columns <- sum(widths) + 1
   if (columns > limits$columns || columns * rows > limits$cells) {
     refuse("limit", c(

@@ -13,23 +13,23 @@ metric_auc <- function() {
 
 prepare_auc <- function(cases) {
   order <- order(cases$prediction)
-  below <- function(mass) cpp_mass_below(cases$prediction, order, mass)
+  sorted <- cases$prediction[order]
+  below <- function(mass) cpp_mass_below(sorted, order, mass)
+  # The value and the slopes share this.
+  ranked <- remember_last(function(events, one) {
+    others <- one - events
+    list(below = below(others), events = colSums(events), others = colSums(others))
+  })
   value <- function(masses) {
-    others <- masses$one - masses$event
-    totals <- cbind(colSums(masses$event), colSums(others))
-    pairs <- colSums(masses$event * below(others))
-    ifelse(
-      rowSums(totals > 0) == 2L,
-      pairs / (totals[, 1L] * totals[, 2L]),
-      NaN
-    )
+    x <- ranked(masses$event, masses$one)
+    pairs <- colSums(masses$event * x$below)
+    ifelse(x$events > 0 & x$others > 0, pairs / (x$events * x$others), NaN)
   }
   slopes <- function(masses) {
     auc <- value(masses)
-    others <- masses$one - masses$event
-    events <- sum(masses$event)
-    if_event <- (below(others) / sum(others) - auc) / events
-    otherwise <- (1 - below(masses$event) / events - auc) / sum(others)
+    x <- ranked(masses$event, masses$one)
+    if_event <- (x$below / x$others - auc) / x$events
+    otherwise <- (1 - below(masses$event) / x$events - auc) / x$others
     list(one = drop(otherwise), event = drop(if_event - otherwise))
   }
   new_statistic(event_responses(cases), value, slopes)

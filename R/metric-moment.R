@@ -7,8 +7,11 @@
 #' @noRd
 new_moment <- function(coefficients, responses = list()) {
   value <- function(masses) {
-    total <- function(k, mass) colSums(k * mass)
-    Reduce(`+`, Map(total, coefficients, masses[names(coefficients)]))
+    total <- 0
+    for (name in names(coefficients)) {
+      total <- total + mass_total(masses, name, coefficients[[name]])
+    }
+    total
   }
   new_statistic(responses, value, function(masses) coefficients)
 }

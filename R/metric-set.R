@@ -1,6 +1,6 @@
 # Choosing the metrics of an analysis, by threshold and subgroup.
 
-metric_registry <- function() {
+metric_registry <- remember_last(function() {
   name_metrics(c(
     list(
       metric_squared_error("mse"),
@@ -14,7 +14,7 @@ metric_registry <- function() {
     calibration_metrics(),
     threshold_metrics()
   ))
-}
+})
 
 name_metrics <- function(metrics) {
   stats::setNames(metrics, vapply(metrics, `[[`, "", "name"))
@@ -105,10 +105,10 @@ expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
     } else {
       NA_real_
     }
-    grid <- expand.grid(
-      subgroup = names(subgroups) %||% NA_character_,
-      threshold = thresholds,
-      stringsAsFactors = FALSE
+    groups <- names(subgroups) %||% NA_character_
+    grid <- list(
+      subgroup = rep(groups, length(thresholds)),
+      threshold = rep(thresholds, each = length(groups))
     )
     suffix <- paste0(
       if (length(thresholds) > 1L) paste0("@", grid$threshold),

@@ -40,19 +40,20 @@ check_subgroup_count <- function(count) {
 #' @param members Logical, by row.
 #' @noRd
 within_subgroup <- function(statistic, members) {
-  share <- function(masses) colSums(masses$one * members)
+  inside <- as.double(members)
+  share <- function(masses) mass_total(masses, "one", inside)
   restrict <- function(masses) {
-    scale <- outer(members, 1 / share(masses))
-    lapply(masses, `*`, scale)
+    whole <- share(masses)
+    new_masses(
+      names(masses),
+      function(name) masses[[name]] * outer(inside, 1 / whole),
+      function(name, k) mass_total(masses, name, k * inside) / whole
+    )
   }
   slopes <- function(masses) {
     inner <- restrict(masses)
     slopes <- statistic$slopes(inner)
-    through_scale <- sum(mapply(
-      function(k, mass) sum(k * mass),
-      slopes,
-      inner[names(slopes)]
-    ))
+    through_scale <- new_moment(slopes)$value(inner)
     slopes$one <- (slopes[["one"]] %||% 0) - through_scale
     lapply(slopes, `*`, members / share(masses))
   }

@@ -29,8 +29,8 @@ new_metric <- function(
 }
 
 #' @param responses A named list of the responses whose masses it needs.
-#' @param value A function of a named list of masses (matrices, rows by
-#'   analyses), giving a value for each analysis.
+#' @param value A function of the masses (see `new_masses()`), giving a value
+#'   for each analysis.
 #' @param slopes A function of one analysis's masses, giving the derivative of
 #'   the value in each, as a named list.
 #' @param range As in `new_metric()`, if the data decide it.
@@ -89,17 +89,4 @@ event_responses <- function(cases) {
 residual_responses <- function(cases) {
   residual <- cases$y - cases$prediction
   list(residual = new_response(residual, "signed", cases, of = `-`))
-}
-
-#' Remember a function's last result, which several statistics may ask for
-#' @noRd
-remember_last <- function(compute) {
-  asked <- result <- NULL
-  function(...) {
-    if (!identical(asked, list(...))) {
-      result <<- compute(...)
-      asked <<- list(...)
-    }
-    result
-  }
 }

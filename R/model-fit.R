@@ -57,10 +57,7 @@ fit_model <- function(formula, data, settings) {
 new_model <- function(formula, weighting, settings) {
   sample <- weighting$sample
   terms <- right_side(formula)
-  source <- slice_frame(
-    sample$frame[formula_columns(terms)],
-    which(sample$rows$in_source)
-  )
+  source <- source_frame(sample, formula_columns(terms))
   encoding <- settings$encoding %||% learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
   design <- encode(encoding, sample$frame)
@@ -109,7 +106,7 @@ new_model <- function(formula, weighting, settings) {
 }
 
 check_plain_terms <- function(formula) {
-  called <- setdiff(all.names(formula), all.vars(formula))
+  called <- without(all.names(formula, unique = TRUE), all.vars(formula))
   special <- grep(
     "^(strata|cluster|tt|pspline|ridge|frailty.*)$",
     called,

@@ -8,12 +8,12 @@
 #' @noRd
 population_shares <- function(sample, weights) {
   amount <- row_weights(sample)
-  shares <- list(
-    source = amount * sample$rows$in_source,
-    weighted = amount * weights,
-    target = amount * in_target(sample)
+  share <- function(x) amount * x / cpp_dot(amount, x)
+  list(
+    source = share(as.double(sample$rows$in_source)),
+    weighted = share(rep_len(weights, length(amount))),
+    target = share(as.double(in_target(sample)))
   )
-  lapply(shares, function(share) share / sum(share))
 }
 
 is_indicator <- function(x) {
@@ -21,49 +21,48 @@ is_indicator <- function(x) {
 }
 
 #' @param x A covariate, by row.
-#' @param name String.
 #' @param shares From `population_shares()`.
-#' @return A list of columns: one row for a number, or one for each level.
+#' @return A matrix of its three means, then its three standard deviations: one
+#'   column for a number, or a named one for each level.
 #' @noRd
-balance_rows <- function(x, name, shares) {
-  is_date <- column_kind(x) == "date"
+covariate_moments <- function(x, shares) {
   if (is_category(x) || is_indicator(x)) {
     x <- factor(x)
-    level <- levels(x)
-    means <- lapply(shares, function(share) as.vector(rowsum(share, x)))
-    spreads <- lapply(means, function(p) sqrt(pmax(p * (1 - p), 0)))
-  } else {
-    x <- if (inherits(x, "POSIXct")) as.double(x) / 86400 else as.double(x)
-    level <- NA_character_
-    moments <- lapply(shares, cpp_moments, x = x)
-    means <- lapply(moments, `[`, 1L)
-    spreads <- lapply(moments, `[`, 2L)
+    means <- do.call(rbind, lapply(shares, cpp_sum_by, x, nlevels(x)))
+    colnames(means) <- levels(x)
+    return(rbind(means, sqrt(pmax(means * (1 - means), 0))))
   }
-  # One scale for both differences, so that only the means can change them.
-  scale <- sqrt((spreads$source^2 + spreads$target^2) / 2)
-  standardize <- function(mean) {
-    ifelse(scale > 1e-7 * abs(mean), (mean - means$target) / scale, 0)
-  }
-  c(
-    list(variable = rep(name, length(level)), level = level),
-    list(is_date = rep(is_date, length(level))),
-    means,
-    stats::setNames(spreads, paste0(names(spreads), "_sd")),
-    list(
-      difference_before = standardize(means$source),
-      difference_after = standardize(means$weighted)
-    )
-  )
+  x <- if (inherits(x, "POSIXct")) as.double(x) / 86400 else as.double(x)
+  cbind(cpp_moments(x, shares), deparse.level = 0L)
 }
 
-#' @param frame The covariates.
-#' @inheritParams balance_rows
+#' @param covariates A named list of columns.
+#' @inheritParams covariate_moments
 #' @return A data frame. Dates are in days.
 #' @noRd
-balance_table <- function(frame, shares) {
-  rows <- Map(balance_rows, frame, names(frame), list(shares))
-  no_rows <- lapply(balance_rows(shares$source, "", shares), `[`, 0L)
-  new_frame(do.call(Map, c(list(c, no_rows), unname(rows))))
+balance_table <- function(covariates, shares) {
+  parts <- lapply(unname(covariates), covariate_moments, shares)
+  levels <- lapply(parts, function(part) colnames(part) %||% NA_character_)
+  moments <- matrix(as.double(unlist(parts)), 6L)
+  # One scale for both differences, so that only the means can change them.
+  scale <- sqrt((moments[4L, ]^2 + moments[6L, ]^2) / 2)
+  standardize <- function(mean) {
+    replace((mean - moments[3L, ]) / scale, scale <= 1e-7 * abs(mean), 0)
+  }
+  dates <- vapply(unname(covariates), column_kind, "") == "date"
+  new_frame(list(
+    variable = rep(as.character(names(covariates)), lengths(levels)),
+    level = as.character(unlist(levels)),
+    is_date = rep(dates, lengths(levels)),
+    source = moments[1L, ],
+    weighted = moments[2L, ],
+    target = moments[3L, ],
+    source_sd = moments[4L, ],
+    weighted_sd = moments[5L, ],
+    target_sd = moments[6L, ],
+    difference_before = standardize(moments[1L, ]),
+    difference_after = standardize(moments[2L, ])
+  ))
 }
 
 #' @param balance From `balance_table()`.
@@ -72,35 +71,4 @@ balance_table <- function(frame, shares) {
 #' @noRd
 worst_balance <- function(balance, column) {
   slice_frame(balance, which.max(abs(balance[[column]])))
-}
-
-#' A numeric covariate's distinct values, with running totals at each
-#' @param x Double, by row.
-#' @param totals A named list of doubles, by row.
-#' @return A list of `value` (increasing) and the cumulative totals.
-#' @noRd
-cumulate <- function(x, totals) {
-  order <- order(x)
-  x <- x[order]
-  last <- which(c(x[-1L] != x[-length(x)], TRUE))
-  running <- lapply(totals, function(total) cumsum(total[order])[last])
-  c(list(value = x[last]), running)
-}
-
-#' The Kolmogorov-Smirnov distance of the weighted source from the target
-#'
-#' It is taken midway between the values of whichever is rounded more coarsely,
-#' so that rounding alone makes no difference.
-#' @param running From `cumulate()`, with `weighted` and `target` shares.
-#' @noRd
-largest_distance <- function(running) {
-  grids <- lapply(running[c("weighted", "target")], function(total) {
-    running$value[diff(c(0, total)) > 0]
-  })
-  grid <- grids[[which.min(lengths(grids))]]
-  steps <- diff(grid)
-  half <- max(utils::head(steps, 1L) / 2, 1e-6 * abs(grid[1L]), 1e-60)
-  cuts <- c(grid[1L] - half, grid + c(steps / 2, half))
-  difference <- c(0, running$weighted - running$target)
-  max(abs(difference[findInterval(cuts, running$value) + 1L]))
 }

@@ -1,21 +1,21 @@
 # Values that are probably a system's way of writing "missing".
 
-missing_codes <- function() {
+missing_codes <- local({
   nines <- 10^(2:9) - 1
   codes <- c(nines, nines - 1, nines - 2, nines / 9 * 8, nines / 9 * 7)
   c(codes, nines + 0.9, -codes, -9:-7, -1, 9)
-}
+})
 
 #' Extreme values that look like codes and stand apart from the rest
 #' @param x Double.
 #' @return Those values.
 #' @noRd
 suspect_codes <- function(x) {
-  if (!any(extremes(x) %in% missing_codes())) {
+  if (!any(cpp_extremes(x) %in% missing_codes)) {
     return(numeric())
   }
   values <- unique(x)
-  codes <- sort(intersect(values, missing_codes()))
+  codes <- sort(intersect(values, missing_codes))
   rest <- setdiff(values, codes)
   if (length(rest) < 2L) {
     return(numeric())
@@ -37,7 +37,7 @@ suspect_labels <- function(x) {
 #' @return Character: an alarm for each covariate, or outcome, with such values.
 #' @noRd
 code_alarms <- function(sample, columns) {
-  variables <- as.list(sample$frame[columns])
+  variables <- .subset(sample$frame, columns)
   if (isFALSE(sample$outcome$binary)) {
     variables[[sample$outcome$label]] <- sample$rows$y[sample$rows$in_source]
   }

@@ -4,16 +4,15 @@
 #' many rows those bounds are nearly always within the rules; if not, the sort
 #' decides.
 #' @param x Double, by row.
-#' @param sample A sample.
+#' @param source_rows Integer: how many come first.
 #' @param shares From `population_shares()`.
-#' @return As `scan_covariate()`, with a bound for the `distance`; or `NULL`.
+#' @return As a `covariate_scanner()`, with a bound for the `distance`; or `NULL`.
 #' @noRd
-screen_covariate <- function(x, sample, shares) {
+screen_covariate <- function(x, source_rows, shares) {
   if (length(x) < 5000L) {
     return(NULL)
   }
-  source_rows <- sum(sample$rows$in_source)
-  bins <- cpp_histogram(x, source_rows, shares$weighted, shares$target, 1024L)
+  bins <- cpp_histogram(x, source_rows, shares, 1024L)
   rownames(bins) <- c("weighted", "target", "low", "high", "has_source")
   empty <- bins["has_source", ] == 0
   # A bin of one value, which the source has, hides nothing.

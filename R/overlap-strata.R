@@ -22,9 +22,11 @@ check_overlap_by_disease <- function(sample, weighted, columns) {
       slice_frame,
       rows
     )
+    own <- lapply(weighted[c("weights", "anywhere")], `[`, rows)
+    own$density_ratio <- density_ratio(part, own)
     overlap <- check_overlap(
       part,
-      lapply(weighted[c("weights", "anywhere")], `[`, rows),
+      own,
       setdiff(columns, if (!case) strata$case_only)
     )
     overlap$balance$variable <- sprintf(
@@ -47,7 +49,7 @@ check_overlap_by_disease <- function(sample, weighted, columns) {
   list(
     ess = effective_size(weights),
     ess_events = parts[[1L]]$ess,
-    weight_ratio = sum(weights) / sum(sample$rows$amount[in_target(sample)]),
+    weight_ratio = sum(weights) / target_total(sample),
     efficiency = min(unlist(field("efficiency"))),
     balance = do.call(rbind, field("balance")),
     gaps = do.call(c, field("gaps")),

@@ -14,7 +14,7 @@ overlap_rules <- list(
 
 #' @param sample A sample.
 #' @param weighted What a weighter gave for one column, with `anywhere`
-#'   computed.
+#'   and its `density_ratio()` computed.
 #' @param columns Character: the adjustment covariates.
 #' @return A list: `ess`, `ess_events`, `weight_ratio`, `efficiency`, the
 #'   `balance` table, the `alarms` in words, and `gaps` in the source's support.
@@ -24,24 +24,18 @@ check_overlap <- function(sample, weighted, columns) {
   weights <- drop(weighted$weights)
   shares <- population_shares(sample, weights)
   sizes <- information_sizes(sample, shares)
-  numbers <- Filter(Negate(is_category), sample$frame[columns])
-  scans <- Map(
-    scan_covariate,
-    numbers,
-    names(numbers),
-    list(sample),
-    list(shares),
-    list(sizes),
-    length(numbers)
-  )
+  covariates <- .subset(sample$frame, columns)
+  numbers <- covariates[!vapply(covariates, is_category, TRUE)]
+  scan <- covariate_scanner(sample, shares, sizes, length(numbers))
+  scans <- Map(scan, numbers, names(numbers))
   overlap <- list(
     ess = sizes$source_rows,
     ess_events = if (isTRUE(sample$outcome$binary)) {
       effective_size(shares$weighted * sample$rows$y)
     },
-    weight_ratio = sum(amount * weights) / sum(amount[in_target(sample)]),
-    efficiency = 1 / sum(shares$target * density_ratio(sample, weighted)),
-    balance = balance_table(sample$frame[columns], shares),
+    weight_ratio = cpp_dot(amount, weights) / target_total(sample),
+    efficiency = 1 / sum(shares$target * weighted$density_ratio),
+    balance = balance_table(covariates, shares),
     gaps = do.call(c, unname(lapply(scans, `[[`, "gaps")))
   )
   # A code distorts the weights, so the other rules would only point elsewhere.
@@ -58,7 +52,8 @@ check_overlap <- function(sample, weighted, columns) {
 }
 
 effective_size <- function(weights, counts = 1) {
-  if (any(weights > 0)) sum(weights)^2 / sum(weights^2 / counts) else 0
+  squares <- cpp_dot(weights, if (all_one(counts)) weights else weights / counts)
+  if (isTRUE(squares == 0)) 0 else cpp_total(weights)^2 / squares
 }
 
 #' The target's density over the source's, at every row
@@ -68,10 +63,9 @@ effective_size <- function(weights, counts = 1) {
 #' @inheritParams check_overlap
 #' @noRd
 density_ratio <- function(sample, weighted) {
-  amount <- row_weights(sample)
-  weighted$anywhere *
-    sum(amount[sample$rows$in_source & weighted$anywhere > 0]) /
-    sum(amount[in_target(sample)])
+  source <- seq_len(sum(sample$rows$in_source))
+  used <- sum(row_weights(sample)[source][weighted$anywhere[source] > 0])
+  weighted$anywhere * (used / target_total(sample))
 }
 
 #' Effective sizes, by rows and by independent units
@@ -96,49 +90,6 @@ information_sizes <- function(sample, shares) {
     target_rows = rows[2L],
     independence = min(independent / rows),
     noise = sqrt(sum(1 / independent))
-  )
-}
-
-#' Everything that one sort of a numeric covariate shows
-#' @return A list: the Kolmogorov-Smirnov `distance` after weighting, and
-#'   `gaps`.
-#' @noRd
-scan_covariate <- function(x, name, sample, shares, sizes, covariates) {
-  screened <- screen_covariate(as.double(x), sample, shares)
-  if (!is.null(screened)) {
-    return(screened)
-  }
-  running <- cumulate(
-    as.double(x),
-    c(
-      shares[c("weighted", "target")],
-      list(
-        sources = as.double(sample$rows$in_source),
-        targets = sample$rows$count * in_target(sample)
-      )
-    )
-  )
-  stretches <- empty_stretches(running, sizes, covariates)
-  if (nrow(stretches) == 0L) {
-    stretches <- remote_stretches(running)
-  }
-  widest <- utils::head(order(-stretches$share), 3L)
-  list(
-    distance = largest_distance(running),
-    gaps = lapply(widest, function(i) {
-      stretch_gap(x, name, slice_frame(stretches, i))
-    })
-  )
-}
-
-gap_alarm <- function(gap) {
-  paste0(
-    "For ",
-    percent_text(gap$share),
-    " of the target, ",
-    gap$cause,
-    ". Check ",
-    "units and codes, or use `restrict = TRUE` to leave those rows out."
   )
 }
 
@@ -172,24 +123,25 @@ shift_advice <- function(balance) {
 }
 
 shape_alarm <- function(scans, overlap, sizes) {
-  levels <- overlap$balance[!overlap$balance$variable %in% names(scans), ]
+  balance <- unclass(overlap$balance)
+  off_by <- abs(balance$weighted - balance$target)
+  categories <- without(unique(balance$variable), names(scans))
   distances <- c(
     vapply(scans, `[[`, 0, "distance"),
-    vapply(split(abs(levels$weighted - levels$target), levels$variable), max, 0)
+    vapply(categories, \(name) max(off_by[balance$variable == name]), 0)
   )
   chance <- overlap_rules$shape_chance / max(length(distances), 1L)
   limit <- max(
     sqrt(log(2 / chance) / 2) * sizes$noise,
     overlap_rules$least_distance
   )
-  off <- names(sort(distances[distances > limit], decreasing = TRUE))
-  if (length(off) > 0L) {
+  if (any(distances > limit)) {
     phrase(c(
       "After weighting, the distribution of {utils::head(off, 5)} still",
       "differs from the target's (by up to {percent_text(max(distances))} of",
       "people). Add splines or interactions to `adjust` or try another",
       "`method`, and do not trim. If it persists, the source lacks such people."
-    ))
+    ), off = names(sort(distances[distances > limit], decreasing = TRUE)))
   } else if (abs(overlap$weight_ratio - 1) > overlap_rules$weight_ratio) {
     sprintf(
       paste(

@@ -53,7 +53,9 @@ fit_nuisances <- function(
   weighted = plan$weighter(row_weights)
 ) {
   # Weights that leave out part of the target estimate something else.
-  weighted$weights[, lengths(weighted$unsupported) > 0L] <- NaN
+  for (j in which(lengths(weighted$unsupported) > 0L)) {
+    weighted$weights[, j] <- NaN
+  }
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
   tilt <- if (!is.null(plan$tilt)) plan$tilt(row_weights, seen)
   cases <- evaluation_cases(plan$sample, prediction)
@@ -109,14 +111,14 @@ by_cell <- function(state, size, compute) {
   for (name in names(state$plan$estimators)) {
     estimator <- state$plan$estimators[[name]]
     inputs <- estimator_inputs(estimator, state)
-    masses <- lapply(inputs, cpp_estimator_mass)
+    masses <- estimator_masses(inputs, state$plan$threads)
     for (cell in which(cells$estimator == name)) {
       statistic <- state$statistics[[cells$id[cell]]]
       if (is.list(statistic)) {
         result[, cell] <- compute(statistic, masses, inputs, estimator)
       }
       # R would let a gigabyte of temporary columns pile up before collecting.
-      if (size > 5e5) {
+      if (size > 5e5 && cell %% 2L == 0L) {
         gc(verbose = FALSE, full = FALSE)
       }
     }

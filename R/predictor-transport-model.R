@@ -68,7 +68,7 @@ own_rows <- function(model, sample) {
     ratio <- source_fingerprint(model, sample) / model$fingerprint
     return(if (all(abs(ratio - 1) < 1e-9, na.rm = TRUE)) 1L else NA)
   }
-  columns <- intersect(names(own$frame), names(sample$frame))
+  columns <- among(names(own$frame), names(sample$frame))
   if (
     identical(exact_outcome(own), exact_outcome(sample)) &&
       identical(own$frame[columns], sample$frame[columns])
@@ -76,8 +76,11 @@ own_rows <- function(model, sample) {
     return(seq_len(nrow(own$rows)))
   }
   source <- own$rows$in_source
-  fitted <- stats::predict(model, own$frame)[source]
-  match_training_rows(sample, fitted, exact_outcome(own)[source])
+  match_training_rows(
+    sample,
+    stats::predict(model, own$frame)[source],
+    exact_outcome(own)[source]
+  )
 }
 
 #' Refit the weights, tune and fit, as the model specified

@@ -83,9 +83,7 @@ transport_model <- function(
   threads = 2L
 ) {
   check_dots(...)
-  if (
-    missing(formula) || !inherits(formula, "formula") || length(formula) != 3L
-  ) {
+  if (missing(formula) || !is_two_sided(formula)) {
     refuse_argument("formula", "a two-sided formula, such as y ~ age + sex")
   }
   settings <- check_settings(method, restrict, trim, na_action, threads)

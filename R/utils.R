@@ -17,7 +17,11 @@ new_frame <- function(columns, rows = NROW(columns[[1L]])) {
 #' @noRd
 slice_frame <- function(frame, rows) {
   slice <- function(x) if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
-  new_frame(lapply(frame, slice), length(rows))
+  new_frame(lapply(unclass(frame), slice), length(rows))
+}
+
+drop_columns <- function(frame, names) {
+  new_frame(.subset(frame, !names(frame) %in% names), nrow(frame))
 }
 
 #' Number the distinct combinations of some columns, in order of appearance
@@ -36,8 +40,12 @@ row_patterns <- function(columns, rows = length(columns[[1L]])) {
   pattern
 }
 
-# range() copies its argument first.
-extremes <- function(x) c(min(x), max(x))
+all_one <- function(x) all(cpp_extremes(x) == 1)
+
+# setdiff() and intersect() for names, at a fifth of the cost.
+without <- function(x, y) x[match(x, y, 0L) == 0L]
+
+among <- function(x, y) x[match(x, y, 0L) > 0L]
 
 matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) x[, j])
 
@@ -58,10 +66,10 @@ draw_seed <- function() sample.int(.Machine$integer.max, 1L)
 #' @noRd
 by_blocks <- function(columns, rows, task, label, width = 64L) {
   width <- min(width, max(2L, 2^22 %/% rows))
-  blocks <- split(seq_len(columns), (seq_len(columns) - 1L) %/% width)
-  if (length(blocks) == 1L) {
-    return(list(task(blocks[[1L]])))
+  if (columns <= width) {
+    return(list(task(seq_len(columns))))
   }
+  blocks <- split(seq_len(columns), (seq_len(columns) - 1L) %/% width)
   bar <- cli::cli_progress_bar(label, total = columns)
   lapply(unname(blocks), function(block) {
     result <- task(block)

@@ -8,12 +8,16 @@
 #'   matches are no more than chance explains.
 #' @noRd
 match_training_rows <- function(sample, fitted, y) {
-  if (length(fitted) == 0L || length(fitted) != length(y)) {
+  if (length(y) == 0L) {
     return(NA)
   }
   rows <- list(prediction = sample$rows$prediction, y = exact_outcome(sample))
   rows <- lapply(rows, `[`, sample$rows$in_source)
   coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
+  # Fresh rows of a continuous outcome show it before `fitted` is computed.
+  if (!any(coarse(rows$y, y) %in% coarse(y, y)) || length(fitted) != length(y)) {
+    return(NA)
+  }
   pairs <- complex(
     real = coarse(c(fitted, rows$prediction), fitted),
     imaginary = coarse(c(y, rows$y), y) + pi

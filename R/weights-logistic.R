@@ -21,23 +21,26 @@ logistic_method <- function() {
 log_linear_weighter <- function(sample, design, distribution, threads) {
   in_source <- sample$rows$in_source
   family <- list(distribution = distribution, link = "logit")
+  member <- as.double(in_source)
+  own <- as.double(sample$nested)
   function(row_weights) {
-    fit <- fit_glm(design, as.double(in_source), row_weights, family, threads)
-    odds <- exp(-fit$eta)
-    separated <- lapply(fit$columns, `[[`, "separated")
-    # A source row unlike any target row has odds that tend to 0.
-    for (j in seq_along(separated)) {
-      odds[separated[[j]], j] <- 0
+    fit <- solve_glm(design, member, row_weights, family, threads)
+    odds <- function(rows, own) {
+      cpp_glm_odds(design, fit$columns, rows, own, threads)
     }
+    weights <- odds(sum(in_source), own)
     new_weighted(
       sample,
-      odds,
+      weights = weights,
+      anywhere = function() odds(design$rows, 0),
       pullback = function() {
         through_fit <- glm_pullback(fit)
-        source_odds <- replace(odds, !in_source, 0)
-        function(slope) through_fit(-slope * source_odds)
+        against <- own * member - weights
+        function(slope) through_fit(slope * against)
       },
-      unsupported = lapply(separated, function(rows) rows[!in_source[rows]])
+      unsupported = lapply(fit$columns, function(column) {
+        column$separated[!in_source[column$separated]]
+      })
     )
   }
 }

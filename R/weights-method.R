@@ -49,6 +49,7 @@ new_weight_method <- function(
 #' @param withheld For one analysis, a function giving a list of reasons, named
 #'   by estimator, for which these weights allow no interval.
 #' @param own Number: what is added to a source row's odds.
+#' @param weights A matrix: the result, if it is at hand in place of `odds`.
 #' @return A list of the `weights` (0 outside the source) and the next four.
 #' @noRd
 new_weighted <- function(
@@ -58,10 +59,9 @@ new_weighted <- function(
   anywhere = function() odds,
   unsupported = vector("list", ncol(odds)),
   withheld = function() NULL,
-  own = sample$nested
+  own = sample$nested,
+  weights = replace(odds + own, !sample$rows$in_source, 0)
 ) {
-  weights <- odds + own
-  weights[!sample$rows$in_source, ] <- 0
   list(
     weights = weights,
     pullback = pullback,

@@ -131,6 +131,7 @@ check_support <- function(weighting, adjust, restrict) {
     return(list(gaps = gaps))
   }
   weighted$anywhere <- drop(weighted$anywhere())
+  weighted$density_ratio <- density_ratio(sample, weighted)
   check <- if (is.null(sample$strata)) {
     check_overlap
   } else {
@@ -140,7 +141,7 @@ check_support <- function(weighting, adjust, restrict) {
   list(
     gaps = if (restrict) overlap$gaps,
     overlap = overlap[names(overlap) != "gaps"],
-    density_ratio = density_ratio(sample, weighted)
+    density_ratio = weighted$density_ratio
   )
 }
 
@@ -169,13 +170,13 @@ sample_size <- function(sample) {
   rows <- sample$rows
   list(
     source = sum(rows$in_source),
-    target = target$summary$n %||% sum(rows$count[in_target(sample)]),
+    target = target$summary$n %||% target_total(sample, rows$count),
     kind = if (!is.null(target$survey)) {
       "survey"
     } else if (!is.null(target$summary)) {
       "published table"
     },
-    clusters = length(unique(stats::na.omit(rows$cluster))),
+    clusters = if (has_clusters(rows)) sum(!is.na(unique(rows$cluster))) else 0L,
     flow = row_flow(sample),
     nested = sample$nested,
     alone = all(rows$in_source)
@@ -187,7 +188,8 @@ row_flow <- function(sample) {
   rows <- sample$rows
   flow <- function(name) {
     own <- rows$index[rows$in_source == (name == "source")]
-    c(length(sample$parts[[name]]$position), length(unique(own)))
+    used <- if (is.unsorted(own, strictly = TRUE)) unique(own) else own
+    c(length(sample$parts[[name]]$position), length(used))
   }
   has_rows <- is.null(sample$parts$target$summary) && !all(rows$in_source)
   rbind(

@@ -182,27 +182,30 @@ table_one <- function(size) {
     split(people, rep(c("train", "test"), 500))
   })
   formulas <- c(y ~ x, y ~ x + I(x^2))
+  # One call gives a formula's tailored and unweighted fits, and one judges both.
   ours <- function(run, threads) {
-    judge <- function(formula, tailor) {
+    train <- list(run$train[run$train$s, ], run$train[!run$train$s, ])
+    test <- list(run$test[run$test$s, ], run$test[!run$test$s, ])
+    judge <- function(formula) {
       fit <- transport_model(
         formula,
-        run$train[run$train$s, ],
-        run$train[!run$train$s, ],
+        train[[1]],
+        train[[2]],
         ~x,
-        tailor = tailor,
         threads = threads
       )
-      coef(transport_mse(
+      judged <- transport_compare(
         fit,
-        run$test[run$test$s, ],
-        run$test[!run$test$s, ],
+        test[[1]],
+        test[[2]],
         estimator = "weighting",
         normalize = FALSE,
         inference = "none",
         threads = threads
-      ))
+      )
+      c(coef(judged$models$unweighted), coef(judged$models$tailored))
     }
-    mapply(judge, rep(formulas, each = 2), 0:1)
+    unlist(lapply(formulas, judge))
   }
   peer <- function(run) {
     sources <- lapply(run, function(half) {

@@ -21,6 +21,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_estimator_total
+Rcpp::NumericVector cpp_estimator_total(const Rcpp::List& inputs, const Rcpp::NumericVector& k, int threads);
+RcppExport SEXP _transportpred_cpp_estimator_total(SEXP inputsSEXP, SEXP kSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimator_total(inputs, k, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_estimator_gradient
 Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::NumericVector& slope);
 RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopeSEXP) {
@@ -33,27 +45,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_resample
-Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes, const Rcpp::NumericVector& counts, int seed, const Rcpp::IntegerVector& replicates);
-RcppExport SEXP _transportpred_cpp_resample(SEXP sizesSEXP, SEXP countsSEXP, SEXP seedSEXP, SEXP replicatesSEXP) {
+Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes, const Rcpp::NumericVector& counts, int seed, const Rcpp::IntegerVector& replicates, int threads);
+RcppExport SEXP _transportpred_cpp_resample(SEXP sizesSEXP, SEXP countsSEXP, SEXP seedSEXP, SEXP replicatesSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sizes(sizesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type replicates(replicatesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_resample(sizes, counts, seed, replicates));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample(sizes, counts, seed, replicates, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_mass_below
-Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& score, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
-RcppExport SEXP _transportpred_cpp_mass_below(SEXP scoreSEXP, SEXP orderSEXP, SEXP massSEXP) {
+Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
+RcppExport SEXP _transportpred_cpp_mass_below(SEXP sortedSEXP, SEXP orderSEXP, SEXP massSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sorted(sortedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mass(massSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mass_below(score, order, mass));
+    rcpp_result_gen = Rcpp::wrap(cpp_mass_below(sorted, order, mass));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -70,6 +83,33 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_fit_glm(design, y, offset, weights, distribution, link, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_links
+Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design, const Rcpp::List& fits, const Rcpp::NumericVector& offset, int threads);
+RcppExport SEXP _transportpred_cpp_glm_links(SEXP designSEXP, SEXP fitsSEXP, SEXP offsetSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type offset(offsetSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_links(design, fits, offset, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_odds
+Rcpp::NumericMatrix cpp_glm_odds(const Rcpp::List& design, const Rcpp::List& fits, int rows, double own, int threads);
+RcppExport SEXP _transportpred_cpp_glm_odds(SEXP designSEXP, SEXP fitsSEXP, SEXP rowsSEXP, SEXP ownSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type own(ownSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_odds(design, fits, rows, own, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -133,6 +173,75 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scan
+Rcpp::List cpp_scan(const Rcpp::NumericVector& x, int source_rows, const Rcpp::List& shares, const Rcpp::NumericVector& people, const Rcpp::List& rules);
+RcppExport SEXP _transportpred_cpp_scan(SEXP xSEXP, SEXP source_rowsSEXP, SEXP sharesSEXP, SEXP peopleSEXP, SEXP rulesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type source_rows(source_rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scan(x, source_rows, shares, people, rules));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_histogram
+Rcpp::NumericMatrix cpp_histogram(const Rcpp::NumericVector& x, int source_rows, const Rcpp::List& shares, int count);
+RcppExport SEXP _transportpred_cpp_histogram(SEXP xSEXP, SEXP source_rowsSEXP, SEXP sharesSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type source_rows(source_rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_histogram(x, source_rows, shares, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_extremes
+Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x);
+RcppExport SEXP _transportpred_cpp_extremes(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_extremes(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_total
+double cpp_total(const Rcpp::NumericVector& x);
+RcppExport SEXP _transportpred_cpp_total(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_total(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dot
+double cpp_dot(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y);
+RcppExport SEXP _transportpred_cpp_dot(SEXP xSEXP, SEXP ySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dot(x, y));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_moments
+Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::List& shares);
+RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(x, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sum_by
 Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& group, int groups);
 RcppExport SEXP _transportpred_cpp_sum_by(SEXP valuesSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
@@ -145,46 +254,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_histogram
-Rcpp::NumericMatrix cpp_histogram(const Rcpp::NumericVector& x, int source_rows, const Rcpp::NumericVector& weighted, const Rcpp::NumericVector& target, int count);
-RcppExport SEXP _transportpred_cpp_histogram(SEXP xSEXP, SEXP source_rowsSEXP, SEXP weightedSEXP, SEXP targetSEXP, SEXP countSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type source_rows(source_rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weighted(weightedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type target(targetSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_histogram(x, source_rows, weighted, target, count));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_moments
-Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::NumericVector& shares);
-RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_moments(x, shares));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
+    {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
     {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 2},
-    {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 4},
+    {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
     {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 7},
+    {"_transportpred_cpp_glm_links", (DL_FUNC) &_transportpred_cpp_glm_links, 4},
+    {"_transportpred_cpp_glm_odds", (DL_FUNC) &_transportpred_cpp_glm_odds, 5},
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
     {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
     {"_transportpred_cpp_use_portable_simd", (DL_FUNC) &_transportpred_cpp_use_portable_simd, 1},
     {"_transportpred_cpp_spread_by_kernel", (DL_FUNC) &_transportpred_cpp_spread_by_kernel, 4},
-    {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
-    {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 5},
+    {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
+    {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
+    {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
+    {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 1},
+    {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
     {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 2},
+    {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
     {NULL, NULL, 0}
 };
 

@@ -1,6 +1,6 @@
-#include <Rcpp/Lightest>
-
+#include "bindings.h"
 #include "core/estimator.h"
+#include "core/parallel.h"
 #include "core/ranks.h"
 #include "core/resample.h"
 
@@ -35,7 +35,8 @@ tp::EstimatorRows as_rows(const Rcpp::List& inputs, tp::Index column) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs) {
   SEXP row_weights = inputs["row_weights"];
-  Rcpp::NumericMatrix mass(Rf_nrows(row_weights), Rf_ncols(row_weights));
+  Rcpp::NumericMatrix mass =
+      Rcpp::no_init(Rf_nrows(row_weights), Rf_ncols(row_weights));
   for (tp::Index column = 0; column < mass.ncol(); ++column) {
     tp::estimator_mass(as_rows(inputs, column),
                        mass.begin() + column * mass.nrow());
@@ -43,13 +44,34 @@ Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs) {
   return mass;
 }
 
+// colSums(k * cpp_estimator_mass(inputs)), for `k` by row or one number.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_estimator_total(const Rcpp::List& inputs,
+                                        const Rcpp::NumericVector& k,
+                                        int threads) {
+  const int columns = Rf_ncols(inputs["row_weights"]);
+  std::vector<tp::EstimatorRows> analyses(columns);
+  for (int j = 0; j < columns; ++j) analyses[j] = as_rows(inputs, j);
+  const tp::Index rows = Rf_nrows(inputs["row_weights"]);
+  const double* by_row = k.size() == 1 ? nullptr : column_of(k, rows, 0);
+  const double factor = k.size() == 1 ? k[0] : 1.0;
+  Rcpp::NumericVector totals(columns);
+  double* out = totals.begin();
+  tp::for_each_column(columns, tp::worth_threads(threads, rows * columns / 10),
+                      interrupt_poll(), [&](tp::Index j, const tp::Poll&) {
+                        out[j] =
+                            factor * tp::estimator_total(analyses[j], by_row);
+                      });
+  return totals;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs,
                                   const Rcpp::NumericVector& slope) {
   const tp::EstimatorRows rows = as_rows(inputs, 0);
-  Rcpp::NumericVector row_weights(rows.size);
-  Rcpp::NumericVector weights(rows.size);
-  Rcpp::NumericVector fitted(rows.size);
+  Rcpp::NumericVector row_weights = Rcpp::no_init(rows.size);
+  Rcpp::NumericVector weights = Rcpp::no_init(rows.size);
+  Rcpp::NumericVector fitted = Rcpp::no_init(rows.size);
   tp::estimator_gradient(
       rows, column_of(slope, rows.size, 0),
       {row_weights.begin(), weights.begin(), fitted.begin()});
@@ -62,29 +84,34 @@ Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes,
                                  const Rcpp::NumericVector& counts, int seed,
-                                 const Rcpp::IntegerVector& replicates) {
+                                 const Rcpp::IntegerVector& replicates,
+                                 int threads = 1) {
   const tp::Strata strata{{sizes.begin(), sizes.end()}, counts.begin()};
   const int units = std::accumulate(sizes.begin(), sizes.end(), 0);
   if (counts.size() != units) Rcpp::stop("strata must cover the units");
-  Rcpp::NumericMatrix multipliers(units, static_cast<int>(replicates.size()));
-  for (tp::Index i = 0; i < replicates.size(); ++i) {
-    tp::resample(strata, seed, replicates[i], multipliers.begin() + i * units);
-  }
+  const auto columns = static_cast<int>(replicates.size());
+  Rcpp::NumericMatrix multipliers = Rcpp::no_init(units, columns);
+  const int* number = replicates.begin();
+  double* out = multipliers.begin();
+  tp::for_each_column(columns, tp::worth_threads(threads, multipliers.size()),
+                      interrupt_poll(), [&](tp::Index j, const tp::Poll&) {
+                        tp::resample(strata, seed, number[j], out + j * units);
+                      });
   return multipliers;
 }
 
-// `order` is order(score).
+// `order` is order(score), and `sorted` is score[order].
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& score,
+Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted,
                                    const Rcpp::IntegerVector& order,
                                    const Rcpp::NumericMatrix& mass) {
   const tp::Index rows = mass.nrow();
-  if (score.size() != rows || order.size() != rows) {
+  if (sorted.size() != rows || order.size() != rows) {
     Rcpp::stop("score, order and mass must have one length");
   }
-  Rcpp::NumericMatrix below(mass.nrow(), mass.ncol());
+  Rcpp::NumericMatrix below = Rcpp::no_init(mass.nrow(), mass.ncol());
   for (tp::Index j = 0; j < mass.ncol(); ++j) {
-    tp::mass_below(rows, score.begin(), order.begin(), mass.begin() + j * rows,
+    tp::mass_below(rows, sorted.begin(), order.begin(), mass.begin() + j * rows,
                    below.begin() + j * rows);
   }
   return below;

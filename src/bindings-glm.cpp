@@ -1,8 +1,8 @@
-#include <Rcpp/Lightest>
-
 #include <vector>
 
+#include "bindings.h"
 #include "core/glm.h"
+#include "core/predict.h"
 #include "core/simd.h"
 
 namespace tp = transportpred;
@@ -23,6 +23,39 @@ tp::Design as_design(const Rcpp::List& design) {
     }
   }
   return view;
+}
+
+// An empty one is none.
+const double* as_offset(const Rcpp::NumericVector& offset,
+                        const tp::Design& x) {
+  if (offset.size() == 0) return nullptr;
+  if (offset.size() != x.rows()) Rcpp::stop("each row needs an offset");
+  return offset.begin();
+}
+
+// Borrows from what cpp_fit_glm() gave.
+std::vector<tp::LinearRule> as_rules(const Rcpp::List& fits,
+                                     const tp::Design& x) {
+  const auto by_column = [&x](SEXP values) -> const double* {
+    if (TYPEOF(values) != REALSXP || Rf_xlength(values) != x.cols()) {
+      Rcpp::stop("a fit must match the design's columns");
+    }
+    return REAL(values);
+  };
+  std::vector<tp::LinearRule> rules(fits.size());
+  for (tp::Index j = 0; j < fits.size(); ++j) {
+    const Rcpp::List fit = fits[j];
+    if (Rcpp::as<bool>(fit["converged"])) {
+      rules[j] = {by_column(fit["center"]), by_column(fit["centered"])};
+    }
+  }
+  return rules;
+}
+
+Rcpp::NumericMatrix column_for_each(const Rcpp::List& fits,
+                                    const tp::Design& x) {
+  return Rcpp::no_init(static_cast<int>(x.rows()),
+                       static_cast<int>(fits.size()));
 }
 
 Rcpp::NumericMatrix as_matrix(const tp::Matrix& values) {
@@ -50,7 +83,7 @@ Rcpp::List as_list(const tp::GlmFit& fit) {
 
 }  // namespace
 
-// One fit per column of `weights`. An empty `offset` is no offset.
+// One fit per column of `weights`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y,
                        const Rcpp::NumericVector& offset,
@@ -59,22 +92,47 @@ Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y,
                        int threads) {
   const tp::Design x = as_design(design);
   const tp::Index rows = x.rows();
-  if (y.size() != rows || weights.nrow() != rows ||
-      (offset.size() != 0 && offset.size() != rows)) {
-    Rcpp::stop("outcome, offset and weights must match the design's rows");
+  if (y.size() != rows || weights.nrow() != rows) {
+    Rcpp::stop("outcome and weights must match the design's rows");
   }
   const tp::Family family(distribution, link);
-  const tp::GlmProblem problem{x, family, y.begin(),
-                               offset.size() == 0 ? nullptr : offset.begin()};
-  Rcpp::NumericMatrix eta = Rcpp::no_init(weights.nrow(), weights.ncol());
-  const std::vector<tp::GlmFit> fits =
-      tp::fit_glms(problem, weights.begin(), weights.ncol(), threads,
-                   Rcpp::checkUserInterrupt, eta.begin());
-
+  const tp::GlmProblem problem{x, family, y.begin(), as_offset(offset, x)};
+  const std::vector<tp::GlmFit> fits = tp::fit_glms(
+      problem, weights.begin(), weights.ncol(), threads, interrupt_poll());
   Rcpp::List columns(weights.ncol());
   for (int i = 0; i < weights.ncol(); ++i) columns[i] = as_list(fits[i]);
-  return Rcpp::List::create(Rcpp::Named("eta") = eta,
-                            Rcpp::Named("columns") = columns);
+  return columns;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design,
+                                  const Rcpp::List& fits,
+                                  const Rcpp::NumericVector& offset,
+                                  int threads) {
+  const tp::Design x = as_design(design);
+  Rcpp::NumericMatrix eta = column_for_each(fits, x);
+  tp::predict_links(x, as_rules(fits, x), as_offset(offset, x), threads,
+                    interrupt_poll(), eta.begin());
+  return eta;
+}
+
+// See tp::predict_odds(). A row that is separated has odds of 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_glm_odds(const Rcpp::List& design,
+                                 const Rcpp::List& fits, int rows, double own,
+                                 int threads) {
+  const tp::Design x = as_design(design);
+  if (rows < 0 || rows > x.rows()) Rcpp::stop("the design lacks those rows");
+  Rcpp::NumericMatrix odds = column_for_each(fits, x);
+  tp::predict_odds(x, as_rules(fits, x), rows, own, threads, interrupt_poll(),
+                   odds.begin());
+  for (int j = 0; j < odds.ncol(); ++j) {
+    const Rcpp::NumericVector separated = Rcpp::List(fits[j])["separated"];
+    for (const double row : separated) {
+      if (row <= rows) odds(static_cast<int>(row) - 1, j) = own;
+    }
+  }
+  return odds;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -85,8 +143,9 @@ Rcpp::NumericVector cpp_design_product(
   if (center.size() != x.cols() || coefficients.size() != x.cols()) {
     Rcpp::stop("centre and coefficients must match the design's columns");
   }
-  Rcpp::NumericVector product(x.rows());
-  x.multiply(center.begin(), coefficients.begin(), product.begin());
+  Rcpp::NumericVector product = Rcpp::no_init(x.rows());
+  x.multiply(center.begin(), coefficients.begin(), 0, x.rows(),
+             product.begin());
   return product;
 }
 
@@ -111,10 +170,8 @@ Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y,
                                   const std::string& link) {
   if (y.size() != eta.size()) Rcpp::stop("y and eta must have one length");
   const tp::Family family(distribution, link);
-  Rcpp::NumericVector score(y.size());
-  for (tp::Index i = 0; i < y.size(); ++i) {
-    score[i] = family.evaluate(y[i], eta[i]).score;
-  }
+  Rcpp::NumericVector score = Rcpp::no_init(y.size());
+  family.scores(y.begin(), eta.begin(), y.size(), score.begin());
   return score;
 }
 

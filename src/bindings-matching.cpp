@@ -1,5 +1,4 @@
-#include <Rcpp/Lightest>
-
+#include "bindings.h"
 #include "core/smoothing.h"
 
 namespace tp = transportpred;
@@ -28,21 +27,7 @@ Rcpp::NumericVector cpp_spread_by_kernel(const Rcpp::List& source,
   if (to.size == 0 || to.dimensions != from.dimensions) {
     Rcpp::stop("there must be source sites, in the target's space");
   }
-  const tp::Vector received = tp::spread_by_kernel(to, from, bandwidth, threads,
-                                                   Rcpp::checkUserInterrupt);
+  const tp::Vector received =
+      tp::spread_by_kernel(to, from, bandwidth, threads, interrupt_poll());
   return {received.begin(), received.end()};
-}
-
-// rowsum() for groups numbered from 1, without its sorting and names.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values,
-                               const Rcpp::IntegerVector& group, int groups) {
-  const tp::Index size = values.size();
-  if (group.size() != size) Rcpp::stop("each value needs a group");
-  Rcpp::NumericVector sums(groups);
-  for (tp::Index i = 0; i < size; ++i) {
-    if (group[i] < 1 || group[i] > groups) Rcpp::stop("no such group");
-    sums[group[i] - 1] += values[i];
-  }
-  return sums;
 }

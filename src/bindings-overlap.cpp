@@ -1,41 +1,60 @@
 #include <Rcpp/Lightest>
 
-#include <cmath>
-
 #include "core/histogram.h"
-#include "core/kernels.h"
+#include "core/scan.h"
 
 namespace tp = transportpred;
+
+namespace {
+
+// `shares` is from population_shares() in R.
+tp::Covariate as_covariate(const Rcpp::NumericVector& x, int source_rows,
+                           const Rcpp::List& shares) {
+  const auto by_row = [&x](SEXP share) -> const double* {
+    if (TYPEOF(share) != REALSXP || Rf_xlength(share) != x.size()) {
+      Rcpp::stop("each value needs its shares");
+    }
+    return REAL(share);
+  };
+  if (source_rows < 1 || source_rows > x.size()) Rcpp::stop("no source rows");
+  return {x.size(), source_rows, x.begin(), by_row(shares["weighted"]),
+          by_row(shares["target"])};
+}
+
+}  // namespace
+
+// The `distance`, and the `gaps`: a column of from, to and share for each.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_scan(const Rcpp::NumericVector& x, int source_rows,
+                    const Rcpp::List& shares, const Rcpp::NumericVector& people,
+                    const Rcpp::List& rules) {
+  if (people.size() != x.size()) Rcpp::stop("each value needs a count");
+  const tp::Scan scan =
+      tp::scan(as_covariate(x, source_rows, shares), people.begin(),
+               {rules["chance"], rules["share"], rules["remote"],
+                rules["target_rows"], rules["independence"]});
+  Rcpp::NumericMatrix gaps(3, static_cast<int>(scan.gaps.size()));
+  double* out = gaps.begin();
+  for (const tp::Stretch& gap : scan.gaps) {
+    for (const double value : {gap.from, gap.to, gap.share}) *out++ = value;
+  }
+  return Rcpp::List::create(Rcpp::Named("distance") = scan.distance,
+                            Rcpp::Named("gaps") = gaps);
+}
 
 // A column for each bin: the fields of tp::Bin, in order.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_histogram(const Rcpp::NumericVector& x, int source_rows,
-                                  const Rcpp::NumericVector& weighted,
-                                  const Rcpp::NumericVector& target,
-                                  int count) {
-  if (weighted.size() != x.size() || target.size() != x.size() ||
-      source_rows < 1 || source_rows > x.size() || count < 1) {
-    Rcpp::stop("a histogram needs source rows, and both shares for each row");
-  }
+                                  const Rcpp::List& shares, int count) {
+  if (count < 1) Rcpp::stop("a histogram needs a bin");
   Rcpp::NumericMatrix table(5, count + 2);
   double* out = table.begin();
-  for (const tp::Bin& bin : tp::histogram(
-           {x.size(), source_rows, x.begin(), weighted.begin(), target.begin()},
-           count)) {
+  for (const tp::Bin& bin :
+       tp::histogram(as_covariate(x, source_rows, shares), count)) {
     for (const double value : {bin.weighted, bin.target, bin.low, bin.high,
                                bin.has_source ? 1.0 : 0.0}) {
       *out++ = value;
     }
   }
   return table;
-}
-
-// The mean and standard deviation, under shares that sum to 1.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
-                                const Rcpp::NumericVector& shares) {
-  if (shares.size() != x.size()) Rcpp::stop("each value needs a share");
-  const double mean = tp::dot(x.begin(), shares.begin(), x.size());
-  return {mean, std::sqrt(tp::weighted_squares(x.begin(), mean, shares.begin(),
-                                               x.size()))};
 }

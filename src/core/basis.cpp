@@ -1,7 +1,6 @@
 #include "basis.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -36,7 +35,7 @@ Basis::Basis(const Design& design, const ActiveRows& active)
 }
 
 void Basis::standardize() {
-  std::array<double, kBlockRows> x{};
+  BlockColumn x{};
   const auto mean = [&](Index j, bool squared) {
     double sum = 0;
     active_.for_each_block([&](Index first, Index count) {
@@ -62,14 +61,13 @@ void Basis::standardize() {
 bool Basis::factor_by_cholesky(Matrix& factor) const {
   const Index side = padded_columns(rank());
   Matrix products(side, side);
-  Vector totals(side);
   Matrix block = new_block();
   active_.for_each_block([&](Index first, Index count) {
-    std::array<double, kBlockRows> weight{};
+    BlockColumn weight{};
     for (Index i = 0; i < count; ++i) weight[i] = active_.weight(first + i);
     gather(first, count, block);
-    simd().accumulate(block.col(0), rank(), weight.data(), weight.data(),
-                      totals.data(), products.col(0));
+    simd().add_information(block.col(0), rank(), weight.data(),
+                           products.col(0));
   });
   return cholesky(upper_corner(products, rank()), 0, factor) &&
          frobenius_norm(invert_upper(factor)) < kCholeskyLimit;
@@ -146,10 +144,7 @@ void Basis::load(Index first, Index count, Matrix& block) const {
   gather(first, count, block);
   for (Index k = whitening_.cols() - 1; k >= 0; --k) {
     for (Index i = 0; i < count; ++i) block(i, k) *= whitening_(k, k);
-    for (Index i = 0; i < k; ++i) {
-      simd().add_centered(block.col(i), 0, whitening_(i, k), count,
-                          block.col(k));
-    }
+    simd().product(block.col(0), k, whitening_.col(k), block.col(k));
   }
 }
 

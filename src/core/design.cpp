@@ -1,7 +1,10 @@
 #include "design.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
+
+#include "kernels.h"
 
 namespace transportpred {
 
@@ -20,24 +23,15 @@ void Design::gather(Index column, const Index* rows, Index count, double center,
   for (Index i = 0; i < count; ++i) out[i] = (x[rows[i]] - center) * scale;
 }
 
-double Design::copy_centered(Index column, Index first, Index count,
-                             double center, double* out) const {
-  const double* x = columns_[column];
-  if (x != nullptr) return simd().center(x + first, center, count, out);
-  std::fill_n(out, count, 1.0);
-  return 1;
-}
-
 void Design::multiply(const double* center, const double* coefficients,
-                      double* out) const {
+                      Index begin, Index end, double* out) const {
   constexpr Index kCached = 2048;
-  const auto add = simd().add_centered;
-  for (Index first = 0; first < rows_; first += kCached) {
-    const Index count = std::min(kCached, rows_ - first);
-    std::fill_n(out + first, count, intercept_ ? coefficients[0] : 0.0);
-    for (Index j = intercept_ ? 1 : 0; j < cols(); ++j) {
-      add(columns_[j] + first, center[j], coefficients[j], count, out + first);
-    }
+  const Index skip = intercept_ ? 1 : 0;
+  for (Index first = begin; first < end; first += kCached) {
+    const Index last = std::min(first + kCached, end);
+    std::fill(out + first, out + last, intercept_ ? coefficients[0] : 0.0);
+    simd().add_centered(columns_.data() + skip, cols() - skip, center + skip,
+                        coefficients + skip, first, last, out);
   }
 }
 
@@ -45,12 +39,13 @@ void Design::multiply_transposed(const double* center, const double* values,
                                  double* out) const {
   for (Index j = 0; j < cols(); ++j) {
     const double* x = columns_[j];
-    double sum = 0;
+    out[j] = x == nullptr ? total(values, rows_)
+                          : centered_dot(x, center[j], values, rows_);
+    if (x == nullptr || std::isfinite(out[j])) continue;
+    out[j] = 0;
     for (Index i = 0; i < rows_; ++i) {
-      if (values[i] == 0) continue;
-      sum += values[i] * (x == nullptr ? 1.0 : x[i] - center[j]);
+      if (values[i] != 0) out[j] += values[i] * (x[i] - center[j]);
     }
-    out[j] = sum;
   }
 }
 

@@ -25,15 +25,13 @@ class Design {
   void gather(Index column, const Index* rows, Index count, double center,
               double scale, double* out) const;
 
-  // Writes x[row, column] - center for `count` rows from `first`, and returns
-  // the largest size of those.
-  double copy_centered(Index column, Index first, Index count, double center,
-                       double* out) const;
+  // Null for the intercept.
+  const double* column(Index j) const { return columns_[j]; }
 
-  // out = (X - center) * coefficients. Centring first keeps the digits of a
-  // column that lies far from zero.
-  void multiply(const double* center, const double* coefficients,
-                double* out) const;
+  // out = (X - center) * coefficients, in the rows from `begin` to before
+  // `end`. Centring first keeps the digits of a column that lies far from zero.
+  void multiply(const double* center, const double* coefficients, Index begin,
+                Index end, double* out) const;
 
   // out = (X - center)' * values. A row whose value is 0 is not read, so it
   // may be missing.

@@ -23,6 +23,9 @@ struct EstimatorRows {
 
 void estimator_mass(const EstimatorRows& rows, double* mass);
 
+// sum(k * mass), with no mass stored. `k` is null for 1.
+double estimator_total(const EstimatorRows& rows, const double* k);
+
 // Partial derivatives of sum(k * mass) in each row's d, w and m.
 struct EstimatorGradient {
   double* row_weight;

@@ -6,6 +6,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "simd.h"
+
 namespace transportpred {
 namespace {
 
@@ -114,6 +116,18 @@ RowTerms Family::evaluate(double y, double eta) const {
       mu.curvature / variance - ratio * ratio * variance_slope;
   const double expected = mu.slope * ratio;
   return {loss, residual * ratio, expected - residual * ratio_slope, expected};
+}
+
+void Family::scores(const double* y, const double* eta, Index size,
+                    double* out) const {
+  if (canonical() != Canonical::kLogistic) {
+    for (Index i = 0; i < size; ++i) out[i] = evaluate(y[i], eta[i]).score;
+    return;
+  }
+  simd().exp_negative(eta, size, out);
+  for (Index i = 0; i < size; ++i) {
+    out[i] = (y[i] * out[i] - (1 - y[i])) / (1 + out[i]);
+  }
 }
 
 Canonical Family::canonical() const {

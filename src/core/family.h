@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "types.h"
+
 namespace transportpred {
 
 // One row's negative log likelihood and its derivatives in the linear
@@ -28,6 +30,10 @@ class Family {
   Family(const std::string& distribution, const std::string& link);
 
   RowTerms evaluate(double y, double eta) const;
+
+  // The `score` of evaluate(), for many rows.
+  void scores(const double* y, const double* eta, Index size,
+              double* out) const;
 
   Canonical canonical() const;
 

@@ -1,9 +1,7 @@
 #include "glm.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "kernels.h"
 #include "newton.h"
 #include "parallel.h"
 #include "refine.h"
@@ -14,7 +12,8 @@ namespace {
 // A guide for a large fit takes runs of rows, which cost no more to read than
 // single ones, and enough of them to be within a few Newton steps of the rest.
 constexpr Index kRun = 16;
-constexpr Index kLeastGuideRows = 8192;
+constexpr Index kLeastGuideRows = 1024;
+constexpr Index kAmpleGuideRows = 8192;
 constexpr Index kGuideRowsPerColumn = 64;
 constexpr Index kLeastThinning = 4;
 
@@ -26,7 +25,9 @@ GlmFit fit_to_sample(const GlmProblem& problem, const double* weights,
   const Index active = std::count_if(weights, weights + design.rows(),
                                      [](double weight) { return weight > 0; });
   const Index thinning =
-      active / std::max(kLeastGuideRows, kGuideRowsPerColumn * design.cols());
+      active /
+      std::max(std::clamp(active / 16, kLeastGuideRows, kAmpleGuideRows),
+               kGuideRowsPerColumn * design.cols());
   if (thinning < kLeastThinning) return {};
   std::vector<Index> rows;
   for (Index first = 0; first + kRun <= design.rows();
@@ -56,50 +57,38 @@ GlmFit fit_to_sample(const GlmProblem& problem, const double* weights,
 }
 
 GlmFit fit_alone(const GlmProblem& problem, const double* weights,
-                 Precision precision, const Poll& poll) {
+                 Precision precision, int threads, const Poll& poll) {
   if (problem.family.canonical() != Canonical::kNone) {
     const GlmFit guide = fit_to_sample(problem, weights, poll);
-    if (auto fit = refine(problem, weights, guide, precision, poll)) {
+    if (auto fit = refine(problem, weights, guide, precision, threads, poll)) {
       return *std::move(fit);
     }
   }
   return solve_damped(problem, weights, poll);
 }
 
-void predict(const GlmProblem& problem, const GlmFit& fit, double* eta) {
-  const Index rows = problem.design.rows();
-  if (!fit.converged) {
-    std::fill_n(eta, rows, std::numeric_limits<double>::quiet_NaN());
-    return;
-  }
-  problem.design.multiply(fit.center.data(), fit.coefficients.data(), eta);
-  if (problem.offset != nullptr) add_scaled(1, problem.offset, eta, rows);
-}
-
 }  // namespace
 
 std::vector<GlmFit> fit_glms(const GlmProblem& problem, const double* weights,
                              Index fits, int threads,
-                             const Poll& check_interrupt, double* eta) {
-  const Index rows = problem.design.rows();
+                             const Poll& check_interrupt) {
   std::vector<GlmFit> results(fits);
-  for_each_column(std::min<Index>(fits, 1), 1, check_interrupt,
-                  [&](Index, const Poll& poll) {
-                    results[0] =
-                        fit_alone(problem, weights, Precision::kWithRoot, poll);
-                    predict(problem, results[0], eta);
-                  });
+  if (fits == 0) return results;
+  results[0] = fit_alone(problem, weights, Precision::kWithRoot, threads,
+                         check_interrupt);
+
   // Replicates and folds lie near one another, so the first guides the rest.
-  for_each_column(
-      fits - 1, threads, check_interrupt, [&](Index later, const Poll& poll) {
-        constexpr Precision kEnough = Precision::kCoefficients;
-        const Index j = later + 1;
-        const double* own = weights + j * rows;
-        auto fit = refine(problem, own, results[0], kEnough, poll);
-        results[j] =
-            fit ? *std::move(fit) : fit_alone(problem, own, kEnough, poll);
-        predict(problem, results[j], eta + j * rows);
-      });
+  const Index rows = problem.design.rows();
+  const auto fit_later = [&](Index later, const Poll& poll) {
+    constexpr Precision kEnough = Precision::kCoefficients;
+    const Index j = later + 1;
+    const double* own = weights + j * rows;
+    auto fit = refine(problem, own, results[0], kEnough, 1, poll);
+    results[j] =
+        fit ? *std::move(fit) : fit_alone(problem, own, kEnough, 1, poll);
+  };
+  for_each_column(fits - 1, worth_threads(threads, fits * rows),
+                  check_interrupt, fit_later);
   return results;
 }
 

@@ -24,6 +24,7 @@ struct GlmFit {
   std::vector<Index> kept;  // columns that were not dropped
   Matrix null_space;        // see Basis::null_space()
   Matrix root;              // root * root' is the inverse observed information
+  double curvature = 0;     // that information's total over the rows
 
   // Under separation the likelihood converges while these rows' fitted means
   // go to the edge of their range, along `drift` in the coefficients.
@@ -31,16 +32,15 @@ struct GlmFit {
   Vector drift;
 };
 
-// Whether `root` must be exact too. Otherwise it is right to about 1e-4.
+// Whether `root` must be exact too. Otherwise it is good only as a guide.
 enum class Precision { kCoefficients, kWithRoot };
 
-// Maximises the likelihood under each of `fits` columns of weights, and writes
-// the linear predictor of every row, with weight or not, to the same column of
-// `eta`. The scale of the weights is irrelevant, and so is the number of
-// threads. The first fit has Precision::kWithRoot.
+// Maximises the likelihood under each of `fits` columns of weights. The scale
+// of the weights is irrelevant, and so is the number of threads. The first fit
+// has Precision::kWithRoot.
 std::vector<GlmFit> fit_glms(const GlmProblem& problem, const double* weights,
                              Index fits, int threads,
-                             const Poll& check_interrupt, double* eta);
+                             const Poll& check_interrupt);
 
 }  // namespace transportpred
 

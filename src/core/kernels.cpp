@@ -14,6 +14,20 @@ double dot(const double* x, const double* y, Index size) {
   return In(x, size).dot(In(y, size));
 }
 
+double total(const double* x, Index size) { return In(x, size).sum(); }
+
+double centered_dot(const double* x, double center, const double* y,
+                    Index size) {
+  return ((In(x, size).array() - center) * In(y, size).array()).sum();
+}
+
+double sum_of_products(const double* a, const double* b, const double* c,
+                       const double* d, Index size) {
+  const auto three =
+      In(a, size).array() * In(b, size).array() * In(c, size).array();
+  return d == nullptr ? three.sum() : (three * In(d, size).array()).sum();
+}
+
 void add_scaled(double factor, const double* x, double* y, Index size) {
   Out(y, size) += factor * In(x, size);
 }

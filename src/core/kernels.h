@@ -11,6 +11,16 @@ namespace transportpred {
 
 double dot(const double* x, const double* y, Index size);
 
+double total(const double* x, Index size);
+
+// sum((x - center) * y)
+double centered_dot(const double* x, double center, const double* y,
+                    Index size);
+
+// sum(a * b * c * d); `d` is null for 1.
+double sum_of_products(const double* a, const double* b, const double* c,
+                       const double* d, Index size);
+
 // y += factor * x
 void add_scaled(double factor, const double* x, double* y, Index size);
 

@@ -1,7 +1,6 @@
 #include "newton.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -31,6 +30,7 @@ struct Point {
   Vector coordinates;
   Vector eta;  // by active row
   double loss = 0;
+  double curvature = 0;
   Vector score;
   Matrix information;  // upper triangle
 };
@@ -87,11 +87,11 @@ class Newton {
   Point accumulate(const Vector& coordinates, const RowRule& rule) const {
     const Index rank = basis_.rank();
     const Index side = padded_columns(rank);
-    Point point{coordinates, Vector(active_.size()), 0, Vector(side), {}};
+    Point point{coordinates, Vector(active_.size()), 0, 0, Vector(side), {}};
     Matrix information(side, side);
     Matrix block = basis_.new_block();
     active_.for_each_block([&](Index first, Index count) {
-      std::array<double, kBlockRows> eta{}, score{}, curvature{};
+      BlockColumn eta{}, score{}, curvature{};
       basis_.load(first, count, block);
       simd().product(block.col(0), rank, coordinates.data(), eta.data());
       for (Index i = 0; i < count; ++i) {
@@ -101,9 +101,11 @@ class Newton {
         point.loss += weight * terms.loss;
         score[i] = weight * terms.score;
         curvature[i] = weight * terms.observed_information;
+        point.curvature += curvature[i];
       }
-      simd().accumulate(block.col(0), rank, score.data(), curvature.data(),
-                        point.score.data(), information.col(0));
+      simd().add_gradient(block.col(0), rank, score.data(), point.score.data());
+      simd().add_information(block.col(0), rank, curvature.data(),
+                             information.col(0));
     });
     point.score.resize(rank);
     point.information = upper_corner(information, rank);
@@ -222,6 +224,7 @@ class Newton {
 
   void describe_solution(GlmFit& fit) const {
     fit.coefficients = basis_.to_coefficients(current_.coordinates.data());
+    fit.curvature = current_.curvature * active_.total();
     fit.root = Matrix(problem_.design.cols(), basis_.rank());
     for (Index j = 0; j < basis_.rank(); ++j) {
       const Vector column = basis_.to_coefficients(root_.col(j));

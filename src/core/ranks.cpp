@@ -2,7 +2,7 @@
 
 namespace transportpred {
 
-void mass_below(Index size, const double* score, const int* order,
+void mass_below(Index size, const double* sorted, const int* order,
                 const double* mass, double* below) {
   const auto row = [order](Index rank) { return order[rank] - 1; };
   double lower = 0;
@@ -10,7 +10,7 @@ void mass_below(Index size, const double* score, const int* order,
     double tied = 0;
     do {
       tied += mass[row(end++)];
-    } while (end < size && score[row(end)] == score[row(first)]);
+    } while (end < size && sorted[end] == sorted[first]);
     for (Index rank = first; rank < end; ++rank) {
       below[row(rank)] = lower + tied / 2;
     }

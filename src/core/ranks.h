@@ -7,8 +7,9 @@ namespace transportpred {
 
 // For each row, the mass of the rows with a lower score plus half the mass of
 // those with an equal one, itself included. Masses may be negative. `order`
-// lists the rows by increasing score, counting from 1.
-void mass_below(Index size, const double* score, const int* order,
+// lists the rows by increasing score, counting from 1, and `sorted` has their
+// scores in that order.
+void mass_below(Index size, const double* sorted, const int* order,
                 const double* mass, double* below);
 
 }  // namespace transportpred

@@ -1,126 +1,30 @@
 #include "refine.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <limits>
 
 #include "kernels.h"
-#include "simd.h"
+#include "pass.h"
 #include "triangular.h"
 
 namespace transportpred {
 namespace {
 
-constexpr int kMaxSteps = 8;
-// The last step moves no linear predictor further than this. The error that is
-// left is about its square, and that of the information about itself.
+constexpr int kMaxSteps = 10;
+// The last step moves no linear predictor further than this.
 constexpr double kLastStep = 1e-4;
-constexpr double kLastStepForRoot = 1e-7;
+// The information's relative error is at most how far any row has moved since
+// it was taken. That is its staleness, and a step leaves that share of itself.
+constexpr double kReusableStaleness = 0.05;
+constexpr double kExactStaleness = 1e-7;
+// The error that may be left in any linear predictor.
+constexpr double kError = 4e-9;
 // Normal equations lose the digits of a column's variance inflation.
 constexpr double kMaxInflation = 1e6;
 // Less than this share of the guide's information, in some direction, is a
 // level that is running out of rows or of one kind of outcome.
 constexpr double kLeastInformation = 0.05;
-// A combination of columns that the guide dropped is 0 to within this.
-constexpr double kNullTolerance = 1e-8;
-
-using Column = std::array<double, kBlockRows>;
-
-// The sums of one pass. `information` is padded; see Simd::accumulate.
-struct Sums {
-  Vector gradient;
-  Matrix information;
-  Vector reach;  // the largest size of each centred column
-  bool same_rank = true;
-};
-
-class Pass {
- public:
-  Pass(const GlmProblem& problem, const double* weights, const GlmFit& guide)
-      : problem_(problem),
-        weights_(weights),
-        guide_(guide),
-        columns_(problem.design.cols()),
-        block_(kBlockRows, padded_columns(columns_)),
-        last_(problem.design.rows()) {
-    // Rows without weight at either end may be missing.
-    while (first_ < last_ && !(weights[first_] > 0)) ++first_;
-    while (first_ < last_ && !(weights[last_ - 1] > 0)) --last_;
-  }
-
-  Sums run(const Vector& coefficients, bool check_rank, const Poll& poll) {
-    const Index side = padded_columns(columns_);
-    Sums sums{Vector(side), Matrix(side, side), Vector(columns_)};
-    for (Index first = first_; first < last_; first += kBlockRows) {
-      poll();
-      load(first, std::min(kBlockRows, last_ - first), sums.reach);
-      if (check_rank && !in_null_space()) sums.same_rank = false;
-      simd_.product(block_.col(0), columns_, coefficients.data(), eta_.data());
-      row_terms();
-      simd_.accumulate(block_.col(0), columns_, score_.data(),
-                       curvature_.data(), sums.gradient.data(),
-                       sums.information.col(0));
-    }
-    return sums;
-  }
-
- private:
-  static void copy(const double* from, Index first, Index count, Column& to) {
-    if (from != nullptr) std::copy_n(from + first, count, to.begin());
-    std::fill(to.begin() + (from != nullptr ? count : 0), to.end(), 0.0);
-  }
-
-  // A short block keeps earlier rows at its end, with no weight.
-  void load(Index first, Index count, Vector& reach) {
-    for (Index j = 0; j < columns_; ++j) {
-      const double size = problem_.design.copy_centered(
-          j, first, count, guide_.center[j], block_.col(j));
-      reach[j] = std::max(reach[j], size);
-    }
-    copy(weights_, first, count, weight_);
-    copy(problem_.y, first, count, y_);
-    copy(problem_.offset, first, count, eta_);
-  }
-
-  bool in_null_space() const {
-    for (Index k = 0; k < guide_.null_space.cols(); ++k) {
-      Column distance{};
-      simd_.product(block_.col(0), columns_, guide_.null_space.col(k),
-                    distance.data());
-      for (Index i = 0; i < kBlockRows; ++i) {
-        if (weight_[i] > 0 && std::abs(distance[i]) > kNullTolerance) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  void row_terms() {
-    const Canonical kind = problem_.family.canonical();
-    if (kind == Canonical::kLinear) {
-      curvature_ = weight_;
-      for (Index i = 0; i < kBlockRows; ++i) {
-        score_[i] = weight_[i] * (y_[i] - eta_[i]);
-      }
-      return;
-    }
-    const auto terms =
-        kind == Canonical::kLogistic ? simd_.logistic : simd_.poisson;
-    terms(y_.data(), eta_.data(), weight_.data(), score_.data(),
-          curvature_.data());
-  }
-
-  const Simd& simd_ = simd();
-  const GlmProblem& problem_;
-  const double* weights_;
-  const GlmFit& guide_;
-  Index columns_;
-  Matrix block_;
-  Index first_ = 0;
-  Index last_;
-  Column y_{}, eta_{}, weight_{}, score_{}, curvature_{};
-};
 
 // basis' * information * basis, from the upper triangle of `information`.
 Matrix in_basis(const Matrix& information, const Matrix& basis) {
@@ -165,46 +69,82 @@ bool invert_information(const Matrix& information, const Matrix& guide,
   return true;
 }
 
-// Takes a Newton step, and returns a bound on how far it moves any row.
-double take_step(const Sums& sums, GlmFit& fit) {
+// How far a step moves the linear predictors.
+struct Movement {
+  double farthest;  // a bound
+  double typical;   // root mean square, by curvature
+};
+
+// `fit.root` is rescaled to the rows' total curvature, since it may be the
+// guide's, whose weights are on another scale.
+Movement take_step(const Sums& sums, const Vector& reach, GlmFit& fit) {
   const Index columns = fit.root.rows();
+  const double scale = fit.curvature / sums.curvature;
   Vector step(columns);
   for (Index k = 0; k < fit.root.cols(); ++k) {
     const double along = dot(fit.root.col(k), sums.gradient.data(), columns);
-    add_scaled(along, fit.root.col(k), step.data(), columns);
+    add_scaled(along * scale, fit.root.col(k), step.data(), columns);
   }
-  double movement = 0;
+  double farthest = 0;
   for (Index j = 0; j < columns; ++j) {
     fit.coefficients[j] += step[j];
-    movement += std::abs(step[j]) * sums.reach[j];
+    farthest += std::abs(step[j]) * reach[j];
   }
-  return movement;
+  const double gain = dot(step.data(), sums.gradient.data(), columns);
+  return {farthest, std::sqrt(std::abs(gain) / sums.curvature)};
+}
+
+bool is_done(Movement moved, Movement before, double staleness,
+             Precision precision) {
+  if (staleness <= kExactStaleness) return true;
+  if (precision == Precision::kWithRoot || staleness > kReusableStaleness) {
+    return false;
+  }
+  // Steps with old information shrink at twice the rate of the Newton step that
+  // took it, which is far better than the bound where there are many columns.
+  const double rate = std::min(staleness, 2 * moved.typical / before.typical);
+  return moved.farthest <= kLastStep && moved.farthest * rate <= kError;
+}
+
+// An exact root is taken when the next step is expected to be the last.
+bool needs_information(Movement moved, double staleness, Precision precision) {
+  return staleness > kReusableStaleness ||
+         (precision == Precision::kWithRoot &&
+          moved.typical * staleness <= kExactStaleness);
 }
 
 }  // namespace
 
 std::optional<GlmFit> refine(const GlmProblem& problem, const double* weights,
                              const GlmFit& guide, Precision precision,
-                             const Poll& poll) {
+                             int threads, const Poll& poll) {
   const Canonical kind = problem.family.canonical();
   if (kind == Canonical::kNone || !guide.converged || guide.kept.empty() ||
       !guide.separated.empty()) {
     return std::nullopt;
   }
-  const double last_step =
-      precision == Precision::kWithRoot ? kLastStepForRoot : kLastStep;
-  Pass pass(problem, weights, guide);
+  // One exact step solves least squares. Otherwise the first is the guide's.
+  const bool linear = kind == Canonical::kLinear;
+  Wanted wanted{linear, true};
+  Movement before{};
+  double staleness = std::numeric_limits<double>::infinity();
+  Vector reach;
   GlmFit fit = guide;
   for (int steps = 0; steps < kMaxSteps; ++steps) {
-    const Sums sums = pass.run(fit.coefficients, steps == 0, poll);
-    if (!sums.same_rank ||
-        !invert_information(sums.information, guide.root, fit.root)) {
-      break;
+    const Sums sums = sum_rows(problem, weights, fit, wanted, threads, poll);
+    if (!sums.same_rank) break;
+    if (wanted.columns) reach = sums.reach;
+    if (wanted.information) {
+      if (!invert_information(sums.information, guide.root, fit.root)) break;
+      fit.curvature = sums.curvature;
+      staleness = 0;
     }
-    const double movement = take_step(sums, fit);
-    if (!std::isfinite(movement)) break;
-    // One step solves least squares.
-    if (movement <= last_step || kind == Canonical::kLinear) return fit;
+    const Movement moved = take_step(sums, reach, fit);
+    if (!std::isfinite(moved.farthest)) break;
+    staleness += moved.farthest;
+    if (linear || is_done(moved, before, staleness, precision)) return fit;
+    before = moved;
+    wanted = {needs_information(moved, staleness, precision), false};
   }
   return std::nullopt;
 }

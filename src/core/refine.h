@@ -7,16 +7,18 @@
 
 namespace transportpred {
 
-// Plain Newton steps from `guide`, a fit of the same problem to like weights:
-// part of the rows, or all of those that a replicate draws from. Each step is
-// one pass over the rows as they lie, and nothing is stored by row.
+// Undamped Newton steps from `guide`, a fit of the same problem to like
+// weights: part of the rows, or all of those that a replicate draws from. Each
+// step is one pass over the rows as they lie, and nothing is stored by row. The
+// information, which is most of a pass's cost, is reused while it is near
+// right.
 //
 // It gives nothing unless the link is canonical, the problem well conditioned,
 // its rank the guide's and convergence quick. Whatever is hard is thus left to
 // the damped solver, which gives the same answer.
 std::optional<GlmFit> refine(const GlmProblem& problem, const double* weights,
                              const GlmFit& guide, Precision precision,
-                             const Poll& poll);
+                             int threads, const Poll& poll);
 
 }  // namespace transportpred
 

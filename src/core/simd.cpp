@@ -37,6 +37,9 @@ struct Loops {
   using Bits = typename Lanes::Bits;
   using Cells = typename Lanes::Cells;
   static constexpr Index kLanes = sizeof(Real) / sizeof(double);
+  // Sums kept side by side, so that none waits for the last addition.
+  static constexpr Index kChains = 8;
+  static constexpr Index kCacheLine = 8;
 
   TRANSPORTPRED_INLINE void load(const double* from, Real& to) {
     to = reinterpret_cast<const Cells*>(from)->value;
@@ -44,6 +47,14 @@ struct Loops {
 
   TRANSPORTPRED_INLINE void store(const Real& from, double* to) {
     reinterpret_cast<Cells*>(to)->value = from;
+  }
+
+  // A processor follows only a few columns unaided. The address may lie past
+  // the column's end, which a prefetch allows and a pointer does not.
+  TRANSPORTPRED_INLINE void prefetch_next_block(const double* x) {
+    const auto next = reinterpret_cast<std::uintptr_t>(x) + sizeof(BlockColumn);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);
   }
 
   TRANSPORTPRED_INLINE double total(const Real& x) {
@@ -79,47 +90,142 @@ struct Loops {
     x = (even + odd * r) * reinterpret_cast<Real>(power);
   }
 
-  TRANSPORTPRED_INLINE double center(const double* x, double center,
-                                     Index count, double* out) {
-    Real low{};
-    Real high{};
-    Index i = 0;
-    for (; i + kLanes <= count; i += kLanes) {
-      Real value;
-      load(x + i, value);
-      value -= center;
-      store(value, out + i);
-      low = value < low ? value : low;
-      high = value > high ? value : high;
-    }
-    double size = 0;
-    for (Index lane = 0; lane < kLanes; ++lane) {
-      size = std::max(size, std::max<double>(-low[lane], high[lane]));
-    }
-    for (; i < count; ++i) {
-      out[i] = x[i] - center;
-      size = std::max(size, std::abs(out[i]));
-    }
-    return size;
-  }
-
-  TRANSPORTPRED_INLINE void add_centered(const double* x, double center,
-                                         double slope, Index count,
+  TRANSPORTPRED_INLINE void exp_negative(const double* x, Index count,
                                          double* out) {
     Index i = 0;
     for (; i + kLanes <= count; i += kLanes) {
       Real value;
-      Real sum;
       load(x + i, value);
-      load(out + i, sum);
-      store(sum + (value - center) * slope, out + i);
+      value = -value;
+      exponentiate(value);
+      store(value, out + i);
     }
-    for (; i < count; ++i) out[i] += (x[i] - center) * slope;
+    // The same arithmetic, so that equal rows get equal values.
+    for (; i < count; ++i) {
+      Real value = Real{} - x[i];
+      exponentiate(value);
+      out[i] = value[0];
+    }
+  }
+
+  template <Index kWidth>
+  TRANSPORTPRED_INLINE void load_columns(const double* const* columns,
+                                         const double* center,
+                                         const double* coefficients,
+                                         double* block, double* eta) {
+    const double* from[kWidth];
+    Real middle[kWidth];
+    Real slope[kWidth];
+    TRANSPORTPRED_UNROLL
+    for (Index j = 0; j < kWidth; ++j) {
+      from[j] = columns[j];
+      middle[j] = Real{} + center[j];
+      slope[j] = Real{} + coefficients[j];
+    }
+    for (Index line = 0; line < kBlockRows; line += kCacheLine) {
+      TRANSPORTPRED_UNROLL
+      for (const double* column : from) prefetch_next_block(column + line);
+      TRANSPORTPRED_UNROLL
+      for (Index i = line; i < line + kCacheLine; i += kLanes) {
+        Real sum;
+        load(eta + i, sum);
+        TRANSPORTPRED_UNROLL
+        for (Index j = 0; j < kWidth; ++j) {
+          Real x;
+          load(from[j] + i, x);
+          x -= middle[j];
+          store(x, block + j * kBlockRows + i);
+          sum += x * slope[j];
+        }
+        store(sum, eta + i);
+      }
+    }
+  }
+
+  TRANSPORTPRED_INLINE void load_block(const double* const* columns,
+                                       Index count, const double* center,
+                                       const double* coefficients,
+                                       double* block, double* eta) {
+    Index j = 0;
+    for (; j + kBlockColumns <= count; j += kBlockColumns) {
+      load_columns<kBlockColumns>(columns + j, center + j, coefficients + j,
+                                  block + j * kBlockRows, eta);
+    }
+    for (; j < count; ++j) {
+      load_columns<1>(columns + j, center + j, coefficients + j,
+                      block + j * kBlockRows, eta);
+    }
+  }
+
+  TRANSPORTPRED_INLINE double largest(const double* column) {
+    Real sizes[kChains] = {};
+    for (Index i = 0; i < kBlockRows; i += kChains * kLanes) {
+      TRANSPORTPRED_UNROLL
+      for (Index c = 0; c < kChains; ++c) {
+        Real x;
+        load(column + i + c * kLanes, x);
+        x = reinterpret_cast<Real>(reinterpret_cast<Bits>(x) & INT64_MAX);
+        sizes[c] = x > sizes[c] ? x : sizes[c];
+      }
+    }
+    TRANSPORTPRED_UNROLL
+    for (const Real& x : sizes) sizes[0] = x > sizes[0] ? x : sizes[0];
+    double size = 0;
+    for (Index lane = 0; lane < kLanes; ++lane) {
+      size = std::max<double>(size, sizes[0][lane]);
+    }
+    return size;
+  }
+
+  // Every row gets the same arithmetic, so that equal rows tie exactly.
+  template <Index kWidth>
+  TRANSPORTPRED_INLINE void add_columns(const double* const* columns,
+                                        const double* center,
+                                        const double* slopes, Index begin,
+                                        Index end, double* out) {
+    const double* from[kWidth];
+    Real middle[kWidth];
+    Real slope[kWidth];
+    TRANSPORTPRED_UNROLL
+    for (Index j = 0; j < kWidth; ++j) {
+      from[j] = columns[j];
+      middle[j] = Real{} + center[j];
+      slope[j] = Real{} + slopes[j];
+    }
+    for (; begin + kLanes <= end; begin += kLanes) {
+      Real sum;
+      load(out + begin, sum);
+      TRANSPORTPRED_UNROLL
+      for (Index j = 0; j < kWidth; ++j) {
+        Real x;
+        load(from[j] + begin, x);
+        sum += (x - middle[j]) * slope[j];
+      }
+      store(sum, out + begin);
+    }
+    for (; begin < end; ++begin) {
+      for (Index j = 0; j < kWidth; ++j) {
+        out[begin] += (columns[j][begin] - center[j]) * slopes[j];
+      }
+    }
+  }
+
+  TRANSPORTPRED_INLINE void add_centered(const double* const* columns,
+                                         Index count, const double* center,
+                                         const double* slopes, Index begin,
+                                         Index end, double* out) {
+    Index j = 0;
+    for (; j + kBlockColumns <= count; j += kBlockColumns) {
+      add_columns<kBlockColumns>(columns + j, center + j, slopes + j, begin,
+                                 end, out);
+    }
+    for (; j < count; ++j) {
+      add_columns<1>(columns + j, center + j, slopes + j, begin, end, out);
+    }
   }
 
   TRANSPORTPRED_INLINE void product(const double* block, Index columns,
                                     const double* coefficients, double* out) {
-    constexpr Index kChains = 8;
     for (Index i = 0; i < kBlockRows; i += kChains * kLanes) {
       Real sums[kChains];
       TRANSPORTPRED_UNROLL
@@ -138,22 +244,32 @@ struct Loops {
   }
 
   template <bool kLogistic>
-  TRANSPORTPRED_INLINE void row_terms(const double* y, const double* eta,
-                                      const double* weight, double* score,
-                                      double* curvature) {
+  TRANSPORTPRED_INLINE double row_terms(const double* y, const double* eta,
+                                        const double* weight, double* score,
+                                        double* curvature) {
+    // Two short loops overlap their rows better than one long one.
+    for (Index i = 0; i < kBlockRows; i += kLanes) {
+      Real mean;
+      load(eta + i, mean);
+      exponentiate(mean);
+      store(mean, score + i);
+    }
+    Real sum{};
     for (Index i = 0; i < kBlockRows; i += kLanes) {
       Real mean;
       Real outcome;
       Real share;
-      load(eta + i, mean);
+      load(score + i, mean);
       load(y + i, outcome);
       load(weight + i, share);
-      exponentiate(mean);
       const Real complement = kLogistic ? 1 / (1 + mean) : Real{} + 1;
       mean *= complement;
       store(share * (outcome - mean), score + i);
-      store(share * mean * complement, curvature + i);
+      const Real weighted = share * mean * complement;
+      store(weighted, curvature + i);
+      sum += weighted;
     }
+    return total(sum);
   }
 
   // The products of kWidth columns with four of the block's, all in registers.
@@ -204,56 +320,64 @@ struct Loops {
     }
   }
 
-  TRANSPORTPRED_INLINE void accumulate(const double* block, Index columns,
-                                       const double* score,
-                                       const double* curvature,
-                                       double* gradient, double* information) {
-    const Index side = padded_columns(columns);
+  TRANSPORTPRED_INLINE void add_gradient(const double* block, Index columns,
+                                         const double* score,
+                                         double* gradient) {
     for (Index k = 0; k < columns; k += kBlockColumns) {
       tile<1>(score, block + k * kBlockRows, gradient + k, 0);
     }
-    // The narrow strips go first, where they are shortest.
-    Index j = 0;
-    for (; j < columns % 3; ++j) {
-      strip<1>(block, j, curvature, information, side);
-    }
+  }
+
+  TRANSPORTPRED_INLINE void add_information(const double* block, Index columns,
+                                            const double* curvature,
+                                            double* information) {
+    const Index side = padded_columns(columns);
+    // A narrow strip goes first, where it is shortest.
+    Index j = columns % 3;
+    if (j == 1) strip<1>(block, 0, curvature, information, side);
+    if (j == 2) strip<2>(block, 0, curvature, information, side);
     for (; j < columns; j += 3) {
       strip<3>(block, j, curvature, information, side);
     }
   }
 };
 
-// An entry point: `kLoop`, compiled for one instruction set.
-template <auto kLoop, class... Arguments>
-auto portable(Arguments... arguments) {
-  return kLoop(arguments...);
+// `Target::run<loop>` is that loop, compiled for one instruction set.
+template <class Target, class Lanes>
+constexpr Simd entry_points(const char* name) {
+  using L = Loops<Lanes>;
+  return {name,
+          Target::template run<L::load_block>,
+          Target::template run<L::largest>,
+          Target::template run<L::add_centered>,
+          Target::template run<L::product>,
+          Target::template run<L::exp_negative>,
+          Target::template run<L::template row_terms<true>>,
+          Target::template run<L::template row_terms<false>>,
+          Target::template run<L::add_gradient>,
+          Target::template run<L::add_information>};
 }
 
-using Narrow = Loops<TwoLanes>;
-const Simd kPortable = {"portable",
-                        portable<Narrow::center>,
-                        portable<Narrow::add_centered>,
-                        portable<Narrow::product>,
-                        portable<Narrow::row_terms<true>>,
-                        portable<Narrow::row_terms<false>>,
-                        portable<Narrow::accumulate>};
+struct Portable {
+  template <auto kLoop, class... Arguments>
+  static auto run(Arguments... arguments) {
+    return kLoop(arguments...);
+  }
+};
+
+const Simd kPortable = entry_points<Portable, TwoLanes>("portable");
 
 // GCC on Windows misaligns the AVX registers that it spills to the stack.
 #if defined(__x86_64__) && !defined(_WIN32)
 
-template <auto kLoop, class... Arguments>
-[[gnu::target("avx2,fma")]] auto avx2(Arguments... arguments) {
-  return kLoop(arguments...);
-}
+struct Avx2 {
+  template <auto kLoop, class... Arguments>
+  [[gnu::target("avx2,fma")]] static auto run(Arguments... arguments) {
+    return kLoop(arguments...);
+  }
+};
 
-using Wide = Loops<FourLanes>;
-const Simd kAvx2 = {"avx2",
-                    avx2<Wide::center>,
-                    avx2<Wide::add_centered>,
-                    avx2<Wide::product>,
-                    avx2<Wide::row_terms<true>>,
-                    avx2<Wide::row_terms<false>>,
-                    avx2<Wide::accumulate>};
+const Simd kAvx2 = entry_points<Avx2, FourLanes>("avx2");
 
 const Simd& widest() {
   const bool wide =

@@ -1,6 +1,8 @@
 #ifndef TRANSPORTPRED_CORE_SIMD_H_
 #define TRANSPORTPRED_CORE_SIMD_H_
 
+#include <array>
+
 #include "types.h"
 
 namespace transportpred {
@@ -17,33 +19,48 @@ constexpr Index padded_columns(Index columns) {
   return (columns + kBlockColumns - 1) / kBlockColumns * kBlockColumns;
 }
 
+using BlockColumn = std::array<double, kBlockRows>;
+
 struct Simd {
   const char* name;
 
-  // out = x - center. Returns the largest size of those.
-  double (*center)(const double* x, double center, Index count, double* out);
+  // block = columns - center, and eta += block * coefficients. Each column has
+  // kBlockRows elements, and may be the block's own.
+  void (*load)(const double* const* columns, Index count, const double* center,
+               const double* coefficients, double* block, double* eta);
 
-  // out += (x - center) * slope
-  void (*add_centered)(const double* x, double center, double slope,
-                       Index count, double* out);
+  // The largest size in one column of a block.
+  double (*largest)(const double* column);
+
+  // out += (columns - center) * slopes, in the rows from `begin` to before
+  // `end`.
+  void (*add_centered)(const double* const* columns, Index count,
+                       const double* center, const double* slopes, Index begin,
+                       Index end, double* out);
 
   // out += block * coefficients
   void (*product)(const double* block, Index columns,
                   const double* coefficients, double* out);
 
-  // Each row's weighted score and curvature, under the logit or the log link.
-  // All arrays have kBlockRows elements.
-  void (*logistic)(const double* y, const double* eta, const double* weight,
-                   double* score, double* curvature);
-  void (*poisson)(const double* y, const double* eta, const double* weight,
-                  double* score, double* curvature);
+  // out = exp(-x), for x cut to [-300, 300]
+  void (*exp_negative)(const double* x, Index count, double* out);
 
-  // gradient += block' * score, and the upper triangle of information +=
-  // block' * diag(curvature) * block. Both have padded_columns(columns) to a
-  // side, and only the leading part is meaningful.
-  void (*accumulate)(const double* block, Index columns, const double* score,
-                     const double* curvature, double* gradient,
-                     double* information);
+  // Each row's weighted score and curvature, under the logit or the log link.
+  // All arrays have kBlockRows elements. Returns the total curvature.
+  using RowTerms = double (*)(const double* y, const double* eta,
+                              const double* weight, double* score,
+                              double* curvature);
+  RowTerms logistic;
+  RowTerms poisson;
+
+  // gradient += block' * score. It has padded_columns(columns) elements.
+  void (*add_gradient)(const double* block, Index columns, const double* score,
+                       double* gradient);
+
+  // The upper triangle of information += block' * diag(curvature) * block. It
+  // has padded_columns(columns) to a side; only the leading part is meaningful.
+  void (*add_information)(const double* block, Index columns,
+                          const double* curvature, double* information);
 };
 
 // The widest that this processor runs, unless use_portable_simd(true).

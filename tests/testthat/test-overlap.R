@@ -244,18 +244,19 @@ test_that("a histogram clears only what the sort would clear", {
         list(weighted = in_source, target = !in_source),
         proportions
       )
-      sample <- list(rows = list(in_source = in_source))
-      screened <- screen_covariate(unlist(x), sample, shares)
+      screened <- screen_covariate(unlist(x), sum(in_source), shares)
       cleared <- c(cleared, !is.null(screened))
       if (!is.null(screened)) {
-        running <- cumulate(
-          unlist(x),
-          c(shares, list(sources = 1 * in_source, targets = 1 * !in_source))
+        rules <- list(
+          chance = 1,
+          share = overlap_rules$gap_share,
+          remote = overlap_rules$remote,
+          target_rows = 1e9,
+          independence = 1e9
         )
-        sizes <- list(target_rows = 1e9, independence = 1e9)
-        expect_equal(nrow(empty_stretches(running, sizes, 1)), 0)
-        expect_equal(nrow(remote_stretches(running)), 0)
-        expect_gte(screened$distance, largest_distance(running))
+        sorted <- cpp_scan(unlist(x), sum(in_source), shares, !in_source, rules)
+        expect_length(sorted$gaps, 0)
+        expect_gte(screened$distance, sorted$distance)
       }
     }
   }
