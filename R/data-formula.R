@@ -106,7 +106,9 @@ expand_formula <- function(formula, part, not_covariates) {
 simplify_formula <- remember_by_code(function(code) {
   terms <- stats::terms(eval(code, baseenv()), simplify = TRUE)
   check_term_count(length(attr(terms, "term.labels")))
-  if ("|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)) {
+  if (
+    "|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)
+  ) {
     refuse("term", c(
       "Random effects and {.code |} are not supported in a formula.",
       i = "Declare clusters in {.fn transport_data}; wrap a logical \"or\" in

@@ -51,7 +51,10 @@ add_outcome <- function(
 
 # A factor's two levels, unless its second reads as "no".
 factor_classes <- function(y) {
-  classes <- if (is.factor(y)) levels(droplevels(y))
+  if (!is.factor(y)) {
+    return(NULL)
+  }
+  classes <- levels(droplevels(y))
   backwards <- any(event_key(classes[-1L]) %in% non_event_words)
   if (length(classes) == 2L && !backwards) classes
 }

@@ -18,7 +18,10 @@
 #'   target occurs in the source.
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
-  source_only <- without(unique(c(source_only, data$source$roles$given)), shared)
+  source_only <- without(
+    unique(c(source_only, data$source$roles$given)),
+    shared
+  )
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table <- drop_columns(data$target$table, source_only)
   check_size_early(formulas, data)
@@ -48,10 +51,14 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
 }
 
 stack_rows <- function(source, target) {
-  rows <- Map(c, source, target)
+  rows <- unclass(bind_frames(list(source, target)))
   rows$in_source <- rep(c(TRUE, FALSE), c(nrow(source), nrow(target)))
   if (is.character(rows$cluster)) {
-    rows$cluster <- match(rows$cluster, unique(rows$cluster), incomparables = NA)
+    rows$cluster <- match(
+      rows$cluster,
+      unique(rows$cluster),
+      incomparables = NA
+    )
   }
   new_frame(rows)
 }

@@ -87,9 +87,8 @@ prepare_evaluation <- function(predictors, data, settings) {
 #' @return The sample of one model.
 #' @noRd
 model_sample <- function(sample, j) {
-  for (name in names(Filter(is.matrix, sample$rows))) {
-    sample$rows[[name]] <- sample$rows[[name]][, j]
-  }
+  own <- function(x) if (is.matrix(x)) x[, j] else x
+  sample$rows <- new_frame(lapply(unclass(sample$rows), own))
   sample
 }
 

@@ -14,8 +14,8 @@ glm_links <- list(
 #'   parents.
 #' @noRd
 glm_family <- function(family) {
-  distribution <- sub("^quasi(binomial|poisson)$", "\\1", family$family)
-  if (family$link %in% glm_links[[distribution]]) {
+  distribution <- sub("quasi", "", family$family, fixed = TRUE)
+  if (family$link %in% unlist(glm_links[distribution])) {
     list(distribution = distribution, link = family$link)
   }
 }

@@ -19,12 +19,11 @@ pick_cells <- function(inferred, positions, cells = inferred$cells) {
 #' @return The cells of the first less the second, with their errors.
 #' @noRd
 subtract_estimates <- function(first, second, sample) {
-  shown <- function(cells) {
-    mapply(project, cells$raw, Map(c, cells$lowest, cells$highest))
-  }
   cells <- first$cells
-  cells[c("raw", "lowest", "highest", "trials")] <-
-    list(shown(first$cells) - shown(second$cells), -Inf, Inf, 0)
+  cells$raw <- shown_estimates(first$cells) - shown_estimates(second$cells)
+  cells$lowest[] <- -Inf
+  cells$highest[] <- Inf
+  cells$trials[] <- 0
   if (is.null(first$influence)) {
     return(cells)
   }

@@ -28,6 +28,10 @@ t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
 
 project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
 
+shown_estimates <- function(cells) {
+  pmin.int(pmax.int(cells$raw, cells$lowest), cells$highest)
+}
+
 limit_names <- function(level) {
   paste(
     format(100 * c(1 - level, 1 + level) / 2, trim = TRUE, digits = 3L),
@@ -72,7 +76,7 @@ cell_estimates <- function(cells, level) {
       limits[, i]
   }
   new_frame(list(
-    estimate = mapply(project, cells$raw, ranges),
+    estimate = shown_estimates(cells),
     std.error = cells$std_error,
     conf.low = limits[1L, ],
     conf.high = limits[2L, ]

@@ -21,7 +21,10 @@ sampling_units <- function(sample) {
     source_units <- max(id[rows$in_source])
     linked <- linked || any(id[!rows$in_source] <= source_units)
   }
-  stratum <- rep(c(1L, 2L - linked), c(source_units, length(count) - source_units))
+  stratum <- rep(
+    c(1L, 2L - linked),
+    c(source_units, length(count) - source_units)
+  )
   if (isTRUE(sample$by_outcome) && all(is.na(rows$cluster[rows$in_source]))) {
     stratum[which(rows$y == 1)] <- 3L
   }

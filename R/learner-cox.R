@@ -10,7 +10,9 @@ cox_learner <- function() {
     },
     function(fit, design, rows, family) {
       cox_risk(fit$baseline, glm_eta(fit, design)[rows], family$horizon)
-    }
+    },
+    censored = TRUE,
+    finish = estimate_cox
   )
 }
 

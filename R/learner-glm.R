@@ -13,6 +13,8 @@ glm_learner <- function() {
         return(rep(NaN, length(rows)))
       }
       inverse_link(glm_eta(fit, design)[rows], family)
-    }
+    },
+    check = function(fits) check_tailored(list(columns = fits)),
+    finish = estimate_coefficients
   )
 }

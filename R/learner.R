@@ -21,6 +21,9 @@ learner_kinds <- function() {
 #'   named list of one option: values that a single fit can predict for.
 #' @param coefficients `NULL`, or a function of a fit.
 #' @param memorises Flag: whether it can reproduce its training rows.
+#' @param censored Flag: whether it learns from censored rows itself.
+#' @param check A function of what `train` gave, which refuses a failed fit.
+#' @param finish A function like `finish_learner()`: the fit that is reported.
 #' @noRd
 new_learner_kind <- function(
   label,
@@ -28,7 +31,10 @@ new_learner_kind <- function(
   predict,
   path = NULL,
   coefficients = NULL,
-  memorises = FALSE
+  memorises = FALSE,
+  censored = FALSE,
+  check = identity,
+  finish = finish_learner
 ) {
   as.list(environment())
 }

@@ -18,7 +18,11 @@ prepare_auc <- function(cases) {
   # The value and the slopes share this.
   ranked <- remember_last(function(events, one) {
     others <- one - events
-    list(below = below(others), events = colSums(events), others = colSums(others))
+    list(
+      below = below(others),
+      events = colSums(events),
+      others = colSums(others)
+    )
   })
   value <- function(masses) {
     x <- ranked(masses$event, masses$one)

@@ -63,7 +63,7 @@ new_model <- function(formula, weighting, settings) {
   design <- encode(encoding, sample$frame)
   if (
     length(design$names) == 0L ||
-      (settings$learner$name == "cox" && !design$intercept)
+      (learner_kind(settings$learner)$censored && !design$intercept)
   ) {
     refuse_argument(
       "formula",

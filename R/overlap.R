@@ -52,7 +52,10 @@ check_overlap <- function(sample, weighted, columns) {
 }
 
 effective_size <- function(weights, counts = 1) {
-  squares <- cpp_dot(weights, if (all_one(counts)) weights else weights / counts)
+  squares <- cpp_dot(
+    weights,
+    if (all_one(counts)) weights else weights / counts
+  )
   if (isTRUE(squares == 0)) 0 else cpp_total(weights)^2 / squares
 }
 
@@ -136,12 +139,15 @@ shape_alarm <- function(scans, overlap, sizes) {
     overlap_rules$least_distance
   )
   if (any(distances > limit)) {
-    phrase(c(
-      "After weighting, the distribution of {utils::head(off, 5)} still",
-      "differs from the target's (by up to {percent_text(max(distances))} of",
-      "people). Add splines or interactions to `adjust` or try another",
-      "`method`, and do not trim. If it persists, the source lacks such people."
-    ), off = names(sort(distances[distances > limit], decreasing = TRUE)))
+    phrase(
+      c(
+        "After weighting, the distribution of {utils::head(off, 5)} still",
+        "differs from the target's (by up to {percent_text(max(distances))} of",
+        "people). Add splines or interactions to `adjust` or try another",
+        "`method`, and do not trim. If it persists, the source lacks such people."
+      ),
+      off = names(sort(distances[distances > limit], decreasing = TRUE))
+    )
   } else if (abs(overlap$weight_ratio - 1) > overlap_rules$weight_ratio) {
     sprintf(
       paste(

@@ -43,7 +43,7 @@ add_predictions <- function(sample, predictors, data, in_both, na_action) {
 #' @return A list of data frames that together hold those rows, in order.
 #' @noRd
 model_tables <- function(sample, wanted, predictor, data) {
-  frame <- sample$frame[setdiff(names(sample$frame), sample$hidden)]
+  frame <- drop_columns(sample$frame, sample$hidden)
   if (length(wanted) < nrow(frame)) {
     frame <- slice_frame(frame, wanted)
   }
@@ -66,18 +66,16 @@ model_tables <- function(sample, wanted, predictor, data) {
 #' @noRd
 model_coder <- function(predictor, data) {
   known <- predictor$trained_as
-  given <- Filter(
-    function(x) is.matrix(x) || !is.null(code_book(x)),
-    data$source$table
-  )
-  given <- given[setdiff(names(given), c(names(known), predictor$column))]
-  rm(data)
+  given <- unclass(data$source$table)
+  recoded <- vapply(given, \(x) is.matrix(x) || !is.null(code_book(x)), TRUE)
+  given <- given[recoded & !names(given) %in% c(names(known), predictor$column)]
+  data <- NULL
   function(frame) {
-    for (name in intersect(names(frame), names(given))) {
+    for (name in among(names(frame), names(given))) {
       frame[[name]] <- as_given(frame[[name]], given[[name]])
     }
-    for (name in intersect(names(frame), names(known))) {
-      x <- frame[[name]]
+    for (name in among(names(frame), names(known))) {
+      x <- .subset2(frame, name)
       if (column_kind(x) == column_kind(known[[name]])) {
         frame[[name]] <- conform_column(
           x,

@@ -67,7 +67,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
   new_predictor(
     class(model)[1L],
     predict,
-    inputs = main_effects_of(formula),
+    inputs = variables_formula(formula),
     terms = plain_terms(formula),
     response = left_side(formula),
     trained_as = model$xlevels,
@@ -81,7 +81,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
 
 training_times <- function(model) model$y[, 1L]
 
-main_effects_of <- function(formula) {
+variables_formula <- function(formula) {
   new_formula(
     sum_of(formula_variables(plain_terms(formula))),
     environment(formula)

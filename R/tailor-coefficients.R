@@ -32,11 +32,8 @@ coefficient_influence <- function(
   }
   amount <- row_weights(weighting$sample)
   weights <- drop(weighting$weighted$weights)
-  weight_slope <- ifelse(
-    weights > 0,
-    power * fit_weights / weights,
-    (power == 1) * amount
-  )
+  weight_slope <- power * fit_weights / weights
+  weight_slope[weights == 0] <- (power == 1) * amount[weights == 0]
   influence <- function(j) {
     direct <- change(j)
     direct * fit_weights + amount * through_weights(direct * weight_slope)

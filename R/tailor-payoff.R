@@ -10,7 +10,8 @@
 #' @noRd
 tailor_model <- function(learner, task, weighting, tailor) {
   powers <- tailoring_powers(tailor)
-  trials <- if (learner$name == "cox" && is.null(task$family$horizon)) {
+  kind <- learner_kind(learner)
+  trials <- if (kind$censored && is.null(task$family$horizon)) {
     lapply(union(powers, 0), function(power) {
       list(
         power = power,
@@ -31,26 +32,19 @@ tailor_model <- function(learner, task, weighting, tailor) {
   tuned <- length(powers) > 1L || needs_tuning(learner)
   chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]
   unweighted <- trials[[match(0, union(powers, 0))]]
-  finish <- switch(
-    learner$name,
-    glm = estimate_coefficients,
-    cox = estimate_cox,
-    finish_learner
-  )
-  tailored <- finish(learner, task, weighting, chosen)
+  tailored <- kind$finish(learner, task, weighting, chosen)
   list(
     tailor = chosen$power,
     auto = length(powers) > 1L,
     tailored = tailored,
     unweighted = if (chosen$power > 0) {
-      finish(learner, task, weighting, unweighted)
+      kind$finish(learner, task, weighting, unweighted)
     } else {
       tailored
     },
-    tuning = do.call(
-      rbind,
-      lapply(trials, function(x) cbind(tailor = x$power, x$table))
-    ),
+    tuning = bind_frames(lapply(trials, function(x) {
+      c(list(tailor = rep(x$power, nrow(x$table))), x$table)
+    })),
     payoff = tailoring_payoff(chosen, unweighted, weighting),
     held_out = chosen$held_out[task$sample$rows$in_source]
   )

@@ -9,9 +9,9 @@
 #' @param tailor Number: the power of the weights.
 #' @noRd
 tailoring_weights <- function(weights, in_source, tailor) {
-  powered <- weights^tailor
-  floor <- 1e-11 * colMeans(powered[in_source, , drop = FALSE])
-  in_source * (powered + (weights == 0) * rep(floor, each = nrow(weights)))
+  powered <- in_source * weights^tailor
+  floor <- 1e-11 * colSums(powered) / sum(in_source)
+  powered + (in_source & weights == 0) * rep(floor, each = nrow(weights))
 }
 
 check_tailor <- function(tailor) {
@@ -41,10 +41,11 @@ tailoring_powers <- function(tailor) {
 try_powers <- function(learner, task, weights, amount, powers) {
   in_source <- task$sample$rows$in_source
   fold <- inner_folds(task$sample, in_source & amount > 0)
-  worth <- amount *
-    weights *
-    drop(censoring_weights(task$sample, cbind(amount)))
-  amount <- drop(learning_weights(learner, task, cbind(amount)))
+  seen <- drop(censoring_weights(task$sample, cbind(amount)))
+  worth <- amount * weights * seen
+  if (!learner_kind(learner)$censored) {
+    amount <- amount * seen
+  }
   lapply(powers, function(power) {
     fitting <- amount * tailoring_weights(cbind(weights), in_source, power)
     trial <- tune_learner(learner, task, drop(fitting), worth, fold)
@@ -63,20 +64,18 @@ fit_tailored <- function(learner, task, weights, row_weights, choice) {
     task$sample$rows$in_source,
     choice$power
   )
-  fits <- learner_kind(learner)$train(
+  kind <- learner_kind(learner)
+  fits <- kind$train(
     task,
     learning_weights(learner, task, row_weights) * per_row,
     choice$options
   )
-  if (learner$name == "glm") {
-    check_tailored(list(columns = fits))
-  }
+  kind$check(fits)
   fits
 }
 
-# A Cox model uses censored rows itself.
 learning_weights <- function(learner, task, row_weights) {
-  if (learner$name == "cox") {
+  if (learner_kind(learner)$censored) {
     return(row_weights)
   }
   row_weights * censoring_weights(task$sample, row_weights)

@@ -90,8 +90,8 @@ is_headline <- function(x) x$cells$estimator == x$cells$estimator[1L]
 #' @export
 coef.transport_performance <- function(object, ...) {
   check_dots(...)
-  table <- tidy(object)[is_headline(object), ]
-  stats::setNames(table$estimate, object$cells$id[is_headline(object)])
+  cells <- check_format(object)$cells
+  stats::setNames(shown_estimates(cells), cells$id)[is_headline(object)]
 }
 
 #' @rdname transport_performance-methods

@@ -162,8 +162,7 @@ transport_accuracy <- function(
 
 check_accuracy_formula <- function(formula) {
   if (
-    !inherits(formula, "formula") ||
-      length(formula) != 3L ||
+    !is_two_sided(formula) ||
       rlang::is_call(formula[[3L]], c("+", "*", ":")) ||
       "." %in% all.vars(formula)
   ) {

@@ -58,7 +58,7 @@ tune_learner <- function(learner, task, weights, worth, fold) {
       )
     }
   }
-  c(best, list(table = do.call(rbind, tables)))
+  c(best, list(table = bind_frames(tables)))
 }
 
 learner_path <- function(learner, task, weights, options) {

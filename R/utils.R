@@ -20,6 +20,14 @@ slice_frame <- function(frame, rows) {
   new_frame(lapply(unclass(frame), slice), length(rows))
 }
 
+#' rbind() for data frames with the same plain columns, at a tenth of the cost
+#' @param frames A list of them, or of lists of columns.
+#' @noRd
+bind_frames <- function(frames) {
+  column <- function(name) do.call(c, lapply(unname(frames), .subset2, name))
+  new_frame(lapply(stats::setNames(nm = names(frames[[1L]])), column))
+}
+
 drop_columns <- function(frame, names) {
   new_frame(.subset(frame, !names(frame) %in% names), nrow(frame))
 }

@@ -15,7 +15,9 @@ match_training_rows <- function(sample, fitted, y) {
   rows <- lapply(rows, `[`, sample$rows$in_source)
   coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
   # Fresh rows of a continuous outcome show it before `fitted` is computed.
-  if (!any(coarse(rows$y, y) %in% coarse(y, y)) || length(fitted) != length(y)) {
+  if (
+    !any(coarse(rows$y, y) %in% coarse(y, y)) || length(fitted) != length(y)
+  ) {
     return(NA)
   }
   pairs <- complex(

@@ -176,7 +176,11 @@ sample_size <- function(sample) {
     } else if (!is.null(target$summary)) {
       "published table"
     },
-    clusters = if (has_clusters(rows)) sum(!is.na(unique(rows$cluster))) else 0L,
+    clusters = if (has_clusters(rows)) {
+      sum(!is.na(unique(rows$cluster)))
+    } else {
+      0L
+    },
     flow = row_flow(sample),
     nested = sample$nested,
     alone = all(rows$in_source)

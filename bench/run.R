@@ -4,27 +4,31 @@
 #   Rscript bench/run.R [REGEX]
 library(transportpred)
 source("bench/workloads.R")
+options(cli.progress_show_after = Inf)
+
+in_fork <- function(code) {
+  result <- parallel::mccollect(parallel::mcparallel(code))[[1]]
+  if (inherits(result, "try-error")) stop(result) else result
+}
+
+megabytes <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1024
+}
 
 # Each call runs in a fork of its own, so that peaks of memory do not mask one
 # another. The fork's peak starts from what it inherits.
 measure <- function(call) {
-  megabytes <- function(field) {
-    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-    as.numeric(gsub("\\D", "", line)) / 1024
-  }
   gc()
-  result <- parallel::mccollect(parallel::mcparallel({
+  in_fork({
     before <- megabytes("^VmRSS")
-    seconds <- system.time(value <- suppressWarnings(call()), FALSE)[[
-      "elapsed"
-    ]]
+    time <- system.time(value <- suppressWarnings(call()), FALSE)
     list(
       value = unname(value),
-      seconds = seconds,
+      seconds = time[["elapsed"]],
       memory = megabytes("^VmHWM") - before
     )
-  }))[[1]]
-  if (inherits(result, "try-error")) stop(result) else result
+  })
 }
 
 best <- function(runs, field) min(vapply(runs, `[[`, 0, field))
@@ -33,10 +37,10 @@ best <- function(runs, field) min(vapply(runs, `[[`, 0, field))
 compare <- function(workload) {
   set.seed(1)
   small <- workload(0.1)
-  tenth <- replicate(3, measure(function() small$ours(1L)), simplify = FALSE)
+  tenth <- replicate(5, measure(function() small$ours(1L)), simplify = FALSE)
   full <- workload(1)
   ours <- paired <- peer <- list()
-  for (turn in 1:3) {
+  for (turn in 1:5) {
     ours[[turn]] <- measure(function() full$ours(1L))
     paired[[turn]] <- measure(function() full$ours(2L))
     if (turn == 1 || peer[[1]]$seconds < 20) {
@@ -80,5 +84,5 @@ for (name in grep(
   names(workloads),
   value = TRUE
 )) {
-  print_row(c(name, compare(workloads[[name]])))
+  print_row(c(name, in_fork(compare(workloads[[name]]))))
 }
