@@ -9,8 +9,8 @@ cpp_estimator_total <- function(inputs, k, threads) {
     .Call(`_transportpred_cpp_estimator_total`, inputs, k, threads)
 }
 
-cpp_estimator_gradient <- function(inputs, slope) {
-    .Call(`_transportpred_cpp_estimator_gradient`, inputs, slope)
+cpp_estimator_gradient <- function(inputs, slopes) {
+    .Call(`_transportpred_cpp_estimator_gradient`, inputs, slopes)
 }
 
 cpp_resample <- function(sizes, counts, seed, replicates, threads = 1L) {
@@ -65,16 +65,20 @@ cpp_extremes <- function(x) {
     .Call(`_transportpred_cpp_extremes`, x)
 }
 
-cpp_total <- function(x) {
-    .Call(`_transportpred_cpp_total`, x)
+cpp_total <- function(x, begin = 0L, end = -1L) {
+    .Call(`_transportpred_cpp_total`, x, begin, end)
+}
+
+cpp_shares <- function(x, begin, end) {
+    .Call(`_transportpred_cpp_shares`, x, begin, end)
 }
 
 cpp_dot <- function(x, y) {
     .Call(`_transportpred_cpp_dot`, x, y)
 }
 
-cpp_moments <- function(x, shares) {
-    .Call(`_transportpred_cpp_moments`, x, shares)
+cpp_moments <- function(x, shares, spans) {
+    .Call(`_transportpred_cpp_moments`, x, shares, spans)
 }
 
 cpp_sum_by <- function(values, group, groups) {

@@ -50,5 +50,6 @@ fit_nuisance_learner <- function(learner, task, weights) {
 held_fixed <- function() function(slope) 0
 
 bounded_logit <- function(p, margin = 1e-6) {
-  stats::qlogis(project(p, c(margin, 1 - margin)))
+  p <- project(p, c(margin, 1 - margin))
+  log(p / (1 - p))
 }

@@ -108,6 +108,9 @@ missing_rows <- function(x) {
   if (is.double(x) && is.finite(cpp_total(x))) {
     return(integer())
   }
+  if (!is.double(x) && !anyNA(x)) {
+    return(integer())
+  }
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
   which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
 }

@@ -10,7 +10,7 @@
 #' @noRd
 depends_on_other_rows <- function(compute, frame, values = compute(frame)) {
   first <- function(x) {
-    if (is_text(x)) as.character(x) else as.double(as.matrix(unclass(x))[, 1L])
+    if (is_text(x)) as.character(x) else as.double(first_column(unclass(x)))
   }
   values <- first(values)
   rank <- if (is.character(values)) match(values, values) else values
@@ -28,6 +28,8 @@ depends_on_other_rows <- function(compute, frame, values = compute(frame)) {
   }
   any(vapply(Filter(length, probes), differs, TRUE))
 }
+
+first_column <- function(x) if (is.matrix(x)) x[, 1L] else x
 
 #' @param encoding From `learn_encoding()`.
 #' @param frame The data frame that it was learnt from.

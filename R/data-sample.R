@@ -75,7 +75,7 @@ stack_frames <- function(source, target, parts) {
 }
 
 check_row_counts <- function(sample) {
-  sizes <- c(sum(sample$rows$in_source), sum(!sample$rows$in_source))
+  sizes <- c(source_size(sample), nrow(sample$rows) - source_size(sample))
   needed <- c(2L, min(1L, length(sample$parts$target$position)))
   for (i in which(sizes < needed)) {
     refuse("rows", c(
@@ -152,7 +152,7 @@ is_shared <- function(term, sample) {
 }
 
 source_frame <- function(sample, columns = names(sample$frame)) {
-  slice_frame(.subset(sample$frame, columns), which(sample$rows$in_source))
+  slice_frame(.subset(sample$frame, columns), seq_len(source_size(sample)))
 }
 
 #' Each row's share in the analysis: its sampling weight times its count
@@ -188,11 +188,28 @@ in_target <- function(sample) {
   if (sample$nested) rep(TRUE, length(in_source)) else !in_source
 }
 
-target_total <- function(sample, amount = row_weights(sample)) {
-  sum(amount[in_target(sample)])
+source_size <- function(sample) sum(sample$rows$in_source)
+
+#' @param name String: `"source"` or `"target"`.
+#' @return Integer: the sample's rows that came from that table.
+#' @noRd
+part_rows <- function(sample, name) {
+  size <- source_size(sample)
+  if (name == "source") {
+    return(seq_len(size))
+  }
+  seq.int(size + 1L, length.out = nrow(sample$rows) - size)
 }
 
-has_clusters <- function(rows) !all(is.na(rows$cluster))
+# The number of rows that come before the target's first.
+before_target <- function(sample) if (sample$nested) 0L else source_size(sample)
+
+target_total <- function(sample, amount = row_weights(sample)) {
+  cpp_total(amount, before_target(sample))
+}
+
+# A table has clusters in all of its rows or in none.
+has_clusters <- function(rows) !all(is.na(rows$cluster[c(1L, nrow(rows))]))
 
 #' Put values of the source rows back among the rows that the user gave
 #' @param values A vector over the sample's rows, or its source rows.
@@ -200,7 +217,7 @@ has_clusters <- function(rows) !all(is.na(rows$cluster))
 #' @noRd
 spread_source <- function(values, sample, weightless = NA) {
   part <- sample$parts$source
-  index <- sample$rows$index[sample$rows$in_source]
+  index <- sample$rows$index[seq_len(source_size(sample))]
   spread <- rep(NA_real_, length(part$position))
   spread[part$weightless] <- weightless
   spread[index] <- values[seq_along(index)]
@@ -212,7 +229,7 @@ spread_source <- function(values, sample, weightless = NA) {
 #' @noRd
 sample_data <- function(sample) {
   part <- function(name) {
-    keep <- which(sample$rows$in_source == (name == "source"))
+    keep <- part_rows(sample, name)
     rows <- slice_frame(sample$rows, keep)
     roles <- c("weight", "count", if (!anyNA(rows$cluster)) "cluster")
     table <- slice_frame(sample$frame, keep)

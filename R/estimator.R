@@ -23,10 +23,9 @@ estimator_models <- function(names) vapply(estimators[names], `[[`, "", "model")
 #' @return A named list of lists.
 #' @noRd
 estimator_inputs <- function(estimator, state) {
-  sample <- state$plan$sample
   common <- list(
     row_weights = state$row_weights,
-    in_target = as.double(in_target(sample)),
+    in_target = state$plan$in_target,
     weights = state$weights[[estimator$weights]]$values,
     normalize = state$plan$normalize || estimator$weights == "equal"
   )
@@ -34,7 +33,6 @@ estimator_inputs <- function(estimator, state) {
     fitted <- if (estimator$model != "none") fitted
     c(common, list(response = response, fitted = fitted))
   }
-  ones <- rep(1, nrow(sample$rows))
   modelled <- lapply(
     stats::setNames(nm = names(state$responses)),
     function(name) {
@@ -42,7 +40,7 @@ estimator_inputs <- function(estimator, state) {
       inputs(state$responses[[name]]$values, model$fitted)
     }
   )
-  one <- inputs(ones, ones)
+  one <- inputs(state$plan$ones, state$plan$ones)
   c(
     list(one = one),
     modelled,

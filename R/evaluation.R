@@ -183,10 +183,10 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
 #'   and whatever else the verb keeps.
 #' @noRd
 new_performance <- function(inferred, weighting, settings, description) {
-  inferred$influence <- inferred$influence[,
-    is_headline(inferred),
-    drop = FALSE
-  ]
+  headline <- is_headline(inferred)
+  if (!all(headline)) {
+    inferred$influence <- inferred$influence[, headline, drop = FALSE]
+  }
   fields <- c(
     inferred,
     settings[c("normalize", "inference", "level")],

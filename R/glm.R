@@ -123,6 +123,7 @@ glm_sensitivity <- function(fit) {
   family <- fit$family
   eta <- fit$eta %||% glm_eta(column, fit$design)
   score <- cpp_glm_score(fit$y, eta, family$distribution, family$link)
+  # Rows without weight may be missing, and have no say.
   unused <- which(fit$weights == 0)
   function(gradient) {
     direction <- column$root %*% crossprod(column$root, gradient)

@@ -8,26 +8,25 @@ pipeline_influence <- function(state) {
   through_weights <- lapply(state$weights, function(x) x$pullback())
   through_models <- lapply(state$models, lapply, function(x) x$pullback())
   amount <- drop(state$row_weights)
+  by_row <- function(x) {
+    as.double(if (length(x) == 1L) rep(x, length(amount)) else x)
+  }
   by_cell(
     state,
     length(amount),
     function(statistic, masses, inputs, estimator) {
-      slopes <- statistic$slopes(masses)
-      change <- in_weights <- 0
-      for (name in names(slopes)) {
-        gradient <- cpp_estimator_gradient(
-          inputs[[name]],
-          rep_len(slopes[[name]], length(amount))
-        )
-        change <- change + gradient$row_weights
-        in_weights <- in_weights + gradient$weights
-        through_model <- through_models[[estimator$model]][[name]]
+      slopes <- lapply(statistic$slopes(masses), by_row)
+      gradient <- cpp_estimator_gradient(inputs[names(slopes)], slopes)
+      change <- gradient$row_weights
+      for (j in seq_along(slopes)) {
+        through_model <- through_models[[estimator$model]][[names(slopes)[j]]]
         if (!is.null(through_model)) {
-          change <- change + through_model(gradient$fitted)
+          change <- change + through_model(gradient$fitted[[j]])
         }
       }
       if (estimator$weights != "none") {
-        change <- change + through_weights[[estimator$weights]](in_weights)
+        change <- change +
+          through_weights[[estimator$weights]](gradient$weights)
       }
       amount * change
     }

@@ -75,7 +75,7 @@ describe_cell <- function(state, id, estimator, raw) {
   }
   sample <- state$plan$sample
   side <- if (estimator == "naive") "equal" else "transport"
-  weights <- drop(state$row_weights * state$weights[[side]]$values)
+  weights <- state$row_weights * state$weights[[side]]$values
   range <- statistic$range %||% metric$range
   failure <- statistic$failure %||% "its denominator is not positive"
   if (estimator == "model_based" && is.finite(metric$ideal)) {
@@ -93,7 +93,7 @@ describe_cell <- function(state, id, estimator, raw) {
     trials = effective_size(weights[statistic$trials]),
     undefined = if (is.finite(raw)) NA_character_ else failure,
     withheld = state$plan$withheld[[estimator]] %||%
-      too_little(sample, weights, metric$members %||% TRUE),
+      too_little(sample, weights, metric$members),
     std_error = NA_real_,
     df = NA_real_
   )
@@ -102,15 +102,15 @@ describe_cell <- function(state, id, estimator, raw) {
 # A variance that rests on a few rare events, or whose weight has collapsed onto
 # a row or two, is far too small.
 too_little <- function(sample, weights, members) {
-  y <- sample$rows$y[sample$rows$in_source & members]
-  fewer <- min(sum(y == 1), sum(y == 0))
+  y <- source_outcomes(sample$rows, members)
+  fewer <- min(sum(y), length(y) - sum(y))
   if (sample$outcome$binary && fewer < min(5, length(y) / 5)) {
     sprintf(
       "it needs 5 %s in the source, which has %d",
       if (sum(y) == fewer) "events" else "non-events",
       fewer
     )
-  } else if (effective_size(weights[members]) < 3) {
+  } else if (effective_size(within_members(weights, members)) < 3) {
     "the weighted source is worth fewer than 3 rows"
   } else {
     NA_character_

@@ -136,7 +136,7 @@ expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
 #' @return A statistic, or the reason that there is none.
 #' @noRd
 prepare_metric <- function(metric, cases) {
-  y <- cases$y[cases$in_source & (metric$members %||% TRUE)]
+  y <- source_outcomes(cases, metric$members)
   if (length(y) == 0L) {
     return("the source has no such rows")
   }

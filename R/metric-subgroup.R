@@ -66,3 +66,14 @@ within_subgroup <- function(statistic, members) {
     )
   )
 }
+
+#' @param x A vector over the sample's rows, or its first rows.
+#' @param members Logical, by row; or `NULL` for every row.
+#' @noRd
+within_members <- function(x, members) {
+  if (is.null(members)) x else x[members[seq_along(x)]]
+}
+
+source_outcomes <- function(rows, members) {
+  within_members(rows$y[seq_len(sum(rows$in_source))], members)
+}

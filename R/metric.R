@@ -57,7 +57,11 @@ new_statistic <- function(
 evaluation_cases <- function(sample, prediction) {
   list(
     y = sample$rows$y,
-    prediction = replace(prediction, is.na(prediction), prediction[1L]),
+    prediction = if (anyNA(prediction)) {
+      replace(prediction, is.na(prediction), prediction[1L])
+    } else {
+      prediction
+    },
     in_source = sample$rows$in_source,
     binary = sample$outcome$binary,
     predicts_target = !anyNA(prediction)

@@ -15,21 +15,21 @@ response_families <- list(
 #'   `fitted` into derivatives in the row weights.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
-  row_weights <- row_weights * plan$sample$rows$in_source
   fit <- regress_response(response$values, response$kind, plan, row_weights)
   eta <- fit$eta
   capped <- cap <- integer()
   # A log-link model would grow without limit beyond the source.
   if (plan$default_outcome_model && response$kind == "positive") {
     for (j in seq_len(ncol(eta))) {
-      cap <- which.max(replace(eta[, j], row_weights[, j] == 0, NA))
+      fitted_to <- plan$sample$rows$in_source & row_weights[, j] > 0
+      cap <- which.max(replace(eta[, j], !fitted_to, NA))
       capped <- which(eta[, j] > eta[cap, j])
       eta[capped, j] <- eta[cap, j]
     }
   }
   fitted <- switch(
     response$kind,
-    binary = stats::plogis(eta),
+    binary = 1 / (1 + exp(-eta)),
     positive = exp(eta),
     signed = eta
   )

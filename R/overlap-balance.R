@@ -8,11 +8,11 @@
 #' @noRd
 population_shares <- function(sample, weights) {
   amount <- row_weights(sample)
-  share <- function(x) amount * x / cpp_dot(amount, x)
+  rows <- length(amount)
   list(
-    source = share(as.double(sample$rows$in_source)),
-    weighted = share(rep_len(weights, length(amount))),
-    target = share(as.double(in_target(sample)))
+    source = cpp_shares(amount, 0L, source_size(sample)),
+    weighted = cpp_shares(amount * weights, 0L, rows),
+    target = cpp_shares(amount, before_target(sample), rows)
   )
 }
 
@@ -22,10 +22,11 @@ is_indicator <- function(x) {
 
 #' @param x A covariate, by row.
 #' @param shares From `population_shares()`.
+#' @param spans See `cpp_moments()`.
 #' @return A matrix of its three means, then its three standard deviations: one
 #'   column for a number, or a named one for each level.
 #' @noRd
-covariate_moments <- function(x, shares) {
+covariate_moments <- function(x, shares, spans) {
   if (is_category(x) || is_indicator(x)) {
     x <- factor(x)
     means <- do.call(rbind, lapply(shares, cpp_sum_by, x, nlevels(x)))
@@ -33,15 +34,18 @@ covariate_moments <- function(x, shares) {
     return(rbind(means, sqrt(pmax(means * (1 - means), 0))))
   }
   x <- if (inherits(x, "POSIXct")) as.double(x) / 86400 else as.double(x)
-  cbind(cpp_moments(x, shares), deparse.level = 0L)
+  cbind(cpp_moments(x, shares, spans), deparse.level = 0L)
 }
 
 #' @param covariates A named list of columns.
-#' @inheritParams covariate_moments
+#' @param shares From `population_shares()`.
+#' @param sample A sample.
 #' @return A data frame. Dates are in days.
 #' @noRd
-balance_table <- function(covariates, shares) {
-  parts <- lapply(unname(covariates), covariate_moments, shares)
+balance_table <- function(covariates, shares, sample) {
+  source <- c(0L, source_size(sample))
+  spans <- cbind(source, source, c(before_target(sample), nrow(sample$rows)))
+  parts <- lapply(unname(covariates), covariate_moments, shares, spans)
   levels <- lapply(parts, function(part) colnames(part) %||% NA_character_)
   moments <- matrix(as.double(unlist(parts)), 6L)
   # One scale for both differences, so that only the means can change them.

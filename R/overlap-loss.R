@@ -10,11 +10,11 @@
 check_loss_overlap <- function(weighting, state) {
   overlap <- weighting$overlap
   rows <- weighting$sample$rows
-  shares <- population_shares(
-    weighting$sample,
-    drop(state$weights$transport$values)
-  )
-  error <- (shares$weighted * (rows$y - rows$prediction)^2)[rows$in_source]
+  amount <- row_weights(weighting$sample)
+  error <- (rows$y - rows$prediction)^2 *
+    amount *
+    state$weights$transport$values
+  error <- error[seq_len(source_size(weighting$sample))]
   overlap$largest_row <- if (isTRUE(sum(error) > 0)) max(error) / sum(error)
 
   is_loss <- function(name) state$responses[[name]]$kind == "positive"
@@ -22,7 +22,9 @@ check_loss_overlap <- function(weighting, state) {
   if (is.null(loss) || length(overlap$alarms) > 0L) {
     return(overlap)
   }
-  expected <- shares$target * state$models$fitted[[loss]]$fitted
+  expected <- amount *
+    in_target(weighting$sample) *
+    state$models$fitted[[loss]]$fitted
   thinness <- sum(expected * weighting$density_ratio) / sum(expected)
   if (isTRUE(thinness > overlap_rules$loss_thinness)) {
     overlap$alarms <- paste(

@@ -35,7 +35,7 @@ check_overlap <- function(sample, weighted, columns) {
     },
     weight_ratio = cpp_dot(amount, weights) / target_total(sample),
     efficiency = 1 / sum(shares$target * weighted$density_ratio),
-    balance = balance_table(covariates, shares),
+    balance = balance_table(covariates, shares, sample),
     gaps = do.call(c, unname(lapply(scans, `[[`, "gaps")))
   )
   # A code distorts the weights, so the other rules would only point elsewhere.
@@ -66,8 +66,11 @@ effective_size <- function(weights, counts = 1) {
 #' @inheritParams check_overlap
 #' @noRd
 density_ratio <- function(sample, weighted) {
-  source <- seq_len(sum(sample$rows$in_source))
-  used <- sum(row_weights(sample)[source][weighted$anywhere[source] > 0])
+  amount <- row_weights(sample)
+  unused <- if (any(cpp_extremes(weighted$anywhere) == 0)) {
+    sum(amount[sample$rows$in_source & weighted$anywhere == 0])
+  }
+  used <- cpp_total(amount, 0L, source_size(sample)) - (unused %||% 0)
   weighted$anywhere * (used / target_total(sample))
 }
 

@@ -20,6 +20,8 @@ new_plan <- function(weighting, outcome_model, settings) {
   learner <- settings$outcome_learner
   list(
     sample = weighting$sample,
+    ones = rep(1, nrow(weighting$sample$rows)),
+    in_target = as.double(in_target(weighting$sample)),
     weighter = weighting$weighter,
     censorer = new_censorer(weighting$sample),
     observes_target = !is.null(weighting$sample$strata),

@@ -12,14 +12,15 @@ add_predictions <- function(sample, predictors, data, in_both, na_action) {
   prediction <- matrix(NA_real_, nrow(sample$rows), length(predictors))
   gaps <- integer()
   for (j in seq_along(predictors)) {
-    wanted <- which(sample$rows$in_source | in_both[j])
+    wanted <- seq_len(if (in_both[j]) nrow(prediction) else source_size(sample))
     tables <- model_tables(sample, wanted, predictors[[j]], data)
     values <- about_model(
       names(predictors)[j],
       lapply(tables, predict_table, predictors[[j]], sample$outcome$event)
     )
-    prediction[wanted, j] <- unlist(values, use.names = FALSE)
-    gaps <- union(gaps, wanted[!is.finite(prediction[wanted, j])])
+    values <- unlist(values, use.names = FALSE)
+    prediction[wanted, j] <- values
+    gaps <- union(gaps, wanted[missing_rows(values)])
   }
   sample$rows$prediction <- prediction
   sample <- drop_missing(sample, list(prediction = gaps), na_action)
@@ -53,13 +54,25 @@ model_tables <- function(sample, wanted, predictor, data) {
   }
   both <- length(wanted) == nrow(sample$rows)
   lapply(c("source", if (both) "target"), function(name) {
-    rows <- which(sample$rows$in_source == (name == "source"))
-    table <- data[[name]]$table
-    others <- !names(table) %in% c(names(frame), sample$hidden)
-    table <- slice_frame(table[others], sample$rows$index[rows])
-    new_frame(c(slice_frame(frame, rows), table), length(rows))
+    rows <- part_rows(sample, name)
+    table <- drop_columns(data[[name]]$table, sample$hidden)
+    index <- sample$rows$index[rows]
+    if (!identical(index, seq_len(nrow(table)))) {
+      table <- slice_frame(table, index)
+    }
+    # Plain numbers are the same in both, and need no copy.
+    column <- function(name) {
+      x <- .subset2(frame, name)
+      given <- .subset2(table, name)
+      same <- name %in% sample$covariates && is_plain(x) && is_plain(given)
+      if (same) given else slice_frame(list(x = x), rows)$x
+    }
+    checked <- lapply(stats::setNames(nm = names(frame)), column)
+    new_frame(c(checked, drop_columns(table, names(frame))), length(rows))
   })
 }
+
+is_plain <- function(x) is.double(x) && is.null(attributes(x))
 
 #' @inheritParams add_predictions
 #' @return A function that recodes a sample's frame for the model.
@@ -157,7 +170,7 @@ as_prediction <- function(x, event) {
 }
 
 check_probabilities <- function(prediction, outcome) {
-  ends <- range(prediction, na.rm = TRUE)
+  ends <- c(min(prediction, na.rm = TRUE), max(prediction, na.rm = TRUE))
   if (outcome$binary && (ends[1L] < 0 || ends[2L] > 1)) {
     refuse("prediction", c(
       "Predictions of a binary outcome must be probabilities, but these run from

@@ -93,6 +93,9 @@ by_blocks <- function(columns, rows, task, label, width = 64L) {
 #' @return Derivatives in the values before capping.
 #' @noRd
 uncap_slope <- function(slope, capped, cap) {
+  if (length(capped) == 0L) {
+    return(slope)
+  }
   slope[cap] <- slope[cap] + sum(slope[capped])
   slope[capped] <- 0
   slope

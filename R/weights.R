@@ -190,11 +190,16 @@ sample_size <- function(sample) {
 # The rows that each table had, and those that were analysed.
 row_flow <- function(sample) {
   rows <- sample$rows
-  flow <- function(name) {
-    own <- rows$index[rows$in_source == (name == "source")]
-    used <- if (is.unsorted(own, strictly = TRUE)) unique(own) else own
-    c(length(sample$parts[[name]]$position), length(used))
+  # A row that was split among folds counts once.
+  in_source <- rows$in_source
+  if (!is.null(rows$piece)) {
+    in_source <- in_source[!duplicated(rows$index * (2L * in_source - 1L))]
   }
+  used <- c(
+    source = sum(in_source),
+    target = length(in_source) - sum(in_source)
+  )
+  flow <- function(name) c(length(sample$parts[[name]]$position), used[[name]])
   has_rows <- is.null(sample$parts$target$summary) && !all(rows$in_source)
   rbind(
     Source = flow("source"),

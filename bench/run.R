@@ -18,7 +18,7 @@ megabytes <- function(field) {
 
 # Each call runs in a fork of its own, so that peaks of memory do not mask one
 # another. The fork's peak starts from what it inherits.
-measure <- function(call) {
+measure <- function(call, empty = 0) {
   gc()
   in_fork({
     before <- megabytes("^VmRSS")
@@ -26,7 +26,8 @@ measure <- function(call) {
     list(
       value = unname(value),
       seconds = time[["elapsed"]],
-      memory = megabytes("^VmHWM") - before
+      memory = megabytes("^VmHWM") - before,
+      peak = megabytes("^VmHWM") - empty
     )
   })
 }
@@ -36,12 +37,21 @@ best <- function(runs, field) min(vapply(runs, `[[`, 0, field))
 #' @return One row of the table.
 compare <- function(workload) {
   set.seed(1)
+  # Both sides load their code before any is timed.
+  tiny <- workload(0.01)
+  suppressWarnings(list(tiny$ours(1L), tiny$peer()))
+  empty <- measure(function() 0)$peak
   small <- workload(0.1)
-  tenth <- replicate(5, measure(function() small$ours(1L)), simplify = FALSE)
+  tenth <- replicate(
+    5,
+    measure(function() small$ours(1L), empty),
+    simplify = FALSE
+  )
+  rm(small)
   full <- workload(1)
   ours <- paired <- peer <- list()
   for (turn in 1:5) {
-    ours[[turn]] <- measure(function() full$ours(1L))
+    ours[[turn]] <- measure(function() full$ours(1L), empty)
     paired[[turn]] <- measure(function() full$ours(2L))
     if (turn == 1 || peer[[1]]$seconds < 20) {
       peer[[turn]] <- measure(full$peer)
@@ -60,15 +70,12 @@ compare <- function(workload) {
     format(signif(best(peer, "seconds") / best(ours, "seconds"), 2)),
     sprintf("%.0f / %.0f MB", best(ours, "memory"), best(peer, "memory")),
     ratio(ours, paired, "seconds"),
-    paste(ratio(ours, tenth, "seconds"), "/", ratio(ours, tenth, "memory"))
+    paste(ratio(ours, tenth, "seconds"), "/", ratio(ours, tenth, "peak"))
   )
 }
 
 print_row <- function(cells) cat("|", paste(cells, collapse = " | "), "|\n")
 
-for (package in c("fastglm", "Matching", "RANN")) {
-  loadNamespace(package)
-}
 print_row(c(
   "Workload (peer)",
   "Ours",

@@ -234,6 +234,6 @@ workloads <- list(
   "1,000 bootstrap refits, 20,000 x 10 (a fastglm loop)" = bootstrap,
   "Weights from tables, 1e6 x 20 (glm)" = weights_from_tables,
   "Doubly robust AUC, 1e6 x 10 (two glm.fit and a sort)" = robust_auc,
-  "Nearest neighbours, 2e4 x 1e5 x 5 (Matching)" = nearest,
-  "200 runs of Table 1 (an lm and glm loop)" = table_one
+  "200 runs of Table 1 (an lm and glm loop)" = table_one,
+  "Nearest neighbours, 2e4 x 1e5 x 5 (Matching)" = nearest
 )

@@ -34,13 +34,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimator_gradient
-Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::NumericVector& slope);
-RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopeSEXP) {
+Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::List& slopes);
+RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type slope(slopeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimator_gradient(inputs, slope));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slopes(slopesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimator_gradient(inputs, slopes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -211,12 +211,26 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_total
-double cpp_total(const Rcpp::NumericVector& x);
-RcppExport SEXP _transportpred_cpp_total(SEXP xSEXP) {
+double cpp_total(const Rcpp::NumericVector& x, int begin, int end);
+RcppExport SEXP _transportpred_cpp_total(SEXP xSEXP, SEXP beginSEXP, SEXP endSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_total(x));
+    Rcpp::traits::input_parameter< int >::type begin(beginSEXP);
+    Rcpp::traits::input_parameter< int >::type end(endSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_total(x, begin, end));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shares
+Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin, int end);
+RcppExport SEXP _transportpred_cpp_shares(SEXP xSEXP, SEXP beginSEXP, SEXP endSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type begin(beginSEXP);
+    Rcpp::traits::input_parameter< int >::type end(endSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shares(x, begin, end));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -232,13 +246,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_moments
-Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::List& shares);
-RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP) {
+Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::List& shares, const Rcpp::IntegerMatrix& spans);
+RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP, SEXP spansSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type shares(sharesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_moments(x, shares));
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type spans(spansSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(x, shares, spans));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -272,9 +287,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
-    {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 1},
+    {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
+    {"_transportpred_cpp_shares", (DL_FUNC) &_transportpred_cpp_shares, 3},
     {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
-    {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 2},
+    {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 3},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
     {NULL, NULL, 0}
 };

@@ -14,10 +14,24 @@ Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x) {
   return {tp::smallest(x.begin(), x.size()), tp::greatest(x.begin(), x.size())};
 }
 
-// Not finite if any value is not.
+// The sum of what lies after `begin` and up to `end`, or else to the last. It
+// is not finite if any of that is not.
 // [[Rcpp::export(rng = false)]]
-double cpp_total(const Rcpp::NumericVector& x) {
-  return tp::total(x.begin(), x.size());
+double cpp_total(const Rcpp::NumericVector& x, int begin = 0, int end = -1) {
+  const tp::Index last = end < 0 ? x.size() : end;
+  if (begin < 0 || begin > last || last > x.size()) Rcpp::stop("no such rows");
+  return tp::total(x.begin() + begin, last - begin);
+}
+
+// proportions(x), as if it were 0 up to `begin` and after `end`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin,
+                               int end) {
+  const double total = cpp_total(x, begin, end);
+  Rcpp::NumericVector shares(x.size());
+  tp::add_scaled(1 / total, x.begin() + begin, shares.begin() + begin,
+                 end - begin);
+  return shares;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -27,16 +41,24 @@ double cpp_dot(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y) {
 }
 
 // The mean under each of some shares that sum to 1, then the standard
-// deviations.
+// deviations. A column of `spans` has the rows, as in cpp_shares(), outside
+// which a share is 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
-                                const Rcpp::List& shares) {
-  Rcpp::NumericVector moments(2 * shares.size());
-  for (tp::Index j = 0; j < shares.size(); ++j) {
-    const Rcpp::NumericVector share = shares[j];
-    moments[j] = cpp_dot(x, share);
-    moments[shares.size() + j] = std::sqrt(
-        tp::weighted_squares(x.begin(), moments[j], share.begin(), x.size()));
+                                const Rcpp::List& shares,
+                                const Rcpp::IntegerMatrix& spans) {
+  const int count = spans.ncol();
+  Rcpp::NumericVector moments(2L * count);
+  for (int j = 0; j < count; ++j) {
+    const Rcpp::NumericVector share = shares.at(j);
+    const int begin = spans(0, j);
+    const int size = spans(1, j) - begin;
+    if (share.size() != x.size() || spans(1, j) > x.size()) {
+      Rcpp::stop("each value needs a share");
+    }
+    moments[j] = tp::dot(x.begin() + begin, share.begin() + begin, size);
+    moments[count + j] = std::sqrt(tp::weighted_squares(
+        x.begin() + begin, moments[j], share.begin() + begin, size));
   }
   return moments;
 }

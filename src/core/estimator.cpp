@@ -74,9 +74,10 @@ void estimator_gradient(const EstimatorRows& rows, const double* k,
   for (Index i = 0; i < rows.size; ++i) {
     const double m = at(rows.fitted, i);
     const double residual = k[i] * (rows.response[i] - m) - source_center;
-    gradient.row_weight[i] = shares.target(i) * (k[i] * m - target_center) +
-                             shares.source(i) * residual;
-    gradient.weight[i] = rows.row_weight[i] * residual * shares.per_weight();
+    gradient.row_weight[i] += shares.target(i) * (k[i] * m - target_center) +
+                              shares.source(i) * residual;
+    gradient.weight[i] += rows.row_weight[i] * residual * shares.per_weight();
+    if (rows.fitted == nullptr) continue;
     gradient.fitted[i] =
         rows.row_weight[i] * k[i] * (shares.target(i) - shares.source(i));
   }

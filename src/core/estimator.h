@@ -26,7 +26,8 @@ void estimator_mass(const EstimatorRows& rows, double* mass);
 // sum(k * mass), with no mass stored. `k` is null for 1.
 double estimator_total(const EstimatorRows& rows, const double* k);
 
-// Partial derivatives of sum(k * mass) in each row's d, w and m.
+// Partial derivatives of sum(k * mass) in each row's d, w and m. Those in d and
+// w are added to what is there; that in m is written if there is a model.
 struct EstimatorGradient {
   double* row_weight;
   double* weight;

@@ -148,7 +148,7 @@ test_that("a forked child can run after a threaded call", {
       s$target,
       adjust = ~age,
       outcome = "y",
-      replicates = 20
+      replicates = 64
     )$draws
   }
   expected <- run(0)

@@ -280,6 +280,21 @@ test_each_path("a replicate finds what it finds alone", {
   )
 })
 
+test_each_path("one large fit is the same on any number of threads", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(70001 * 5), ncol = 5)
+  y <- as.double(rbinom(nrow(x), 1, plogis(x[, 1])))
+  x[nrow(x), ] <- x[1, ]
+  fits <- lapply(c(1L, 2L, 5L), function(threads) {
+    design <- new_design(list(x), nrow(x))
+    fit_glm(design, y, cbind(1 + y), response_families$binary, threads)
+  })
+  expect_identical(fits[[2]], fits[[1]])
+  expect_identical(fits[[3]], fits[[1]])
+  # Equal rows must tie in an AUC, wherever they lie.
+  expect_identical(fits[[1]]$eta[nrow(x)], fits[[1]]$eta[1])
+})
+
 test_that("instruction sets agree", {
   s <- study(2000)
   run <- function(portable) {
