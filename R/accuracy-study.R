@@ -169,13 +169,21 @@ check_prevalence_kept <- function(study, sample) {
   } else {
     c(if (sample$nested) "source", "target")
   }
-  given <- unlist(lapply(study$data[tables], function(part) {
-    part$table[[study$disease]]
-  }))
+  column <- function(read) unlist(lapply(study$data[tables], read))
+  given <- column(function(part) part$table[[study$disease]])
+  amount <- column(function(part) {
+    roles <- unlist(part$roles[c("weight", "count")])
+    ones <- rep(1, nrow(part$table))
+    Reduce(`*`, lapply(roles, read_column, part = part, by_code = TRUE), ones)
+  })
+  known <- which(!is.na(given + amount))
   used <- ifelse(sample$rows$in_source, "source", "target") %in% tables
   shares <- c(
-    mean(given, na.rm = TRUE),
-    mean(sample$frame[[study$disease]][used])
+    stats::weighted.mean(given[known], amount[known]),
+    stats::weighted.mean(
+      sample$frame[[study$disease]][used],
+      (sample$rows$weight * sample$rows$count)[used]
+    )
   )
   if (abs(diff(stats::qlogis(shares))) > 0.1) {
     refuse("missing", c(

@@ -100,44 +100,48 @@ widest_fit <- function(fits) {
 #' @noRd
 candidate_predictors <- function(models, data, fitting, settings) {
   names(models) <- fitting$names
-  formulas <- lapply(models, function(x) {
-    if (is_learner(x)) {
-      fitting$formula
-    } else if (is_two_sided(x)) {
-      x
-    }
-  })
-  to_fit <- lengths(formulas) > 0L
-  marked <- with_given_weights(data, settings$method)
-  predictors <- Map(
-    function(model, formula, name) {
-      about_model(name, {
-        if (is.null(formula)) {
-          as_predictor(model, settings$horizon)
-        } else {
-          unfitted(formula, marked)
-        }
-      })
-    },
-    models,
-    formulas,
-    names(models)
-  )
+  predictors <- unfitted_predictors(models, data, fitting, settings)
   if (is.null(settings$adjust %||% data$target$summary)) {
-    settings$adjust <- shared_terms(predictors, formula_freezer(marked, NULL))
+    settings$adjust <- shared_terms(predictors, formula_freezer(data, NULL))
   }
-  for (j in which(to_fit)) {
-    predictors[[j]] <- about_model(
-      names(models)[j],
-      fit_candidate(models[[j]], formulas[[j]], data, fitting, settings)
+  for (name in names(Filter(function(x) is.null(x$predict), predictors))) {
+    model <- models[[name]]
+    predictors[[name]] <- about_model(
+      name,
+      fit_candidate(
+        model,
+        candidate_formula(model, fitting),
+        data,
+        fitting,
+        settings
+      )
     )
   }
   predictors
 }
 
-unfitted <- function(formula, data) {
-  check_plain_terms(formula)
-  list(terms = right_side(freeze_formula(formula, data)))
+candidate_formula <- function(model, fitting) {
+  if (is_learner(model)) {
+    fitting$formula
+  } else if (is_two_sided(model)) {
+    model
+  }
+}
+
+#' @inheritParams candidate_predictors
+#' @return Their predictors. One that is yet to be fitted cannot `predict`.
+#' @noRd
+unfitted_predictors <- function(models, data, fitting, settings) {
+  unfitted <- function(model) {
+    formula <- candidate_formula(model, fitting)
+    if (is.null(formula)) {
+      return(as_predictor(model, settings$horizon))
+    }
+    check_plain_terms(formula)
+    formula <- freeze_formula(formula, data)
+    new_predictor("", NULL, right_side(formula), response = left_side(formula))
+  }
+  Map(\(model, name) about_model(name, unfitted(model)), models, names(models))
 }
 
 # What each fit would say of the rows and overlap, the comparison says once.

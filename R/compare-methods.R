@@ -94,7 +94,11 @@ print.transport_comparison <- function(x, ...) {
     Difference = paste("each model less", x$reference),
     weighting_fields(x$weighting)
   ))
-  print_notes(c(weighting_notes(x$weighting), comparison_notes(x)))
+  print_notes(c(
+    weighting_notes(x$weighting),
+    comparison_notes(x),
+    sampling_cost_text(x)
+  ))
   invisible(x)
 }
 

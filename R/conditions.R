@@ -19,6 +19,7 @@
 #' | `validation` | The model was trained on the rows that would judge it. |
 #' | `support` | Some target rows or means have no counterpart in the source. |
 #' | `convergence` | A model could not be fitted. |
+#' | `database` | The target's database did not answer, or its rows changed. |
 #' | `file` | A report's file exists already, or cannot be written. |
 #' | `limit` | The input is past a limit on size. |
 #' | `format` | A saved object is from a newer version, or lacks its rows. |
@@ -125,4 +126,25 @@ about_model <- function(name, code) {
       stop(problem)
     }
   })
+}
+
+#' @param analyse A function.
+#' @return That function, silent about any kind of warning or message that an
+#'   earlier call of it raised.
+#' @noRd
+without_repeats <- function(analyse) {
+  force(analyse)
+  raised <- character()
+  function(...) {
+    earlier <- raised
+    pass_once <- function(condition) {
+      raised <<- c(raised, class(condition)[1L])
+      if (class(condition)[1L] %in% earlier) rlang::cnd_muffle(condition)
+    }
+    withCallingHandlers(
+      analyse(...),
+      transportpred_warning = pass_once,
+      transportpred_message = pass_once
+    )
+  }
 }

@@ -20,13 +20,15 @@ cross_fit <- function(spec, task, weights) {
   fold <- assign_folds(task$sample, spec$folds)
   # A row that counts many people has its share of them in every fold.
   crowd <- rows$count >= max(fold) & is.na(rows$cluster)
-  means <- numeric(length(fold))
-  for (k in seq_len(max(fold))) {
+  held_out <- function(k) {
     kept <- weights * ifelse(crowd, 1 - 1 / max(fold), fold != k)
     fit <- fit_nuisance_learner(learner, task, kept)
-    held <- which(fold == k)
-    means[held] <- predict_learner(learner, fit, task$design, task$family, held)
+    predict_learner(learner, fit, task$design, task$family, which(fold == k))
   }
+  by_fold <- map_fits(learner, max(fold), length(fold), \(k) {
+    lapply(k, held_out)
+  })
+  means <- unsplit(by_fold, fold)
   if (!all(is.finite(means))) {
     refuse("convergence", c(
       "The {learner_text(learner)} could not be cross-fitted.",

@@ -26,11 +26,7 @@ resolve_adjust <- function(
     adjust <- data$target$summary$adjust
   }
   if (is.null(adjust %||% default)) {
-    refuse("argument", c(
-      "{.arg adjust} is needed, as in {.code adjust = ~ age + sex}.",
-      i = "List the covariates that differ between the populations and bear on
-           the outcome or the prediction."
-    ))
+    refuse_without_adjust()
   }
   formula <- freeze_formula(
     adjust %||% default,
@@ -44,6 +40,14 @@ resolve_adjust <- function(
   added <- observed_columns(data$target, left_out)
   formula[[2L]] <- sum_of(c(terms, lapply(added, as.name)))
   list(formula = formula, added = added, unseen = without(left_out, added))
+}
+
+refuse_without_adjust <- function() {
+  refuse("argument", c(
+    "{.arg adjust} is needed, as in {.code adjust = ~ age + sex}.",
+    i = "List the covariates that differ between the populations and bear on
+         the outcome or the prediction."
+  ))
 }
 
 check_not_outcome <- function(formula, outcome, argument) {

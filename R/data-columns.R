@@ -56,12 +56,17 @@ looks_misread <- function(names) {
 #' @return The subset of `wanted`.
 #' @noRd
 observed_columns <- function(part, wanted) {
+  present <- present_columns(part, wanted)
+  present[!vapply(present, \(name) all(is_blank(part$table[[name]])), TRUE)]
+}
+
+present_columns <- function(part, wanted) {
   if (length(wanted) == 0L) {
-    return(wanted)
+    return(character())
   }
   folded <- tolower(readable_names(part$table))
   check_columns(part$table, wanted[tolower(wanted) %in% folded], part$label)
-  Filter(function(name) !all(is_blank(part$table[[name]])), wanted)
+  among(wanted, names(part$table))
 }
 
 #' Reduce a column to numbers, logicals, text, a factor or a time

@@ -6,24 +6,57 @@
 #' @return An encoding: a list of `terms`, `levels` and `ordered`.
 #' @noRd
 learn_encoding <- function(formula, frame) {
-  terms <- parse_formula(formula)$terms
-  environment(terms) <- environment(formula)
+  terms <- parse_terms(formula)
   values <- term_values(terms, frame)
   check_design_size(terms, values, nrow(frame))
-  # This is how poly(), scale() and splines remember what they learnt.
-  frozen <- attr(terms, "variables")
-  for (i in which(vapply(frozen, is.call, TRUE))) {
-    frozen[[i]] <- stats::makepredictcall(values[[i - 1L]], frozen[[i]])
-  }
-  attr(terms, "predvars") <- frozen
   categories <- values[vapply(values, is_category, TRUE)]
   list(
-    terms = terms,
+    terms = freeze_bases(terms, values),
     levels = lapply(categories, function(x) {
       if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
     }),
     ordered = names(categories)[vapply(categories, is.ordered, TRUE)]
   )
+}
+
+#' `learn_encoding()` with each row repeated for the people that it stands for
+#'
+#' That moves a spline's knots. Past two million, the repeats are scaled down.
+#' @inheritParams learn_encoding
+#' @param sample A sample.
+#' @noRd
+learn_counted_encoding <- function(formula, sample) {
+  encoding <- learn_encoding(formula, sample$frame)
+  terms <- encoding$terms
+  people <- sample_people(sample)
+  if (
+    all_one(people) ||
+      identical(attr(terms, "predvars"), attr(terms, "variables"))
+  ) {
+    return(encoding)
+  }
+  times <- pmax(round(people * min(1, 2e6 / sum(people))), 1)
+  columns <- .subset(sample$frame, formula_columns(formula))
+  repeated <- slice_frame(columns, rep(seq_along(times), times))
+  encoding$terms <- freeze_bases(
+    terms,
+    term_values(parse_terms(formula), repeated)
+  )
+  encoding
+}
+
+#' @param terms A terms object.
+#' @param values From `term_values()`.
+#' @return The terms, in which `poly()`, `scale()` and splines remember what they
+#'   learnt from those values.
+#' @noRd
+freeze_bases <- function(terms, values) {
+  frozen <- attr(terms, "variables")
+  for (i in which(vapply(frozen, is.call, TRUE))) {
+    frozen[[i]] <- stats::makepredictcall(values[[i - 1L]], frozen[[i]])
+  }
+  attr(terms, "predvars") <- frozen
+  terms
 }
 
 is_category <- function(x) is_text(x) || (is.logical(x) && is.null(dim(x)))

@@ -45,6 +45,8 @@ target_part <- function(target, source, roles = list()) {
     survey_part(target)
   } else if (inherits(target, "transport_summary")) {
     summary_part(target, source)
+  } else if (is_lazy(target)) {
+    database_part(target, roles)
   } else {
     new_part(as_table(target, "target"), "target", roles)
   }
@@ -88,7 +90,9 @@ resolve_data <- function(source, target, data, needs_target = TRUE) {
   check_format(data)
 }
 
-has_target <- function(data) nrow(data$target$table) > 0L
+has_target <- function(data) {
+  nrow(data$target$table) > 0L || !is.null(data$target$lazy)
+}
 
 refuse_absent_table <- function() {
   refuse("argument", c(
@@ -104,6 +108,12 @@ as_table <- function(x, label) {
       "{.arg {label}} cannot be a survey design; only {.arg target} can.",
       i = "Give its data frame, and name its weights and clusters in
            {.fn transport_data} or {.fn transport_cohort}."
+    ))
+  }
+  if (is_lazy(x)) {
+    refuse("argument", c(
+      "{.arg {label}} cannot be a lazy table; only {.arg target} can.",
+      i = "Bring its rows into R with {.fn dplyr::collect}."
     ))
   }
   if (!is.data.frame(x)) {

@@ -93,8 +93,8 @@ unusable_rows <- function(part, columns, roles, na_action) {
   part$position <- part$position[part$index]
   incomplete <- settle_missing(gaps, part, na_action)
   notes <- c(
-    dropped_note(empty, part$label, "empty"),
-    dropped_note(weightless, part$label, "a weight or count of 0"),
+    dropped_note(empty, part, "empty"),
+    dropped_note(weightless, part, "a weight or count of 0"),
     incomplete$note
   )
   list(
@@ -141,27 +141,42 @@ settle_missing <- function(gaps, part, na_action) {
   if (length(rows) == 0L) {
     return(list())
   }
-  counts <- sort(lengths(gaps), decreasing = TRUE)
-  where <- sprintf("%s (%s)", names(counts), count_text(counts))
+  gaps <- gaps[order(-lengths(gaps))]
+  note <- missing_note(
+    part$label,
+    part_rows_text(rows, part),
+    vapply(gaps, part_rows_text, "", part, count_text),
+    na_action,
+    if (is.null(part$reduction)) part$position[rows[1L]]
+  )
+  list(rows = rows, note = note)
+}
+
+#' @param label String naming the table.
+#' @param extent String: how many of its rows are incomplete.
+#' @param counts Character, named by column or term: how many lack it.
+#' @param na_action String. `"fail"` makes this an error.
+#' @param first Number or `NULL`: the first such row.
+#' @noRd
+missing_note <- function(label, extent, counts, na_action, first = NULL) {
+  where <- sprintf("%s (%s)", names(counts), counts)
   where <- toString(c(utils::head(where, 6L), if (length(where) > 6L) "..."))
   if (na_action == "fail") {
     refuse("missing", c(
-      "{.arg {part$label}} has missing or infinite values in
-       {rows_text(length(rows))}, first in row {part$position[rows[1]]}:
-       {where}.",
-      i = if (any(grepl("(", names(gaps), fixed = TRUE))) {
+      "{.arg {label}} has missing or infinite values in {extent}: {where}.",
+      i = if (any(grepl("(", names(counts), fixed = TRUE))) {
         "A term can make them from valid data, as {.code log(0)} does."
       },
       i = "Fill them in, or use {.code na_action = \"omit\"} to analyse complete
            rows only."
-    ))
+    ), extent = toString(c(extent, sprintf("first in row %d", first))))
   }
-  note <- dropped_note(rows, part$label, paste("missing", where))
-  list(rows = rows, note = note)
+  sprintf("Left out %s of `%s`: missing %s.", extent, label, where)
 }
 
-dropped_note <- function(rows, label, reason) {
+dropped_note <- function(rows, part, reason) {
   if (length(rows) > 0L) {
-    sprintf("Left out %s of `%s`: %s.", rows_text(length(rows)), label, reason)
+    extent <- part_rows_text(rows, part)
+    sprintf("Left out %s of `%s`: %s.", extent, part$label, reason)
   }
 }

@@ -30,7 +30,10 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
   sample <- list(
     rows = stack_rows(source$rows, target$rows),
     parts = lapply(data[c("source", "target")], function(part) {
-      part[names(part) %in% c("label", "position", "survey", "summary")]
+      part[
+        names(part) %in%
+          c("label", "position", "survey", "summary", "reduction")
+      ]
     }),
     covariates = shared,
     nested = data$nested,
@@ -158,6 +161,7 @@ source_frame <- function(sample, columns = names(sample$frame)) {
 #' Each row's share in the analysis: its sampling weight times its count
 #'
 #' Sampling weights are scaled to mean 1, within each of two separate samples.
+#' A sample of a lazy target is scaled to the rows that it was drawn from.
 #' A part of a sample keeps the whole's scale in `rows$amount`.
 #' @return Double, by row.
 #' @noRd
@@ -170,13 +174,14 @@ row_weights <- function(sample) {
     return(rows$count)
   }
   amount <- rows$weight * rows$count
+  people <- sample_people(sample)
   groups <- if (sample$nested) {
     list(TRUE)
   } else {
     list(rows$in_source, !rows$in_source)
   }
   for (group in groups) {
-    amount[group] <- amount[group] / sum(amount[group]) * sum(rows$count[group])
+    amount[group] <- amount[group] / sum(amount[group]) * sum(people[group])
   }
   amount
 }

@@ -137,7 +137,7 @@ settle_support <- function(sample, gaps, restrict) {
   extent <- function(rows) {
     sprintf(
       "%s (%s of the target)",
-      rows_text(length(rows)),
+      part_rows_text(sample$rows$index[rows], sample$parts$target),
       percent_text(remaining * sum(amount[rows]) / sum(amount))
     )
   }

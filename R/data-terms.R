@@ -26,6 +26,10 @@ variable_name <- function(x) {
   if (is.name(x)) as.character(x) else deparse1(x, backtick = is.call(x))
 }
 
+parse_terms <- function(formula) {
+  `environment<-`(parse_formula(formula)$terms, environment(formula))
+}
+
 formula_variables <- function(formula) parse_formula(formula)$variables
 
 formula_terms <- function(formula) parse_formula(formula)$labels

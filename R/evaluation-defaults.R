@@ -41,22 +41,23 @@ own_data <- function(model, source, target) {
       data$target <- target_part(target, data$source)
       next
     }
-    plain <- !data$nested &&
-      all(vapply(
-        data[[name]]$roles,
-        function(role) {
-          all(data[[name]]$table[[role]] == 1)
-        },
-        TRUE
-      ))
-    if (!plain) {
+    if (data$nested || !is_plain_part(data[[name]])) {
       refuse("argument", c(
         "The fit's {name} is part of a cohort, or has weights, counts or
          clusters, which a plain table would lose.",
         i = "Describe the new design in full with {.arg data}."
       ))
     }
-    data[[name]] <- new_part(as_table(tables[[name]], name), name)
+    data[[name]] <- if (name == "target") {
+      target_part(target, data$source)
+    } else {
+      new_part(as_table(source, name), name)
+    }
   }
   data
+}
+
+# The weights or counts of a reduction are not the user's.
+is_plain_part <- function(part) {
+  part$reduction$plain %||% all(unlist(part$table[unlist(part$roles)]) == 1)
 }

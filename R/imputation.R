@@ -41,20 +41,7 @@ map_imputations <- function(analyse, ...) {
     refuse("argument", "The source and the target must be imputed equally often,
                         not {sizes[sizes > 1]} times.")
   }
-  raised <- character()
-  once <- function(...) {
-    earlier <- raised
-    pass_once <- function(condition) {
-      raised <<- c(raised, class(condition)[1L])
-      if (class(condition)[1L] %in% earlier) rlang::cnd_muffle(condition)
-    }
-    withCallingHandlers(
-      analyse(...),
-      transportpred_warning = pass_once,
-      transportpred_message = pass_once
-    )
-  }
-  unname(Map(once, ...))
+  unname(Map(without_repeats(analyse), ...))
 }
 
 #' @param x A `transport_data` or a result.

@@ -9,14 +9,41 @@ bootstrap <- function(plan, refit, settings) {
   amount <- row_weights(sample)
   plain <- all(amount == 1)
   if (is.null(refit)) {
-    return(resample(plan, settings, 64L, function(multipliers) {
+    return(resample(plan, settings, function(multipliers) {
       row_weights <- if (plain) multipliers else amount * multipliers
       reanalyse(plan, sample$rows$prediction, row_weights)
     }))
   }
-  resample(plan, settings, 1L, function(multipliers) {
-    reanalyse(plan, refit(sample, drop(multipliers)), amount * multipliers)
+  resample_refits(plan, refit, settings, function(prediction, multipliers) {
+    reanalyse(plan, prediction, amount * cbind(multipliers))
   })
+}
+
+#' @inheritParams bootstrap
+#' @param analyse A function of one replicate's predictions and multipliers,
+#'   giving a value for each cell.
+#' @noRd
+resample_refits <- function(plan, refit, settings, analyse) {
+  resample(plan, settings, function(multipliers) {
+    each <- function(prediction, multipliers) {
+      unless_failed(
+        plan,
+        1L,
+        if (!is.null(prediction)) analyse(prediction, multipliers)
+      )
+    }
+    predictions <- refit(plan$sample, multipliers)
+    do.call(rbind, Map(each, predictions, matrix_columns(multipliers)))
+  })
+}
+
+#' @param plan A plan.
+#' @param count Number of replicates.
+#' @param code Their values, replicates by cells; or `NULL`.
+#' @noRd
+unless_failed <- function(plan, count, code) {
+  tryCatch(code, transportpred_error = function(problem) NULL) %||%
+    matrix(NaN, count, nrow(estimate_cells(plan)))
 }
 
 reanalyse <- function(plan, prediction, row_weights) {
@@ -24,11 +51,10 @@ reanalyse <- function(plan, prediction, row_weights) {
 }
 
 #' @inheritParams bootstrap
-#' @param width Integer: the most replicates to analyse at once.
 #' @param analyse A function of the times that each row's unit is drawn (rows by
 #'   replicates), giving a matrix, replicates by cells.
 #' @noRd
-resample <- function(plan, settings, width, analyse) {
+resample <- function(plan, settings, analyse) {
   units <- sampling_units(plan$sample)
   sorted <- order(units$stratum)
   place <- order(sorted)[units$id %||% TRUE]
@@ -44,15 +70,9 @@ resample <- function(plan, settings, width, analyse) {
       if (!in_place) {
         multipliers <- multipliers[place, , drop = FALSE]
       }
-      tryCatch(
-        analyse(multipliers),
-        transportpred_error = function(problem) {
-          matrix(NaN, length(block), nrow(estimate_cells(plan)))
-        }
-      )
+      unless_failed(plan, length(block), analyse(multipliers))
     },
-    "Bootstrapping",
-    width
+    "Bootstrapping"
   )
   do.call(rbind, blocks)
 }
@@ -63,8 +83,7 @@ resample <- function(plan, settings, width, analyse) {
 #' @noRd
 add_optimism <- function(cells, plan, refit, settings) {
   amount <- row_weights(plan$sample)
-  draws <- resample(plan, settings, 1L, function(multipliers) {
-    prediction <- refit(plan$sample, drop(multipliers))
+  draws <- resample_refits(plan, refit, settings, \(prediction, multipliers) {
     diff(reanalyse(plan, prediction, amount * cbind(multipliers, 1)))
   })
   draws[!is.finite(draws)] <- NA

@@ -14,6 +14,7 @@ glm_learner <- function() {
       }
       inverse_link(glm_eta(fit, design)[rows], family)
     },
+    compiled = TRUE,
     check = function(fits) check_tailored(list(columns = fits)),
     finish = estimate_coefficients
   )

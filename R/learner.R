@@ -21,6 +21,7 @@ learner_kinds <- function() {
 #'   named list of one option: values that a single fit can predict for.
 #' @param coefficients `NULL`, or a function of a fit.
 #' @param memorises Flag: whether it can reproduce its training rows.
+#' @param compiled Flag: whether `train` shares its columns among threads.
 #' @param censored Flag: whether it learns from censored rows itself.
 #' @param check A function of what `train` gave, which refuses a failed fit.
 #' @param finish A function like `finish_learner()`: the fit that is reported.
@@ -32,6 +33,7 @@ new_learner_kind <- function(
   path = NULL,
   coefficients = NULL,
   memorises = FALSE,
+  compiled = FALSE,
   censored = FALSE,
   check = identity,
   finish = finish_learner

@@ -22,7 +22,8 @@ strip_call <- function(call) {
       attributes(x) <- NULL
     }
     if (
-      inherits(x, c("data.frame", "transport_data", "mids")) || is_survey(x)
+      inherits(x, c("data.frame", "transport_data", "mids", "tbl_lazy")) ||
+        is_survey(x)
     ) {
       NULL
     } else {

@@ -57,6 +57,7 @@ print_model <- function(x, columns, level = 0.95) {
     if (length(dropped) > 0L) {
       sprintf("Dropped as constant or collinear: %s.", toString(dropped))
     },
+    sampling_cost_text(x),
     separation_note(x),
     saturation_note(x),
     withheld_note(x)

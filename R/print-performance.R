@@ -36,6 +36,7 @@ interval_method <- function(x) {
 performance_notes <- function(x) {
   c(
     x$notes,
+    sampling_cost_text(x),
     if (identical(x$weighting$size$kind, "published table")) {
       "Only what the table shows of the target is matched."
     } else if (isFALSE(x$predicts_target)) {

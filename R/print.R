@@ -52,6 +52,7 @@ weighting_fields <- function(x) {
         paste(";", count_text(size$clusters), "clusters")
       }
     ),
+    Target = size$reduction,
     Weights = paste0(
       if (x$method == "logistic") {
         if (size$nested) "inverse probability, " else "inverse odds, "

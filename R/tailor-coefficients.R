@@ -120,6 +120,7 @@ summarise_coefficients <- function(
     lone = names(coefficients)[lone & !infinite & !saturated],
     saturated = saturated,
     withheld = withheld,
+    sampling_cost = sampling_cost(influence, weighting$sample),
     solution = solution
   )
 }

@@ -153,11 +153,18 @@ transport_accuracy <- function(
   data <- resolve_data(source, target, data, needs_target = FALSE)
   check_combination(settings)
   settings <- suit_target(settings, data)
+  data <- with_given_weights(data, settings$method)
   analyse <- function(data) {
-    data <- with_given_weights(data, settings$method)
     evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
   }
-  pool_performances(map_imputations(analyse, imputations(data)))
+  with_target(
+    data,
+    accuracy_columns(formula, data, settings),
+    settings,
+    function(data) {
+      pool_performances(map_imputations(analyse, imputations(data)))
+    }
+  )
 }
 
 check_accuracy_formula <- function(formula) {

@@ -114,18 +114,27 @@ transport_compare <- function(
   }
   check_same_tables(fits, source, target, data)
   data <- evaluation_data(widest_fit(fits), source, target, data)
+  data <- with_given_weights(data, settings$method)
   settings <- suit_target(settings, data)
+  fitting$names <- names(models)
   analyse <- function(data, ...) {
     predictors <- candidate_predictors(list(...), data, fitting, settings)
-    data <- with_given_weights(data, settings$method)
     judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
     stats::setNames(judged, names(predictors))
   }
-  fitting$names <- names(models)
   by_model <- lapply(unname(models), imputed_models, data)
-  new_comparison(
-    do.call(map_imputations, c(list(analyse, imputations(data)), by_model)),
-    reference
+  with_target(
+    data,
+    evaluation_columns(
+      unfitted_predictors(models, data, fitting, settings),
+      data,
+      settings
+    ),
+    settings,
+    function(data) {
+      arguments <- c(list(analyse, imputations(data)), by_model)
+      new_comparison(do.call(map_imputations, arguments), reference)
+    }
   )
 }
 

@@ -166,13 +166,18 @@ print.transport_data <- function(x, ...) {
         "people"
       ))
     }
+    size <- if (is.null(part$lazy)) {
+      rows_text(nrow(part$table))
+    } else {
+      paste("a table in", part$engine)
+    }
     roles <- if (is.null(part$survey)) {
       unlist(part$roles)
     } else {
       c(weight = "a survey")
     }
     toString(c(
-      rows_text(nrow(part$table)),
+      size,
       sprintf("%ss in %s", names(roles), roles)
     ))
   }

@@ -96,17 +96,18 @@ transport_model <- function(
   settings$censoring <- check_one_sided(censoring)
   settings$call <- match.call()
   check_plain_terms(formula)
-  data <- resolve_data(source, target, data)
+  data <- with_given_weights(
+    resolve_data(source, target, data),
+    settings$method
+  )
   settings <- suit_target(settings, data)
-  fit <- function(data) {
-    model <- fit_model(
-      formula,
-      with_given_weights(data, settings$method),
-      settings
-    )
-    # Coefficients can be pooled only if every imputation has the same knots.
-    settings$encoding <<- model$encoding
-    model
-  }
-  pool_models(map_imputations(fit, imputations(data)), data)
+  with_target(data, model_columns(formula, data, settings), settings, \(data) {
+    fit <- function(data) {
+      model <- fit_model(formula, data, settings)
+      # Coefficients can be pooled only if every imputation has the same knots.
+      settings$encoding <<- model$encoding
+      model
+    }
+    pool_models(map_imputations(fit, imputations(data)), data)
+  })
 }

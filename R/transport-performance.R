@@ -238,17 +238,21 @@ transport_performance <- function(
   }
   settings <- performance_settings(environment(), model)
   data <- evaluation_data(model, source, target, data)
+  data <- with_given_weights(data, settings$method)
   settings <- suit_target(settings, data)
+  predictors <- function(model) list(as_predictor(model, settings$horizon))
   analyse <- function(model, data) {
-    evaluation <- prepare_evaluation(
-      list(as_predictor(model, settings$horizon)),
-      with_given_weights(data, settings$method),
-      settings
-    )
+    evaluation <- prepare_evaluation(predictors(model), data, settings)
     evaluate(evaluation, settings)[[1L]]$result
   }
-  pool_performances(
-    map_imputations(analyse, imputed_models(model, data), imputations(data))
+  models <- imputed_models(model, data)
+  with_target(
+    data,
+    evaluation_columns(predictors(model), data, settings),
+    settings,
+    \(data) {
+      pool_performances(map_imputations(analyse, models, imputations(data)))
+    }
   )
 }
 

@@ -73,13 +73,22 @@ transport_weights <- function(
     ))
   }
   settings <- suit_target(settings, data)
-  adjust <- resolve_adjust(check_one_sided(adjust), data)
-  sample <- build_sample(
+  check_one_sided(adjust)
+  with_target(
     data,
-    formula_columns(adjust$formula),
-    NULL,
-    list(adjust$formula),
-    settings
+    wanted_columns(data, list(adjust = adjust %||% refuse_without_adjust())),
+    settings,
+    function(data) {
+      adjust <- resolve_adjust(adjust, data)
+      columns <- formula_columns(adjust$formula)
+      sample <- build_sample(
+        data,
+        columns,
+        NULL,
+        list(adjust$formula),
+        settings
+      )
+      weigh_sample(sample, adjust, settings)$result
+    }
   )
-  weigh_sample(sample, adjust, settings)$result
 }

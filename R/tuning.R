@@ -74,23 +74,15 @@ learner_path <- function(learner, task, weights, options) {
 out_of_fold <- function(learner, options, task, weights, fold, path) {
   held_out <- matrix(NA_real_, length(fold), max(lengths(path), 1L))
   kind <- learner_kind(learner)
-  by_blocks(
-    max(fold),
-    length(fold),
-    function(block) {
-      fits <- kind$train(task, weights * outer(fold, block, `!=`), options)
-      for (j in seq_along(block)) {
-        rows <- which(fold == block[j])
-        held_out[rows, ] <<- kind$predict(
-          fits[[j]],
-          task$design,
-          rows,
-          task$family
-        )
-      }
-    },
-    "Cross-validating"
-  )
+  predictions <- map_fits(learner, max(fold), length(fold), function(block) {
+    fits <- kind$train(task, weights * outer(fold, block, `!=`), options)
+    lapply(seq_along(block), function(j) {
+      kind$predict(fits[[j]], task$design, which(fold == block[j]), task$family)
+    })
+  })
+  for (k in seq_along(predictions)) {
+    held_out[fold == k, ] <- predictions[[k]]
+  }
   held_out
 }
 

@@ -69,11 +69,10 @@ draw_seed <- function() sample.int(.Machine$integer.max, 1L)
 #' @param columns,rows Sizes of the whole job.
 #' @param task A function of the column numbers in one block.
 #' @param label String shown on the progress bar.
-#' @param width The most columns in a block.
 #' @return A list with the result of each block.
 #' @noRd
-by_blocks <- function(columns, rows, task, label, width = 64L) {
-  width <- min(width, max(2L, 2^22 %/% rows))
+by_blocks <- function(columns, rows, task, label) {
+  width <- min(64L, max(2L, 2^22 %/% rows))
   if (columns <= width) {
     return(list(task(seq_len(columns))))
   }

@@ -88,10 +88,26 @@ own_validation <- function(trainer, scheme, folds) {
     folds = if (scheme == "cv") length(folds),
     refit = if (!is.null(trainer) && scheme != "split") {
       function(sample, multipliers) {
-        held_out_predictions(sample, trainer, multipliers, folds)
+        refit_replicates(sample, trainer, multipliers, folds)
       }
     }
   )
+}
+
+#' @inheritParams held_out_predictions
+#' @param multipliers A matrix, rows by replicates.
+#' @return A list with each replicate's predictions; `NULL` where it failed.
+#' @noRd
+refit_replicates <- function(sample, trainer, multipliers, folds) {
+  refit <- function(j) {
+    tryCatch(
+      held_out_predictions(sample, trainer, multipliers[, j], folds),
+      transportpred_error = function(problem) NULL
+    )
+  }
+  map_fits(trainer$learner, ncol(multipliers), nrow(multipliers), \(block) {
+    lapply(block, refit)
+  })
 }
 
 refuse_own_rows <- function() {
@@ -132,25 +148,19 @@ held_out_predictions <- function(sample, trainer, multipliers, folds) {
   prediction <- sample$rows$prediction
   known <- !is.na(prediction)
   design <- trainer$design(sample$frame)
-  by_blocks(
-    length(folds),
-    trainer$rows,
-    function(block) {
-      kept <- multipliers * outer(fold, folds[block], `!=`)
-      fits <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
-      for (j in seq_along(block)) {
-        rows <- which(known & (fold == folds[block[j]] | folds[block[j]] == 0L))
-        prediction[rows] <<- predict_learner(
-          trainer$learner,
-          fits[[j]],
-          design,
-          trainer$family,
-          rows
-        )
-      }
-    },
-    "Cross-validating"
-  )
+  held <- function(k) which(known & (fold == k | k == 0L))
+  refit <- function(block) {
+    kept <- multipliers * outer(fold, folds[block], `!=`)
+    fits <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
+    lapply(seq_along(block), function(j) {
+      rows <- held(folds[block[j]])
+      predict_learner(trainer$learner, fits[[j]], design, trainer$family, rows)
+    })
+  }
+  refitted <- map_fits(trainer$learner, length(folds), trainer$rows, refit)
+  for (j in seq_along(folds)) {
+    prediction[held(folds[j])] <- refitted[[j]]
+  }
   check_refitted(prediction, known, sample)
 }
 

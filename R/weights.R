@@ -56,7 +56,7 @@ trim_weights <- function(weighted, row_weights, trim) {
 #'   what that gave (`weighted`), and the `transport_weights` `result`.
 #' @noRd
 weigh_sample <- function(sample, adjust, settings) {
-  encoding <- learn_encoding(adjust$formula, sample$frame)
+  encoding <- learn_counted_encoding(adjust$formula, sample)
   weighting <- fit_weights(sample, encode(encoding, sample$frame), settings)
   checked <- check_support(weighting, adjust, settings$restrict)
   if (length(checked$gaps) > 0L) {
@@ -170,7 +170,7 @@ sample_size <- function(sample) {
   rows <- sample$rows
   list(
     source = sum(rows$in_source),
-    target = target$summary$n %||% target_total(sample, rows$count),
+    target = target$summary$n %||% target_total(sample, sample_people(sample)),
     kind = if (!is.null(target$survey)) {
       "survey"
     } else if (!is.null(target$summary)) {
@@ -181,6 +181,7 @@ sample_size <- function(sample) {
     } else {
       0L
     },
+    reduction = reduction_text(sample),
     flow = row_flow(sample),
     nested = sample$nested,
     alone = all(rows$in_source)
@@ -199,7 +200,13 @@ row_flow <- function(sample) {
     source = sum(in_source),
     target = length(in_source) - sum(in_source)
   )
-  flow <- function(name) c(length(sample$parts[[name]]$position), used[[name]])
+  flow <- function(name) {
+    part <- sample$parts[[name]]
+    if (is.null(part$reduction)) {
+      return(c(length(part$position), used[[name]]))
+    }
+    c(part$reduction$rows, round(target_total(sample, sample_people(sample))))
+  }
   has_rows <- is.null(sample$parts$target$summary) && !all(rows$in_source)
   rbind(
     Source = flow("source"),

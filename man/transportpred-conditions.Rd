@@ -24,6 +24,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{validation} \tab The model was trained on the rows that would judge it. \cr
    \code{support} \tab Some target rows or means have no counterpart in the source. \cr
    \code{convergence} \tab A model could not be fitted. \cr
+   \code{database} \tab The target's database did not answer, or its rows changed. \cr
    \code{file} \tab A report's file exists already, or cannot be written. \cr
    \code{limit} \tab The input is past a limit on size. \cr
    \code{format} \tab A saved object is from a newer version, or lacks its rows. \cr

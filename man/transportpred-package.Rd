@@ -6,7 +6,7 @@
 \alias{transportpred-package}
 \title{transportpred: Tailor Prediction Models to a Target Population and Estimate Their Performance There}
 \description{
-Tailors a prediction model to a target population in which only covariates are observed, and estimates its error there from a source sample that also has outcomes. Provides inverse-odds and inverse-probability weights, weighted generalised linear models, and weighting, outcome-model and doubly robust estimators of performance (error, discrimination, calibration, net benefit and the accuracy of diagnostic tests), with influence-function and bootstrap intervals and overlap diagnostics. Follows Steingrimsson, Gatsonis and Dahabreh (2021), "Transporting a prediction model for use in a new target population".
+Tailors a prediction model to a target population in which only covariates are observed, and estimates its error there from a source sample that also has outcomes. Provides inverse-odds, balancing and matching weights, tailored regression and machine learning models, and weighting, outcome-model and doubly robust estimators of performance (error, discrimination, calibration, net benefit and the accuracy of diagnostic tests), with influence-function and bootstrap intervals and overlap diagnostics. Handles censored outcomes, survey designs, published summaries, targets in databases and multiple imputation, with model comparison, sensitivity analysis and reports. Follows Steingrimsson, Gatsonis and Dahabreh (2021), "Transporting a prediction model for use in a new target population".
 }
 \author{
 \strong{Maintainer}: Transportpred maintainers \email{maintainers@users.noreply.transportpred.example}

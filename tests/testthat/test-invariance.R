@@ -113,3 +113,16 @@ test_that("influence intervals for a fixed model use no random numbers", {
   analyse(s$source, s$target)
   expect_identical(.Random.seed, before)
 })
+
+test_that("counts move a spline's knots as repeated rows do", {
+  s <- study()
+  target <- data.frame(age = seq(45, 70, by = 5), k = c(1, 1, 2, 30, 200, 90))
+  adjust <- ~ splines::ns(age, 3)
+  counted <- transport_data(s$source, target, target_counts = "k")
+  repeated <- target[rep(seq_along(target$k), target$k), ]
+  expect_equal(
+    weights(quietly(transport_weights(data = counted, adjust = adjust))),
+    weights(quietly(transport_weights(s$source, repeated, adjust))),
+    tolerance = 1e-8
+  )
+})
