@@ -90,52 +90,6 @@ evaluate_term <- function(term, frame, env) {
   values
 }
 
-#' A design matrix, as blocks of columns
-#' @param blocks A list of double vectors and matrices.
-#' @param rows Number of rows.
-#' @param names Character: the columns, the intercept included.
-#' @param intercept Flag. The intercept has no block.
-#' @param offset Double, by row, or `NULL`.
-#' @noRd
-new_design <- function(
-  blocks,
-  rows,
-  names = NULL,
-  intercept = TRUE,
-  offset = NULL
-) {
-  list(
-    blocks = unname(blocks),
-    rows = rows,
-    names = names,
-    intercept = intercept,
-    offset = offset
-  )
-}
-
-#' @param x A matrix from `model.matrix()`.
-#' @inheritParams new_design
-#' @noRd
-matrix_design <- function(x, offset = NULL) {
-  intercept <- 0L %in% attr(x, "assign")
-  block <- if (intercept) x[, -1L, drop = FALSE] else x
-  new_design(list(block), nrow(x), colnames(x), intercept, offset)
-}
-
-#' @param design A design.
-#' @param rows Integer positions.
-#' @return Those rows as a matrix, without the intercept.
-#' @noRd
-design_matrix <- function(design, rows = seq_len(design$rows)) {
-  blocks <- lapply(design$blocks, function(block) {
-    if (is.matrix(block)) block[rows, ] else block[rows]
-  })
-  x <- matrix(as.double(unlist(blocks, use.names = FALSE)), length(rows))
-  names <- setdiff(design$names, "(Intercept)")
-  colnames(x) <- if (length(names) == ncol(x)) names
-  x
-}
-
 #' @param encoding From `learn_encoding()`.
 #' @param frame A data frame.
 #' @return A design. Rows with missing values are `NA` in it.

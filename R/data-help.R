@@ -60,8 +60,8 @@
 #' | Pairs of distinct rows, for kernel weights | 20 billion |
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
 #'
-#' A larger target can be given as a random sample, or as distinct rows with
-#' `target_counts` in [transport_data()].
+#' A larger target can be a [table in a database][transportpred-databases], or
+#' distinct rows with `target_counts` in [transport_data()].
 #' @seealso [transportpred-conditions]
 #' @examples
 #' source <- data.frame(sex = rep(c("Female", "Male"), c(60, 40)))

@@ -35,6 +35,13 @@
 #' Wherever the model is itself cross-validated or bootstrapped, tuning is
 #' repeated within each fold or replicate.
 #'
+#' @section Several processes or machines:
+#' The folds and bootstrap replicates of every learner but the GLM run through
+#' your [future::plan()], as after `future::plan("multisession")`. The same
+#' `set.seed()` gives the same result on any plan. Workers need this package and
+#' the learner's, and are sent the rows in use and whatever a custom learner
+#' calls in your workspace. The GLM is compiled, and uses `threads` instead.
+#'
 #' @param ... Named options that are the same in every fit.
 #' @param grid `NULL`, or options to tune: a named list, whose values are
 #'   crossed, or a data frame with a row for each combination. At most 200.

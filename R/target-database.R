@@ -51,7 +51,7 @@ with_target <- function(data, wanted, settings, analyse) {
 sample_sizes <- function(source_rows, census) {
   most <- max(2e6, 50 * source_rows)
   tails <- 2 * sqrt(length(census$columns) * census$rows)
-  c(first = min(max(1e5, 100 * source_rows, tails), most), most = most)
+  c(first = min(max(1e5, 25 * source_rows, tails), most), most = most)
 }
 
 replace_target <- function(data, target, note) {

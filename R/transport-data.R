@@ -43,8 +43,9 @@
 #' those of the first imputation; `$imputations` has each one's result.
 #'
 #' @param source A data frame with covariates and outcomes, or a `mids` object.
-#' @param target A data frame with covariates, a `mids` object, a survey design
-#'   or a [target_summary()]. An outcome column is never read. `NULL` only for a
+#' @param target A data frame with covariates, a `mids` object, a
+#'   [table in a database][transportpred-databases], a survey design or a
+#'   [target_summary()]. An outcome column is never read. `NULL` only for a
 #'   sample's own [transport_accuracy()].
 #' @param source_weights,target_weights,weights String or `NULL`: the column of
 #'   sampling weights.

@@ -9,7 +9,8 @@
 #'
 #' @param source A data frame with covariates and outcomes. For imputed
 #'   tables, see [transport_data()].
-#' @param target A data frame with covariates, a survey design (see
+#' @param target A data frame with covariates, a
+#'   [table in a database][transportpred-databases], a survey design (see
 #'   [transport_data()]) or a [target_summary()]. An outcome column is never
 #'   read.
 #' @param adjust A one-sided formula: the terms of the participation model.

@@ -79,6 +79,15 @@ Wherever the model is itself cross-validated or bootstrapped, tuning is
 repeated within each fold or replicate.
 }
 
+\section{Several processes or machines}{
+
+The folds and bootstrap replicates of every learner but the GLM run through
+your \code{\link[future:plan]{future::plan()}}, as after \code{future::plan("multisession")}. The same
+\code{set.seed()} gives the same result on any plan. Workers need this package and
+the learner's, and are sent the rows in use and whatever a custom learner
+calls in your workspace. The GLM is compiled, and uses \code{threads} instead.
+}
+
 \examples{
 set.seed(1)
 x <- runif(600, 0, 10)

@@ -47,7 +47,8 @@ are given.}
 \item{source}{A data frame with covariates and outcomes. For imputed
 tables, see \code{\link[=transport_data]{transport_data()}}.}
 
-\item{target}{A data frame with covariates, a survey design (see
+\item{target}{A data frame with covariates, a
+\link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
 read.}
 

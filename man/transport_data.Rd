@@ -20,8 +20,9 @@ transport_cohort(cohort, in_source, weights = NULL, cluster = NULL, ...)
 \arguments{
 \item{source}{A data frame with covariates and outcomes, or a \code{mids} object.}
 
-\item{target}{A data frame with covariates, a \code{mids} object, a survey design
-or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never read. \code{NULL} only for a
+\item{target}{A data frame with covariates, a \code{mids} object, a
+\link[=transportpred-databases]{table in a database}, a survey design or a
+\code{\link[=target_summary]{target_summary()}}. An outcome column is never read. \code{NULL} only for a
 sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{source_weights, target_weights, weights}{String or \code{NULL}: the column of

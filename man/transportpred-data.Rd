@@ -73,8 +73,8 @@ Input past a limit is refused before the work begins.\tabular{ll}{
 }
 
 
-A larger target can be given as a random sample, or as distinct rows with
-\code{target_counts} in \code{\link[=transport_data]{transport_data()}}.
+A larger target can be a \link[=transportpred-databases]{table in a database}, or
+distinct rows with \code{target_counts} in \code{\link[=transport_data]{transport_data()}}.
 }
 
 \examples{

@@ -1,0 +1,47 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Estimate performance in the target
+    contents:
+      - transport_performance
+      - transport_curve
+      - transport_accuracy
+      - metric_loss
+      - transport_performance-methods
+  - title: Tailor and choose a model
+    contents:
+      - transport_model
+      - learners
+      - transport_compare
+      - predict.transport_model
+      - transport_model-methods
+  - title: Weight the source and check the assumptions
+    contents:
+      - transport_weights
+      - weights_methods
+      - transportpred-overlap
+      - transport_modifiers
+      - transport_tilt
+      - transport_weights-methods
+  - title: Describe the data
+    contents:
+      - transport_data
+      - target_summary
+      - transportpred-databases
+      - transportpred-data
+  - title: Report and share
+    contents:
+      - transport_report
+      - transport_strip
+      - transportpred-conditions
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents:
+      - transportpred
+      - case-study
+      - choosing
+      - diagnostic-tests
+      - paper
