@@ -62,7 +62,7 @@ unit_variance <- function(influence, sample) {
   df <- vapply(
     seq_len(ncol(influence)),
     function(j) {
-      1 / sum((influence[, j]^2 / vcov[j, j])^2 / units$count)
+      1 / cpp_total((influence[, j]^2 / vcov[j, j])^2 / units$count)
     },
     0
   )

@@ -18,16 +18,17 @@ prepare_auc <- function(cases) {
   # The value and the slopes share this.
   ranked <- remember_last(function(events, one) {
     others <- one - events
+    lower <- below(others)
     list(
-      below = below(others),
+      below = lower,
+      pairs = colSums(events * lower),
       events = colSums(events),
       others = colSums(others)
     )
   })
   value <- function(masses) {
     x <- ranked(masses$event, masses$one)
-    pairs <- colSums(masses$event * x$below)
-    ifelse(x$events > 0 & x$others > 0, pairs / (x$events * x$others), NaN)
+    ifelse(x$events > 0 & x$others > 0, x$pairs / (x$events * x$others), NaN)
   }
   slopes <- function(masses) {
     auc <- value(masses)

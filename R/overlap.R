@@ -104,7 +104,8 @@ information_sizes <- function(sample, shares) {
 #'   from their sampling weights alone.
 #' @noRd
 shift_alarm <- function(overlap, unweighted_ess) {
-  few <- overlap$ess < min(overlap_rules$least_ess, unweighted_ess / 2)
+  few <- overlap$ess < overlap_rules$least_ess &&
+    overlap$ess < unweighted_ess / 2
   if (!few && overlap$efficiency >= overlap_rules$least_efficiency) {
     return(NULL)
   }

@@ -170,8 +170,11 @@ as_prediction <- function(x, event) {
 }
 
 check_probabilities <- function(prediction, outcome) {
+  if (!outcome$binary) {
+    return(prediction)
+  }
   ends <- c(min(prediction, na.rm = TRUE), max(prediction, na.rm = TRUE))
-  if (outcome$binary && (ends[1L] < 0 || ends[2L] > 1)) {
+  if (ends[1L] < 0 || ends[2L] > 1) {
     refuse("prediction", c(
       "Predictions of a binary outcome must be probabilities, but these run from
        {signif(ends[1], 3)} to {signif(ends[2], 3)}.",

@@ -18,7 +18,7 @@ megabytes <- function(field) {
 
 # Each call runs in a fork of its own, so that peaks of memory do not mask one
 # another. The fork's peak starts from what it inherits.
-measure <- function(call, empty = 0) {
+measure <- function(call) {
   gc()
   in_fork({
     before <- megabytes("^VmRSS")
@@ -27,7 +27,7 @@ measure <- function(call, empty = 0) {
       value = unname(value),
       seconds = time[["elapsed"]],
       memory = megabytes("^VmHWM") - before,
-      peak = megabytes("^VmHWM") - empty
+      peak = megabytes("^VmHWM")
     )
   })
 }
@@ -40,18 +40,17 @@ compare <- function(workload) {
   # Both sides load their code before any is timed.
   tiny <- workload(0.01)
   suppressWarnings(list(tiny$ours(1L), tiny$peer()))
-  empty <- measure(function() 0)$peak
   small <- workload(0.1)
   tenth <- replicate(
     5,
-    measure(function() small$ours(1L), empty),
+    measure(function() small$ours(1L)),
     simplify = FALSE
   )
   rm(small)
   full <- workload(1)
   ours <- paired <- peer <- list()
   for (turn in 1:5) {
-    ours[[turn]] <- measure(function() full$ours(1L), empty)
+    ours[[turn]] <- measure(function() full$ours(1L))
     paired[[turn]] <- measure(function() full$ours(2L))
     if (turn == 1 || peer[[1]]$seconds < 20) {
       peer[[turn]] <- measure(full$peer)
