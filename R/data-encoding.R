@@ -47,8 +47,8 @@ learn_counted_encoding <- function(formula, sample) {
 
 #' @param terms A terms object.
 #' @param values From `term_values()`.
-#' @return The terms, in which `poly()`, `scale()` and splines remember what they
-#'   learnt from those values.
+#' @return The terms, in which `poly()`, `scale()` and splines remember what
+#'   they learnt from those values.
 #' @noRd
 freeze_bases <- function(terms, values) {
   frozen <- attr(terms, "variables")

@@ -66,36 +66,15 @@ evaluation_columns <- function(predictors, data, settings) {
     columns
   )
   source <- drop_columns(data$source$table, setdiff(outcome, wanted$columns))
-  others <- setdiff(names(data$target$table), wanted$columns)
+  gaps <- lapply(source[among(wanted$columns, names(source))], \(x) {
+    which(is_blank(x))
+  })
+  source <- slice_frame(source, setdiff(seq_len(nrow(source)), unlist(gaps)))
+  others <- setdiff(names(data$target$table), c(wanted$columns, outcome))
   for (x in Filter(\(x) is.null(x$inputs %||% x$column), predictors)) {
     wanted$columns <- union(wanted$columns, columns_read(x, source, others))
   }
   wanted
-}
-
-#' The columns that a function reads, found by hiding each from it in the source
-#' @param predictor A predictor.
-#' @param source A data frame.
-#' @param candidates Character.
-#' @return Those of the `candidates`.
-#' @noRd
-columns_read <- function(predictor, source, candidates) {
-  candidates <- intersect(candidates, names(source))
-  predict_without <- function(hidden) {
-    rlang::try_fetch(
-      suppressWarnings(predictor$predict(drop_columns(source, hidden))),
-      error = function(problem) NULL
-    )
-  }
-  whole <- predict_without(NULL)
-  unread <- function(hidden) identical(predict_without(hidden), whole)
-  spare <- Filter(unread, candidates)
-  # One column may stand in for another.
-  if (!is.null(whole) && unread(spare)) {
-    setdiff(candidates, spare)
-  } else {
-    candidates
-  }
 }
 
 #' @param formula,settings The arguments of `transport_accuracy()`.

@@ -15,10 +15,10 @@
 #' ```
 #'
 #' Only the columns in use leave the database, and nothing is written to it. If
-#' the model is a function, its columns are found by hiding each from it in the
-#' source. A result holds the reduced rows and no connection, so it can be
-#' saved, and passed to [transport_curve()] or [transport_tilt()], without
-#' another query.
+#' the model is a function, its columns are those that it names, asks the source
+#' for, or predicts differently without; put any other in `adjust`. A result
+#' holds the reduced rows and no connection, so it can be saved, and passed to
+#' [transport_curve()] or [transport_tilt()], without another query.
 #'
 #' @section The reduction:
 #' `print()` says which of two was used.
@@ -30,8 +30,8 @@
 #'   rows or 25 for each source row, and standard errors include its noise. If
 #'   that adds 1% to any of them, the call is repeated with a larger sample: up
 #'   to two million rows, or 50 for each source row if that is more. `print()`
-#'   says what it adds. Without standard errors (weights alone, other learners,
-#'   `inference = "none"`) the first size stands.
+#'   says what it adds. Weights alone and learners other than the GLM have no
+#'   standard errors, so that of a typical mean decides.
 #'
 #' The same `set.seed()` and table give the same sample. For DuckDB the query
 #' must also give its rows in one order, as files, tables and filters do; for

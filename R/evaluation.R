@@ -183,7 +183,6 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
 #'   and whatever else the verb keeps.
 #' @noRd
 new_performance <- function(inferred, weighting, settings, description) {
-  inferred$sampling_cost <- sampling_cost(inferred$influence, weighting$sample)
   headline <- is_headline(inferred)
   if (!all(headline)) {
     inferred$influence <- inferred$influence[, headline, drop = FALSE]

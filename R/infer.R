@@ -37,6 +37,10 @@ infer <- function(state, validation, settings) {
       result$cells <- add_parts(result$cells, state)
     }
   }
+  result$sampling_cost <- sampling_cost(
+    result$influence %||% pipeline_influence(state),
+    state$plan$sample
+  )
   headline <- which(cells$estimator == cells$estimator[1L])
   naive <- setdiff(which(cells$estimator == "naive"), headline)
   if (length(naive) > 0L) {

@@ -40,7 +40,8 @@
 #' your [future::plan()], as after `future::plan("multisession")`. The same
 #' `set.seed()` gives the same result on any plan. Workers need this package and
 #' the learner's, and are sent the rows in use and whatever a custom learner
-#' calls in your workspace. The GLM is compiled, and uses `threads` instead.
+#' calls in your workspace, with its S3 methods; S4 methods must come from a
+#' package. The GLM is compiled, and uses `threads` instead.
 #'
 #' @param ... Named options that are the same in every fit.
 #' @param grid `NULL`, or options to tune: a named list, whose values are

@@ -37,15 +37,24 @@ map_fits <- function(learner, count, rows, task) {
 }
 
 # What a custom learner's functions use of the user's workspace and packages.
+# No code names the S3 methods that it reaches, so all of those go too.
 workspace_needs <- function(learner) {
   functions <- Filter(is.function, learner$options)
   if (length(functions) == 0L) {
     return(list(globals = FALSE))
   }
   names(functions) <- paste0(".learner", seq_along(functions))
+  dotted <- utils::lsf.str(globalenv(), pattern = "[.]")
+  methods <- Filter(is_workspace_method, as.character(dotted))
   future::getGlobalsAndPackages(
-    as.call(c(quote(list), rlang::syms(names(functions)))),
+    as.call(c(quote(list), rlang::syms(c(names(functions), methods)))),
     list2env(functions, parent = globalenv()),
     maxSize = Inf
   )
+}
+
+is_workspace_method <- function(name) {
+  dots <- gregexpr(".", name, fixed = TRUE)[[1L]]
+  generics <- substring(name, 1L, dots[dots > 1L] - 1L)
+  any(vapply(generics, exists, TRUE, envir = globalenv(), mode = "function"))
 }

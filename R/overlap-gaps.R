@@ -10,7 +10,7 @@
 #'   that chance does not explain; `src/core/scan.cpp` has the rules.
 #' @noRd
 covariate_scanner <- function(sample, shares, sizes, covariates) {
-  source_rows <- sum(sample$rows$in_source)
+  source_rows <- source_size(sample)
   people <- remember_last(function() sample$rows$count * in_target(sample))
   rules <- c(
     sizes,

@@ -6,7 +6,8 @@
 #' @param x Double, by row.
 #' @param source_rows Integer: how many come first.
 #' @param shares From `population_shares()`.
-#' @return As a `covariate_scanner()`, with a bound for the `distance`; or `NULL`.
+#' @return As a `covariate_scanner()`, with a bound for the `distance`; or
+#'   `NULL`.
 #' @noRd
 screen_covariate <- function(x, source_rows, shares) {
   if (length(x) < 5000L) {

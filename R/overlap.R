@@ -148,7 +148,8 @@ shape_alarm <- function(scans, overlap, sizes) {
         "After weighting, the distribution of {utils::head(off, 5)} still",
         "differs from the target's (by up to {percent_text(max(distances))} of",
         "people). Add splines or interactions to `adjust` or try another",
-        "`method`, and do not trim. If it persists, the source lacks such people."
+        "`method`, and do not trim. If it persists, the source lacks such",
+        "people."
       ),
       off = names(sort(distances[distances > limit], decreasing = TRUE))
     )

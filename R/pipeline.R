@@ -120,7 +120,7 @@ by_cell <- function(state, size, compute) {
         result[, cell] <- compute(statistic, masses, inputs, estimator)
       }
       # R would let a gigabyte of temporary columns pile up before collecting.
-      if (size > 5e5 && cell %% 2L == 0L) {
+      if (size > 5e5 && nrow(cells) > 1L) {
         gc(verbose = FALSE, full = FALSE)
       }
     }

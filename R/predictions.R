@@ -82,6 +82,7 @@ model_coder <- function(predictor, data) {
   given <- unclass(data$source$table)
   recoded <- vapply(given, \(x) is.matrix(x) || !is.null(code_book(x)), TRUE)
   given <- given[recoded & !names(given) %in% c(names(known), predictor$column)]
+  # The function below may be sent to workers, which need no tables.
   data <- NULL
   function(frame) {
     for (name in among(names(frame), names(given))) {

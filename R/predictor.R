@@ -46,6 +46,7 @@ as_predictor <- function(model, horizon = NULL) {
 #' @param equation From `new_equation()`, or `NULL`.
 #' @param caveat String or `NULL`: what to print if no training row is found.
 #' @param follow_up Number or `NULL`: a survival model's longest training time.
+#' @param code The body of a model that is a function.
 #' @noRd
 new_predictor <- function(
   label,
@@ -65,7 +66,8 @@ new_predictor <- function(
   spread = 0,
   equation = NULL,
   caveat = NULL,
-  follow_up = NULL
+  follow_up = NULL,
+  code = NULL
 ) {
   as.list(environment())
 }
@@ -84,7 +86,11 @@ predictor_column <- function(column) {
 }
 
 predictor_function <- function(model) {
-  new_predictor("a function", function(newdata) model(newdata))
+  new_predictor(
+    "a function",
+    function(newdata) model(newdata),
+    code = body(model)
+  )
 }
 
 # Any other fit. Packages disagree on what the response scale is called, but

@@ -45,11 +45,17 @@ weighting_fields <- function(x) {
       count_text(size$source),
       " source",
       if (size$nested) " in a cohort of " else " and ",
+      if (isTRUE(size$estimated)) "about ",
       count_text(size$target),
       if (!size$nested) " target",
       sprintf(" (a %s)", size$kind),
       if (size$clusters > 0L) {
-        paste(";", count_text(size$clusters), "clusters")
+        paste0(
+          "; ",
+          count_text(size$clusters),
+          " clusters",
+          if (isTRUE(size$sampled)) " in the rows drawn"
+        )
       }
     ),
     Target = size$reduction,

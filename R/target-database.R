@@ -38,7 +38,7 @@ with_target <- function(data, wanted, settings, analyse) {
   repeat {
     target <- in_database(reduce_target(data$target, census, size))
     result <- analyse(replace_target(data, target, census$note))
-    cost <- result_sampling_cost(result)
+    cost <- result_sampling_cost(result) %||% typical_sampling_cost(result)
     if (cost < 0.01 || size >= sizes[["most"]]) {
       return(result)
     }
@@ -47,7 +47,7 @@ with_target <- function(data, wanted, settings, analyse) {
 }
 
 # Stated in ?`transportpred-databases`. The root keeps the rows that lie beyond
-# a sample's ranges fewer than the sample.
+# a sample's ranges about as few as the sample's own.
 sample_sizes <- function(source_rows, census) {
   most <- max(2e6, 50 * source_rows)
   tails <- 2 * sqrt(length(census$columns) * census$rows)
@@ -61,37 +61,4 @@ replace_target <- function(data, target, note) {
     design$notes <- c(design$notes, note)
     design
   }))
-}
-
-#' The most that sampling the target adds to a standard error, as a share
-#' @param influence A matrix, rows by estimates; or `NULL`.
-#' @param sample A sample.
-#' @return A number; `NULL` if the target was not sampled.
-#' @noRd
-sampling_cost <- function(influence, sample) {
-  if (is.null(influence) || !is_sampled(sample$parts$target)) {
-    return(NULL)
-  }
-  whole <- diag(influence_variance(influence, sample)$vcov)
-  added <- drop(crossprod(1 - 1 / sample_people(sample), influence^2))
-  max(0, sqrt(whole / pmax(whole - added, 0)) - 1, na.rm = TRUE)
-}
-
-result_sampling_cost <- function(result) {
-  max(
-    0,
-    result$sampling_cost,
-    result$tailored$sampling_cost,
-    unlist(lapply(result$models, `[[`, "sampling_cost"))
-  )
-}
-
-sampling_cost_text <- function(result) {
-  cost <- result_sampling_cost(result)
-  if (cost > 0) {
-    sprintf(
-      "Sampling the target adds %s to the standard errors, which include it.",
-      if (cost < 0.01) "under 1%" else paste("up to", percent_text(cost))
-    )
-  }
 }

@@ -11,9 +11,8 @@ sample_people <- function(sample) {
   people <- sample$rows$count
   if (is_sampled(sample$parts$target)) {
     rows <- part_rows(sample, "target")
-    people[rows] <- sample$parts$target$reduction$people[sample$rows$index[
-      rows
-    ]]
+    drawn <- sample$parts$target$reduction$people
+    people[rows] <- drawn[sample$rows$index[rows]]
   }
   people
 }

@@ -79,17 +79,12 @@ transport_weights <- function(
     data,
     wanted_columns(data, list(adjust = adjust %||% refuse_without_adjust())),
     settings,
-    function(data) {
-      adjust <- resolve_adjust(adjust, data)
-      columns <- formula_columns(adjust$formula)
-      sample <- build_sample(
-        data,
-        columns,
-        NULL,
-        list(adjust$formula),
-        settings
-      )
-      weigh_sample(sample, adjust, settings)$result
-    }
+    function(data) weigh_data(data, resolve_adjust(adjust, data), settings)
   )
+}
+
+weigh_data <- function(data, adjust, settings) {
+  columns <- formula_columns(adjust$formula)
+  sample <- build_sample(data, columns, NULL, list(adjust$formula), settings)
+  weigh_sample(sample, adjust, settings)$result
 }

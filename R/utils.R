@@ -29,7 +29,8 @@ bind_frames <- function(frames) {
 }
 
 drop_columns <- function(frame, names) {
-  new_frame(.subset(frame, !names(frame) %in% names), nrow(frame))
+  kept <- new_frame(.subset(frame, !names(frame) %in% names), nrow(frame))
+  `attr<-`(kept, "stored", attr(frame, "stored"))
 }
 
 #' Number the distinct combinations of some columns, in order of appearance

@@ -67,9 +67,8 @@ with_given_weights <- function(data, method) {
   column <- method$options$column
   if (!is.null(column)) {
     check_columns(data$source$table, column, data$source$label)
-    if (
-      column %in% unlist(data$source$roles[names(data$source$roles) != "given"])
-    ) {
+    data$source$roles$given <- NULL
+    if (column %in% unlist(data$source$roles)) {
       refuse("weights", c(
         "{.field {column}} is in the design already, and would count twice.",
         i = "Given weights multiply the sampling weights: name it in one place."

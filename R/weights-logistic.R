@@ -28,7 +28,7 @@ log_linear_weighter <- function(sample, design, distribution, threads) {
     odds <- function(rows, own) {
       cpp_glm_odds(design, fit$columns, rows, own, threads)
     }
-    weights <- odds(sum(in_source), own)
+    weights <- odds(source_size(sample), own)
     new_weighted(
       sample,
       weights = weights,

@@ -4,7 +4,7 @@ sample_size <- function(sample) {
   target <- sample$parts$target
   rows <- sample$rows
   list(
-    source = sum(rows$in_source),
+    source = source_size(sample),
     target = target$summary$n %||% target_total(sample, sample_people(sample)),
     kind = if (!is.null(target$survey)) {
       "survey"
@@ -17,6 +17,9 @@ sample_size <- function(sample) {
       0L
     },
     reduction = reduction_text(sample),
+    sampled = is_sampled(target),
+    estimated = is_sampled(target) &&
+      length(part_rows(sample, "target")) < length(target$position),
     flow = row_flow(sample),
     nested = sample$nested,
     alone = all(rows$in_source)

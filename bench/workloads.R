@@ -182,7 +182,8 @@ table_one <- function(size) {
     split(people, rep(c("train", "test"), 500))
   })
   formulas <- c(y ~ x, y ~ x + I(x^2))
-  # One call gives a formula's tailored and unweighted fits, and one judges both.
+  # One call gives a formula's tailored and unweighted fits, and one judges
+  # both.
   ours <- function(run, threads) {
     train <- list(run$train[run$train$s, ], run$train[!run$train$s, ])
     test <- list(run$test[run$test$s, ], run$test[!run$test$s, ])

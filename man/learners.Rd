@@ -85,7 +85,8 @@ The folds and bootstrap replicates of every learner but the GLM run through
 your \code{\link[future:plan]{future::plan()}}, as after \code{future::plan("multisession")}. The same
 \code{set.seed()} gives the same result on any plan. Workers need this package and
 the learner's, and are sent the rows in use and whatever a custom learner
-calls in your workspace. The GLM is compiled, and uses \code{threads} instead.
+calls in your workspace, with its S3 methods; S4 methods must come from a
+package. The GLM is compiled, and uses \code{threads} instead.
 }
 
 \examples{

@@ -19,10 +19,10 @@ transport_performance(model, source = cohort, target = adults)
 }\if{html}{\out{</div>}}
 
 Only the columns in use leave the database, and nothing is written to it. If
-the model is a function, its columns are found by hiding each from it in the
-source. A result holds the reduced rows and no connection, so it can be
-saved, and passed to \code{\link[=transport_curve]{transport_curve()}} or \code{\link[=transport_tilt]{transport_tilt()}}, without
-another query.
+the model is a function, its columns are those that it names, asks the source
+for, or predicts differently without; put any other in \code{adjust}. A result
+holds the reduced rows and no connection, so it can be saved, and passed to
+\code{\link[=transport_curve]{transport_curve()}} or \code{\link[=transport_tilt]{transport_tilt()}}, without another query.
 }
 \section{The reduction}{
 
@@ -35,8 +35,8 @@ the whole table in memory, apart from random folds and replicates.
 rows or 25 for each source row, and standard errors include its noise. If
 that adds 1\% to any of them, the call is repeated with a larger sample: up
 to two million rows, or 50 for each source row if that is more. \code{print()}
-says what it adds. Without standard errors (weights alone, other learners,
-\code{inference = "none"}) the first size stands.
+says what it adds. Weights alone and learners other than the GLM have no
+standard errors, so that of a typical mean decides.
 }
 
 The same \code{set.seed()} and table give the same sample. For DuckDB the query

@@ -156,6 +156,33 @@ test_that("slips are named as they are in memory", {
   expect_error(transport_weights(lazy, lazy, ~age), "collect")
 })
 
+test_that("a rule that fires only in the target keeps its column", {
+  source <- transform(s$source, flag = FALSE, kind = "a")
+  target <- transform(
+    s$target,
+    flag = stage == 3,
+    kind = ifelse(smokes, "b", "a")
+  )
+  database <- put(target)
+  override <- function(risk, x, name) replace(risk, x[[name]] %in% "b", 0.9)
+  chosen <- "kind"
+  for (model in list(
+    function(x) replace(true_risk(x), transform(x, z = 1)$flag, 0.9),
+    function(x) override(true_risk(x), x, chosen)
+  )) {
+    analyse <- function(target) {
+      figures(transport_mse(
+        model,
+        source,
+        target,
+        outcome = "y",
+        adjust = ~age
+      ))
+    }
+    expect_same(analyse, target, database)
+  }
+})
+
 test_that("a column that is not used is never computed", {
   fails <- dbplyr::sql(switch(
     engine,

@@ -53,6 +53,24 @@ test_that("the sample grows until it adds under 1%", {
   expect_match(printed(result), "exact counts of 300,000")
 })
 
+test_that("it grows for uneven weights, with or without standard errors", {
+  uneven <- dplyr::mutate(
+    lazy,
+    w = ifelse(sin(1000 * age) > 0.9999, 1e4, 1) * age
+  )
+  data <- transport_data(s$source, uneven, target_weights = "w")
+  results <- withr::with_seed(
+    1,
+    quietly(list(
+      transport_mse(s$model, data = data, inference = "none")$weighting,
+      transport_weights(data = data, adjust = ~age)
+    ))
+  )
+  for (weights in results) {
+    expect_gt(nrow(weights$sample$rows), 1.1e5)
+  }
+})
+
 test_that("one odd row is found, whatever the sample", {
   # Sampling misses a given row in two runs of three.
   oldest <- max(s$target$age) - 1e-6

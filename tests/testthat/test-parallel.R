@@ -46,6 +46,27 @@ test_that("a custom learner runs on the workers, with what it calls", {
   expect_length(setdiff(dir(record), Sys.getpid()), 2)
 })
 
+test_that("workers have the workspace's S3 methods", {
+  s <- study()
+  workspace <- globalenv()
+  withr::defer(rm("predict.halved", envir = workspace))
+  workspace$predict.halved <- evalq(\(object, ...) NextMethod() / 2, workspace)
+  learner <- evalq(
+    transportpred::learner_custom(
+      function(x, y, weights) {
+        fit <- lm(y ~ ., data.frame(x, y), weights = weights)
+        structure(fit, class = c("halved", "lm"))
+      },
+      function(object, x) predict(object, data.frame(x))
+    ),
+    workspace
+  )
+  run <- function() {
+    transport_model(age ~ sex, s$source, s$target, learner = learner)$tuning
+  }
+  expect_equal(with_workers(quietly(run())), quietly(run()))
+})
+
 test_that("a worker's error keeps its class and its cause", {
   s <- study()
   broken <- learner_custom(function(x, y, weights) stop("no luck"), identity)
