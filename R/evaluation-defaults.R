@@ -31,30 +31,31 @@ evaluation_data <- function(model, source, target, data) {
 
 own_data <- function(model, source, target) {
   data <- sample_data(stored_sample(model$weighting))
-  tables <- Filter(Negate(is.null), list(source = source, target = target))
   # With its own tables, a second copy of the stacked columns is not needed.
-  if (length(tables) == 0L) {
+  if (is.null(source) && is.null(target)) {
     data$stacked <- model$weighting$sample$frame
   }
-  for (name in names(tables)) {
-    if (name == "target" && describes_itself(target) && !data$nested) {
-      data$target <- target_part(target, data$source)
-      next
+  if (!is.null(source)) {
+    check_replaceable(data, "source")
+    data$source <- new_part(as_table(source, "source"), "source")
+  }
+  if (!is.null(target)) {
+    if (data$nested || !describes_itself(target)) {
+      check_replaceable(data, "target")
     }
-    if (data$nested || !is_plain_part(data[[name]])) {
-      refuse("argument", c(
-        "The fit's {name} is part of a cohort, or has weights, counts or
-         clusters, which a plain table would lose.",
-        i = "Describe the new design in full with {.arg data}."
-      ))
-    }
-    data[[name]] <- if (name == "target") {
-      target_part(target, data$source)
-    } else {
-      new_part(as_table(source, name), name)
-    }
+    data$target <- target_part(target, data$source)
   }
   data
+}
+
+check_replaceable <- function(data, name) {
+  if (data$nested || !is_plain_part(data[[name]])) {
+    refuse("argument", c(
+      "The fit's {name} is part of a cohort, or has weights, counts or clusters,
+       which a plain table would lose.",
+      i = "Describe the new design in full with {.arg data}."
+    ))
+  }
 }
 
 # The weights or counts of a reduction are not the user's.

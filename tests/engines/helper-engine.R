@@ -69,7 +69,7 @@ two_tables <- function(rows, coarse, source_rows = 800) {
   tables <- list(source = people(source_rows), target = people(rows, 1))
   if (coarse) {
     tables <- lapply(tables, function(x) {
-      transform(x, age = pmin(pmax(round(age / 5) * 5, 35), 75))
+      transform(x, age = pmin(pmax(round(x$age / 5) * 5, 35), 75))
     })
   }
   older <- people(500)
