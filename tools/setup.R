@@ -9,6 +9,8 @@ if ("@CRAN@" %in% getOption("repos")) {
   chooseCRANmirror(ind = 1, local.only = TRUE)
 }
 options(Ncpus = 2)
+# testthat needs fs, which would otherwise need the system's libuv headers.
+Sys.setenv(USE_BUNDLED_LIBUV = "1")
 
 install_missing <- function(packages) {
   absent <- function() packages[!nzchar(vapply(packages, find, ""))]
