@@ -3,6 +3,8 @@
 engine <- Sys.getenv("TRANSPORTPRED_ENGINE")
 
 connect <- function() {
+  # Spark leaves files where it starts.
+  withr::local_dir(tempdir())
   switch(
     engine,
     duckdb = DBI::dbConnect(duckdb::duckdb()),
