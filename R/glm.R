@@ -99,9 +99,6 @@ uncentering <- function(column) {
 #' @return Integer positions.
 #' @noRd
 unidentified_rows <- function(column, design) {
-  if (length(column$null_space) == 0L) {
-    return(NULL)
-  }
   rows <- lapply(seq_len(ncol(column$null_space)), function(j) {
     distance <- cpp_design_product(
       design,

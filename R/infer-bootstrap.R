@@ -7,7 +7,7 @@
 bootstrap <- function(plan, refit, settings) {
   sample <- plan$sample
   amount <- row_weights(sample)
-  plain <- all(amount == 1)
+  plain <- all_one(amount)
   if (is.null(refit)) {
     return(resample(plan, settings, function(multipliers) {
       row_weights <- if (plain) multipliers else amount * multipliers

@@ -68,7 +68,7 @@ describe_cells <- function(state) {
     describe_cell(state, cells$id[i], cells$estimator[i], raw[i])
   })
   parts <- list(parts = vector("list", nrow(cells)))
-  new_frame(c(cells, do.call(Map, c(list(c), rows)), parts))
+  new_frame(c(cells, bind_frames(rows), parts))
 }
 
 describe_cell <- function(state, id, estimator, raw) {

@@ -110,8 +110,9 @@ check_design_size <- function(terms, values, rows) {
   category <- vapply(values, is_category, TRUE)
   size <- vapply(values, NCOL, 0L)
   size[category] <- lengths(lapply(values[category], unique))
-  factors <- (size - (category & coding == 1L))^(coding > 0L)
-  widths <- round(exp(colSums(log(factors))))
+  widths <- apply(coding, 2L, function(code) {
+    prod((size - (category & code == 1L))[code > 0L])
+  })
   columns <- sum(widths) + 1
   if (columns > limits$columns || columns * rows > limits$cells) {
     refuse("limit", c(

@@ -91,7 +91,7 @@ lm_trainer <- function(model, family, threads) {
     learner = learner_glm(),
     family = family,
     fit = function(multipliers) {
-      fit <- fit_glm(design, y, multipliers * prior, family, threads)
+      fit <- solve_glm(design, y, multipliers * prior, family, threads)
       check_converged(fit, "model, refitted without a fold,", "Use more folds.")
       fit$columns
     },

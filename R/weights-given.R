@@ -50,11 +50,11 @@ given_weighter <- function(sample, design, options, threads) {
 #' @param weights Double, by row.
 #' @param amount Double, by row: the source's row weights, and 0 elsewhere.
 #' @param threads Integer.
-#' @return A column of `fit_glm()`.
+#' @return A column of `solve_glm()`.
 #' @noRd
 weight_trend <- function(design, weights, amount, threads) {
   family <- response_families$positive
-  fit <- fit_glm(design, drop(weights), cbind(amount), family, threads)
+  fit <- solve_glm(design, drop(weights), cbind(amount), family, threads)
   check_converged(fit, "regression of the weights", "Simplify `adjust`.")
   fit$columns[[1L]]
 }

@@ -108,20 +108,31 @@ struct Loops {
     }
   }
 
+  // A few columns, with their centres and slopes held in registers.
+  template <Index kWidth>
+  struct Terms {
+    const double* from[kWidth];
+    Real middle[kWidth];
+    Real slope[kWidth];
+
+    [[gnu::always_inline]] Terms(const double* const* columns,
+                                 const double* center, const double* slopes) {
+      TRANSPORTPRED_UNROLL
+      for (Index j = 0; j < kWidth; ++j) {
+        from[j] = columns[j];
+        middle[j] = Real{} + center[j];
+        slope[j] = Real{} + slopes[j];
+      }
+    }
+  };
+
   template <Index kWidth>
   TRANSPORTPRED_INLINE void load_columns(const double* const* columns,
                                          const double* center,
                                          const double* coefficients,
                                          double* block, double* eta) {
-    const double* from[kWidth];
-    Real middle[kWidth];
-    Real slope[kWidth];
-    TRANSPORTPRED_UNROLL
-    for (Index j = 0; j < kWidth; ++j) {
-      from[j] = columns[j];
-      middle[j] = Real{} + center[j];
-      slope[j] = Real{} + coefficients[j];
-    }
+    const auto [from, middle, slope] =
+        Terms<kWidth>(columns, center, coefficients);
     for (Index line = 0; line < kBlockRows; line += kCacheLine) {
       TRANSPORTPRED_UNROLL
       for (const double* column : from) prefetch_next_block(column + line);
@@ -183,15 +194,7 @@ struct Loops {
                                         const double* center,
                                         const double* slopes, Index begin,
                                         Index end, double* out) {
-    const double* from[kWidth];
-    Real middle[kWidth];
-    Real slope[kWidth];
-    TRANSPORTPRED_UNROLL
-    for (Index j = 0; j < kWidth; ++j) {
-      from[j] = columns[j];
-      middle[j] = Real{} + center[j];
-      slope[j] = Real{} + slopes[j];
-    }
+    const auto [from, middle, slope] = Terms<kWidth>(columns, center, slopes);
     for (; begin + kLanes <= end; begin += kLanes) {
       Real sum;
       load(out + begin, sum);
