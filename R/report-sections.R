@@ -91,13 +91,7 @@ report_rows <- function(weighting) {
     `Left out` = count_text(flow[, 1L] - flow[, 2L]),
     Analysed = count_text(flow[, 2L])
   )
-  c(
-    if (!is.null(flow)) md_table(counts),
-    md_list(c(
-      sprintf("The target was %s.", weighting$size$reduction),
-      weighting$notes
-    ))
-  )
+  c(if (!is.null(flow)) md_table(counts), md_list(weighting$notes))
 }
 
 report_populations <- function(weighting) {
