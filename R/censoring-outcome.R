@@ -8,7 +8,8 @@ check_horizon <- function(horizon) {
 }
 
 is_survival <- function(response) {
-  rlang::is_call(response[[2L]], "Surv", ns = c("", "survival"))
+  code <- .subset2(response, 2L)
+  is.call(code) && rlang::is_call(code, "Surv", ns = c("", "survival"))
 }
 
 survival_arguments <- function(response) {
@@ -146,12 +147,12 @@ doubtful_risks <- function(sample, follow_up) {
   if (is.null(sample$censoring)) {
     return(NULL)
   }
-  rows <- slice_frame(
+  rows <- slice_columns(
     sample$rows,
     which(sample$rows$in_source & !is_lost(sample))
   )
   trend <- suppressWarnings(stats::cor(rows$prediction, rows$y)) *
-    sqrt(nrow(rows))
+    sqrt(length(rows$y))
   longest <- max(sample$rows$time)
   notes <- c(
     if (isTRUE(trend < -3)) {

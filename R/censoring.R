@@ -63,7 +63,7 @@ new_censorer <- function(sample) {
     x = regression_matrix(x)[, -1L, drop = FALSE],
     risk_sets = risk_sets(exit, lost)
   )
-  by_row <- function(x) replace(numeric(nrow(sample$rows)), source, x)
+  by_row <- function(x) replace(numeric(sample_height(sample)), source, x)
   function(row_weights) {
     fits <- lapply(
       matrix_columns(row_weights[source, , drop = FALSE]),

@@ -26,7 +26,7 @@ check_dots <- function(...) {
 }
 
 check_flag <- function(x, name = rlang::caller_arg(x)) {
-  if (!rlang::is_bool(x)) {
+  if (!is.logical(x) || length(x) != 1L || is.na(x)) {
     refuse_argument(name, "TRUE or FALSE")
   }
   x
@@ -59,14 +59,14 @@ check_whole <- function(x, lower, upper, name = rlang::caller_arg(x)) {
 }
 
 check_choices <- function(x, choices, name = rlang::caller_arg(x)) {
-  if (!is.character(x) || length(x) == 0L || !all(x %in% choices)) {
+  if (!is.character(x) || length(x) == 0L || anyNA(match(x, choices))) {
     refuse_argument(name, paste("among", toString(dQuote(choices, FALSE))))
   }
   unique(x)
 }
 
 check_choice <- function(x, choices, name = rlang::caller_arg(x)) {
-  if (!rlang::is_string(x) || !x %in% choices) {
+  if (!is.character(x) || length(x) != 1L || is.na(match(x, choices))) {
     refuse_argument(name, paste("one of", toString(dQuote(choices, FALSE))))
   }
   x
@@ -102,7 +102,7 @@ check_outcome_argument <- function(outcome) {
 
 # A formula with no variable asks for nothing.
 check_covariates <- function(x, name = rlang::caller_arg(x)) {
-  if (length(all.vars(check_one_sided(x, name))) > 0L) x
+  if (!is.null(x) && length(all.vars(check_one_sided(x, name))) > 0L) x
 }
 
 check_thresholds <- function(

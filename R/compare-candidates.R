@@ -37,9 +37,12 @@ check_candidates <- function(models, formula) {
     refuse("argument", "Learners among {.arg models} and a two-sided
                         {.arg formula} go together.")
   }
-  given <- rlang::names2(models)
-  names <- ifelse(nzchar(given), given, vapply(models, candidate_name, ""))
-  stats::setNames(models, make.unique(names, " "))
+  names <- rlang::names2(models)
+  for (j in seq_along(models)[!nzchar(names)]) {
+    names[j] <- candidate_name(models[[j]])
+  }
+  names(models) <- make.unique(names, " ")
+  models
 }
 
 candidate_name <- function(model) {
@@ -51,6 +54,17 @@ candidate_name <- function(model) {
     model
   } else {
     if (is.function(model)) "function" else class(model)[1L]
+  }
+}
+
+check_same_horizon <- function(fits) {
+  horizons <- NULL
+  for (fit in fits) {
+    horizons <- c(horizons, fit$outcome$horizon)
+  }
+  if (any(horizons != horizons[1L])) {
+    refuse("argument", "The fits have horizons {unique(horizons)}. Give one
+                        {.arg horizon}.")
   }
 }
 
@@ -101,10 +115,13 @@ widest_fit <- function(fits) {
 candidate_predictors <- function(models, data, fitting, settings) {
   names(models) <- fitting$names
   predictors <- unfitted_predictors(models, data, fitting, settings)
-  if (is.null(settings$adjust %||% data$target$summary)) {
+  unfitted <- names(models)[vapply(predictors, \(x) is.null(x$predict), TRUE)]
+  if (
+    length(unfitted) > 0L && is.null(settings$adjust %||% data$target$summary)
+  ) {
     settings$adjust <- shared_terms(predictors, formula_freezer(data, NULL))
   }
-  for (name in names(Filter(function(x) is.null(x$predict), predictors))) {
+  for (name in unfitted) {
     model <- models[[name]]
     predictors[[name]] <- about_model(
       name,
@@ -141,7 +158,10 @@ unfitted_predictors <- function(models, data, fitting, settings) {
     formula <- freeze_formula(formula, data)
     new_predictor("", NULL, right_side(formula), response = left_side(formula))
   }
-  Map(\(model, name) about_model(name, unfitted(model)), models, names(models))
+  for (name in names(models)) {
+    models[[name]] <- about_model(name, unfitted(models[[name]]))
+  }
+  models
 }
 
 # What each fit would say of the rows and overlap, the comparison says once.

@@ -33,12 +33,14 @@ resolve_adjust <- function(
     data,
     c(outcome, not_covariates)
   )
-  terms <- formula_terms(formula)
-  formula <- new_formula(sum_of(terms), environment(formula))
+  parsed <- parse_formula(formula)
+  formula <- new_formula(parsed$sum, attr(formula, ".Environment"))
   check_not_outcome(formula, outcome, "adjust")
   left_out <- without(predictors, formula_columns(formula))
   added <- observed_columns(data$target, left_out)
-  formula[[2L]] <- sum_of(c(terms, lapply(added, as.name)))
+  if (length(added) > 0L) {
+    formula[[2L]] <- sum_of(c(parsed$labels, lapply(added, as.name)))
+  }
   list(formula = formula, added = added, unseen = without(left_out, added))
 }
 
@@ -51,7 +53,9 @@ refuse_without_adjust <- function() {
 }
 
 check_not_outcome <- function(formula, outcome, argument) {
-  if (length(outcome) > 0L && all(outcome %in% formula_columns(formula))) {
+  if (
+    length(outcome) > 0L && !anyNA(match(outcome, formula_columns(formula)))
+  ) {
     refuse("argument", c(
       "{.arg {argument}} uses the outcome, {.field {outcome}}.",
       i = "It may hold covariates only: the target's outcomes are never read."

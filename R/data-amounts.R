@@ -12,7 +12,7 @@ row_weights <- function(sample) {
   if (!is.null(rows$amount)) {
     return(rows$amount)
   }
-  if (all_one(rows$weight)) {
+  if (cpp_all_one(rows$weight)) {
     return(rows$count)
   }
   amount <- rows$weight * rows$count
@@ -35,6 +35,8 @@ in_target <- function(sample) {
   if (sample$nested) rep(TRUE, length(in_source)) else !in_source
 }
 
+sample_height <- function(sample) length(sample$rows$in_source)
+
 source_size <- function(sample) sum(sample$rows$in_source)
 
 #' @param name String: `"source"` or `"target"`.
@@ -45,7 +47,7 @@ part_rows <- function(sample, name) {
   if (name == "source") {
     return(seq_len(size))
   }
-  seq.int(size + 1L, length.out = nrow(sample$rows) - size)
+  seq.int(size + 1L, length.out = sample_height(sample) - size)
 }
 
 # The number of rows that come before the target's first.
@@ -56,4 +58,7 @@ target_total <- function(sample, amount = row_weights(sample)) {
 }
 
 # A table has clusters in all of its rows or in none.
-has_clusters <- function(rows) !all(is.na(rows$cluster[c(1L, nrow(rows))]))
+has_clusters <- function(rows) {
+  cluster <- rows$cluster
+  !is.na(cluster[1L]) || !is.na(cluster[length(cluster)])
+}

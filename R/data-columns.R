@@ -5,12 +5,12 @@
 #' @param label String naming the table.
 #' @noRd
 check_columns <- function(table, wanted, label) {
-  present <- names(table)
-  absent <- without(wanted, present)
-  if (length(absent) > 0L) {
-    refuse_absent_column(table, absent[1L], label)
+  present <- attr(table, "names")
+  found <- match(wanted, present)
+  if (anyNA(found)) {
+    refuse_absent_column(table, wanted[is.na(found)][1L], label)
   }
-  twice <- among(wanted, present[duplicated(present)])
+  twice <- wanted[match(wanted, present[-found], 0L) > 0L]
   if (length(twice) > 0L) {
     refuse("column", c(
       "{.arg {label}} has more than one column named {.field {twice[1]}}.",
@@ -57,7 +57,10 @@ looks_misread <- function(names) {
 #' @noRd
 observed_columns <- function(part, wanted) {
   present <- present_columns(part, wanted)
-  present[!vapply(present, \(name) all(is_blank(part$table[[name]])), TRUE)]
+  for (name in present) {
+    if (all(is_blank(part$table[[name]]))) present <- without(present, name)
+  }
+  present
 }
 
 present_columns <- function(part, wanted) {
@@ -76,7 +79,7 @@ present_columns <- function(part, wanted) {
 #' @return A vector, with `NA` for blank text and declared missing codes.
 #' @noRd
 plain_column <- function(x, name, label, by_code = FALSE) {
-  if (is.numeric(x) && is.null(attributes(x))) {
+  if (is_bare_number(x)) {
     return(x)
   }
   if (inherits(x, "haven_labelled") || !is.null(code_book(x))) {
@@ -114,7 +117,9 @@ check_atomic <- function(x, name, label) {
   }
 }
 
-is_text <- function(x) is.character(x) || is.factor(x)
+is_bare_number <- function(x) is.null(attributes(x)) && is.numeric(x)
+
+is_text <- function(x) is.character(x) || inherits(x, "factor")
 
 distinct_labels <- function(x) {
   labels <- as.character(unique(x))
@@ -145,7 +150,7 @@ plain_text <- function(x, name, label) {
 code_book <- function(x) {
   if (inherits(x, "haven_labelled")) {
     attr(x, "labels", exact = TRUE)
-  } else if (!is.factor(x)) {
+  } else if (!inherits(x, "factor")) {
     attr(x, "value.labels", exact = TRUE)
   }
 }

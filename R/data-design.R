@@ -13,8 +13,9 @@ new_design <- function(
   intercept = TRUE,
   offset = NULL
 ) {
+  names(blocks) <- NULL
   list(
-    blocks = unname(blocks),
+    blocks = blocks,
     rows = rows,
     names = names,
     intercept = intercept,

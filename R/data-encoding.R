@@ -6,12 +6,18 @@
 #' @return An encoding: a list of `terms`, `levels` and `ordered`.
 #' @noRd
 learn_encoding <- function(formula, frame) {
-  terms <- parse_terms(formula)
-  values <- term_values(terms, frame)
-  check_design_size(terms, values, nrow(frame))
+  parsed <- parse_formula(formula)
+  terms <- parsed$terms
+  attr(terms, ".Environment") <- attr(formula, ".Environment")
+  values <- term_values(terms, frame, parsed)
+  check_design_size(terms, values, height(frame))
+  terms <- freeze_bases(terms, values)
+  if (are_numbers(values)) {
+    return(list(terms = terms, levels = values[0L], ordered = character()))
+  }
   categories <- values[vapply(values, is_category, TRUE)]
   list(
-    terms = freeze_bases(terms, values),
+    terms = terms,
     levels = lapply(categories, function(x) {
       if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
     }),
@@ -30,7 +36,7 @@ learn_counted_encoding <- function(formula, sample) {
   terms <- encoding$terms
   people <- sample_people(sample)
   if (
-    all_one(people) ||
+    cpp_all_one(people) ||
       identical(attr(terms, "predvars"), attr(terms, "variables"))
   ) {
     return(encoding)
@@ -38,10 +44,8 @@ learn_counted_encoding <- function(formula, sample) {
   times <- pmax(round(people * min(1, 2e6 / sum(people))), 1)
   columns <- .subset(sample$frame, formula_columns(formula))
   repeated <- slice_frame(columns, rep(seq_along(times), times))
-  encoding$terms <- freeze_bases(
-    terms,
-    term_values(parse_terms(formula), repeated)
-  )
+  attr(terms, "predvars") <- NULL
+  encoding$terms <- freeze_bases(terms, term_values(terms, repeated))
   encoding
 }
 
@@ -52,8 +56,10 @@ learn_counted_encoding <- function(formula, sample) {
 #' @noRd
 freeze_bases <- function(terms, values) {
   frozen <- attr(terms, "variables")
-  for (i in which(vapply(frozen, is.call, TRUE))) {
-    frozen[[i]] <- stats::makepredictcall(values[[i - 1L]], frozen[[i]])
+  for (j in seq_along(values)) {
+    if (is.call(frozen[[j + 1L]])) {
+      frozen[[j + 1L]] <- stats::makepredictcall(values[[j]], frozen[[j + 1L]])
+    }
   }
   attr(terms, "predvars") <- frozen
   terms
@@ -61,11 +67,24 @@ freeze_bases <- function(terms, values) {
 
 is_category <- function(x) is_text(x) || (is.logical(x) && is.null(dim(x)))
 
+# Whether every one makes a single column of a design as it is.
+are_numbers <- function(values) {
+  for (x in values) {
+    if (!is.double(x) || !is.null(attr(x, "dim"))) {
+      return(FALSE)
+    }
+  }
+  TRUE
+}
+
 # The columns of model.frame(), which takes longer than a small fit does.
-term_values <- function(terms, frame) {
+term_values <- function(terms, frame, parsed = parse_formula(terms)) {
   code <- attr(terms, "predvars") %||% attr(terms, "variables")
-  values <- lapply(as.list(code)[-1L], evaluate_term, frame, environment(terms))
-  stats::setNames(values, names(formula_variables(terms)))
+  values <- parsed$variables
+  for (j in seq_along(values)) {
+    values[[j]] <- evaluate_term(code[[j + 1L]], frame, environment(terms))
+  }
+  values
 }
 
 #' @param term A call or a name.
@@ -84,7 +103,7 @@ evaluate_term <- function(term, frame, env) {
     "term", "Cannot compute {.code {code_text(term)}}.",
     term = term
   )
-  if (!is.atomic(values) || NROW(values) != nrow(frame)) {
+  if (!is.atomic(values) || NROW(values) != height(frame)) {
     refuse("term", "{.code {code_text(term)}} does not give one value a row.")
   }
   values
@@ -103,10 +122,10 @@ encode <- function(encoding, frame) {
     values[[name]] <- code_values(values[[name]], name, encoding)
   }
   if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
-    values <- structure(new_frame(values, nrow(frame)), terms = terms)
+    values <- structure(new_frame(values, height(frame)), terms = terms)
     return(matrix_design(stats::model.matrix(terms, values), offset))
   }
-  main_effects_design(terms, values, nrow(frame), offset)
+  main_effects_design(terms, values, height(frame), offset)
 }
 
 # Contrasts are set here so that options("contrasts") cannot change a result.
@@ -143,9 +162,9 @@ code_values <- function(x, name, encoding) {
 # million rows within a laptop's memory.
 main_effects_design <- function(terms, values, rows, offset) {
   labels <- attr(terms, "term.labels")
-  blocks <- values[match(labels, rownames(attr(terms, "factors")))]
-  names <- as.list(labels)
-  for (j in seq_along(blocks)) {
+  blocks <- values[match(labels, dimnames(attr(terms, "factors"))[[1L]])]
+  names <- as.vector(labels, "list")
+  for (j in seq_along(blocks)[!are_numbers(blocks)]) {
     x <- blocks[[j]]
     if (is.factor(x)) {
       contrasts <- attr(x, "contrasts")
@@ -157,5 +176,10 @@ main_effects_design <- function(terms, values, rows, offset) {
       names[[j]] <- paste0(labels[j], suffixes)
     }
   }
-  new_design(blocks, rows, c("(Intercept)", unlist(names)), offset = offset)
+  new_design(
+    blocks,
+    rows,
+    c("(Intercept)", names, recursive = TRUE),
+    offset = offset
+  )
 }

@@ -11,42 +11,68 @@
 #' @return A formula.
 #' @noRd
 freeze_formula <- function(formula, data, not_covariates = NULL) {
-  env <- environment(formula) %||% globalenv()
-  formula <- expand_formula(formula, data$source, not_covariates)
-  parsed <- parse_formula(formula)
-  columns <- names(data$source$table)
+  source <- data$source
+  read <- read_formula(formula)
+  if (is.null(read)) {
+    read <- read_formula(expand_dot(formula, source, not_covariates))
+  }
+  env <- attr(formula, ".Environment") %||% globalenv()
+  functions <- mget(names(read$functions), env, "function", list(NULL), TRUE)
+  frozen <- read$formula
+  columns <- read$names
+  if (
+    !identical(functions, read$functions) ||
+      anyNA(match(columns, attr(source$table, "names")))
+  ) {
+    environment(frozen) <- formula_scope(read, env, data)
+    columns <- formula_columns(frozen)
+  }
+  check_columns(source$table, columns, source$label)
+  check_codes_unused(read$numbered, source)
+  frozen
+}
+
+# Formulas of columns and base R's functions alone share it, and so are equal
+# where their code is.
+empty_scope <- new.env(parent = baseenv())
+lockEnvironment(empty_scope)
+
+#' @param read From `read_formula()`.
+#' @param env The environment that it was written in.
+#' @inheritParams freeze_formula
+#' @return An environment with its constants and functions.
+#' @noRd
+formula_scope <- function(read, env, data) {
   scope <- new.env(parent = baseenv())
-  for (term in parsed$variables[!all(parsed$names %in% columns)]) {
-    for (name in without(all.vars(term), columns)) {
+  for (term in formula_variables(read$formula)) {
+    for (name in without(all.vars(term), names(data$source$table))) {
       if (is_constant(name, term, env, data)) scope[[name]] <- get(name, env)
     }
   }
-  for (name in parsed$functions) {
+  for (name in names(read$functions)) {
     bind_function(name, env, scope)
   }
-  environment(formula) <- scope
-  check_columns(data$source$table, formula_columns(formula), data$source$label)
-  check_codes_unused(parsed$computed, data$source)
-  formula
+  scope
 }
 
 #' @inheritParams freeze_formula
 #' @return `freeze_formula()` for any formula or `NULL`.
 #' @noRd
 formula_freezer <- function(data, not_covariates) {
-  function(formula) {
-    if (!is.null(formula)) freeze_formula(formula, data, not_covariates)
-  }
+  # Models that are compared often have the same formulas.
+  freeze <- remember_last(\(x) freeze_formula(x, data, not_covariates))
+  function(formula) if (!is.null(formula)) freeze(formula)
 }
 
 #' @param formulas A list of frozen one-sided formulas.
 #' @return One with all their terms.
 #' @noRd
 join_formulas <- function(formulas) {
+  formulas <- unique.default(formulas)
   if (length(formulas) == 1L) {
     return(formulas[[1L]])
   }
-  scopes <- lapply(unname(formulas), function(x) as.list(environment(x)))
+  scopes <- lapply(formulas, function(x) as.list(environment(x)))
   new_formula(
     sum_of(unlist(lapply(formulas, formula_terms))),
     list2env(do.call(c, scopes), parent = baseenv())
@@ -58,16 +84,13 @@ join_formulas <- function(formulas) {
 #' @noRd
 freeze_expression <- function(formula, data) {
   frozen <- freeze_formula(response_term(formula), data)
-  new_formula(formula[[2L]], environment(frozen))
+  new_formula(.subset2(formula, 2L), attr(frozen, ".Environment"))
 }
 
 # Labelled columns become categories, so `sex == 2` would be false in every row.
 check_codes_unused <- function(terms, part) {
-  has_number <- function(x) {
-    is.numeric(x) || (is.call(x) && any(vapply(as.list(x), has_number, TRUE)))
-  }
-  for (term in terms[vapply(terms, has_number, TRUE)]) {
-    for (name in among(all.vars(term), names(part$table))) {
+  for (term in terms) {
+    for (name in all.vars(term)) {
       x <- .subset2(part$table, name)
       if (
         !is.null(code_book(x)) && is.factor(plain_column(x, name, part$label))
@@ -83,40 +106,60 @@ check_codes_unused <- function(terms, part) {
   }
 }
 
-expand_formula <- function(formula, part, not_covariates) {
-  read <- function(code) {
-    with_cause(
-      code, "term", "Cannot read the formula {.code {code_text(formula)}}.",
-      formula = formula
-    )
+expand_dot <- function(formula, part, not_covariates) {
+  others <- setdiff(
+    readable_names(part$table),
+    c(not_covariates, unlist(part$roles), "")
+  )
+  check_term_count(length(others))
+  expanded <- stats::formula(simple_terms(formula, part$table[others]))
+  # Within a call, it is a name like any other.
+  if ("." %in% all.vars(expanded)) {
+    check_columns(part$table[others], ".", part$label)
   }
-  if ("." %in% all.vars(formula)) {
-    others <- setdiff(
-      readable_names(part$table),
-      c(not_covariates, unlist(part$roles), "")
-    )
-    check_term_count(length(others))
-    formula <- read(stats::formula(
-      stats::terms(formula, data = part$table[others], simplify = TRUE)
-    ))
-  }
-  read(simplify_formula(`attributes<-`(formula, NULL)))
+  expanded
 }
 
-simplify_formula <- remember_by_code(function(code) {
-  terms <- stats::terms(eval(code, baseenv()), simplify = TRUE)
+simple_terms <- function(formula, table = NULL) {
+  with_cause(
+    stats::terms(formula, data = table, simplify = TRUE),
+    "term", "Cannot read the formula {.code {code_text(formula)}}.",
+    formula = formula
+  )
+}
+
+#' @return `NULL` if the formula has a `.`. Otherwise a list: the `formula`,
+#'   simplified; the `names` that it reads; its `functions`, as base R has them
+#'   or else `NA`; and its terms that are `numbered`: computed with a number.
+#' @noRd
+read_formula <- remember_by_code(function(code) {
+  if ("." %in% all.vars(code)) {
+    return(NULL)
+  }
+  terms <- simple_terms(eval(code, empty_scope))
   check_term_count(length(attr(terms, "term.labels")))
-  if (
-    "|" %in% vapply(formula_variables(terms), all.names, "", max.names = 1L)
-  ) {
+  formula <- stats::formula(terms)
+  parsed <- parse_formula(formula)
+  if ("|" %in% vapply(parsed$variables, all.names, "", max.names = 1L)) {
     refuse("term", c(
       "Random effects and {.code |} are not supported in a formula.",
       i = "Declare clusters in {.fn transport_data}; wrap a logical \"or\" in
            {.fn I}."
     ))
   }
-  stats::formula(terms)
+  names <- all.vars(formula)
+  functions <- setdiff(all.names(formula), c(names, "~"))
+  list(
+    formula = formula,
+    names = names,
+    functions = mget(functions, baseenv(), "function", list(NA)),
+    numbered = Filter(has_number, parsed$computed)
+  )
 })
+
+has_number <- function(x) {
+  is.numeric(x) || (is.call(x) && any(vapply(as.list(x), has_number, TRUE)))
+}
 
 # A workspace value is a constant only beside a real column, and only if it
 # could not itself be a column that was forgotten or misspelt.

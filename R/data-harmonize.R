@@ -8,6 +8,9 @@
 #' @return `x`, ready to be joined to `like` by `join_columns()`.
 #' @noRd
 conform_column <- function(x, like, name, tables) {
+  if (is_bare_number(x) && is_bare_number(like)) {
+    return(x)
+  }
   kinds <- c(column_kind(like), column_kind(x))
   if (is.na(x[1L]) && all(is.na(x))) {
     return(like[rep(NA_integer_, length(x))])
@@ -35,6 +38,9 @@ conform_column <- function(x, like, name, tables) {
 #' @return One column of the first's type. New levels follow the old.
 #' @noRd
 join_columns <- function(first, second) {
+  if (is_bare_number(first)) {
+    return(c(first, second))
+  }
   if (is_text(first)) {
     joined <- c(as.character(first), as.character(second))
     if (is.character(first)) {

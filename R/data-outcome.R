@@ -19,16 +19,15 @@ add_outcome <- function(
   classes = NULL,
   horizon = NULL
 ) {
-  label <- code_text(response[[2L]])
+  code <- .subset2(response, 2L)
+  label <- code_text(code)
   frame <- source_frame(sample, formula_columns(response))
-  y <- evaluate_term(response[[2L]], frame, environment(response))
+  y <- evaluate_term(code, frame, environment(response))
   if (is_survival(response)) {
     return(add_survival_outcome(sample, y, label, horizon))
   }
-  if (NCOL(y) > 1L || column_kind(y) == "date") {
-    refuse_outcome_shape(label)
-  }
-  check_rowwise(response[[2L]], label, frame, environment(response))
+  check_outcome_shape(y, label)
+  check_rowwise(code, label, frame, environment(response))
   if (identical(classes, NA)) {
     classes <- if (is.null(event)) factor_classes(y)
   }
@@ -42,16 +41,14 @@ add_outcome <- function(
     list(label = label, binary = binary),
     if (binary) settle_event(y, label, event, classes)
   )
-  sample$rows$y <- c(
-    outcome_numbers(y, sample$outcome),
-    numeric(sum(!sample$rows$in_source))
-  )
+  y <- outcome_numbers(y, sample$outcome)
+  sample$rows$y <- c(y, rep.int(0, sample_height(sample) - length(y)))
   sample
 }
 
 # A factor's two levels, unless its second reads as "no".
 factor_classes <- function(y) {
-  if (!is.factor(y)) {
+  if (!inherits(y, "factor")) {
     return(NULL)
   }
   classes <- levels(droplevels(y))
@@ -62,26 +59,34 @@ factor_classes <- function(y) {
 #' The outcome as a term, which `a + b` or `y / 10` is not until it is wrapped
 #' @noRd
 response_term <- function(response) {
-  new_formula(call("identity", response[[2L]]), environment(response))
+  code <- .subset2(response, 2L)
+  if (is.name(code)) {
+    return(response)
+  }
+  new_formula(call("identity", code), environment(response))
 }
 
-refuse_outcome_shape <- function(label) {
-  refuse("outcome", c(
-    "The outcome {.code {label}} must be one number or label a row.",
-    i = "Give grouped binomial data as one row a person, and a censored outcome
-         as {.code Surv(time, status)}."
-  ))
+check_outcome_shape <- function(y, label) {
+  if (NCOL(y) > 1L || inherits(y, c("Date", "POSIXct"))) {
+    refuse("outcome", c(
+      "The outcome {.code {label}} must be one number or label a row.",
+      i = "Give grouped binomial data as one row a person, and a censored
+           outcome as {.code Surv(time, status)}."
+    ))
+  }
 }
 
 # Numbers that are 0 or 1 but for a code such as 9 count too, so that the code
 # is asked about and not averaged.
 looks_binary <- function(y) {
-  values <- unique(as.vector(y))
-  stray <- c(7, 8, missing_codes)
-  is_category(y) ||
-    length(values) == 2L ||
-    all(values %in% 0:1) ||
-    (all(0:1 %in% values) && all(values %in% c(0:1, stray)))
+  if (is_category(y) || cpp_count_to_three(y, length(y)) == 2L) {
+    return(TRUE)
+  }
+  y <- as.vector(y)
+  allowed <- c(0, 1, 7, 8, missing_codes)
+  # The first value alone tells most measurements.
+  any(y[1L] == allowed) &&
+    (all(y %in% 0:1) || (all(0:1 %in% y) && all(y %in% allowed)))
 }
 
 check_numeric_outcome <- function(y, label, event) {

@@ -24,15 +24,17 @@ new_part <- function(
   table,
   label,
   roles = list(),
-  position = seq_len(nrow(table))
+  position = seq_len(height(table))
 ) {
-  check_columns(table, unlist(roles), label)
+  if (length(roles) > 0L) {
+    check_columns(table, unlist(roles), label)
+  }
   list(
     table = table,
     label = label,
     roles = roles,
     position = position,
-    index = seq_len(nrow(table))
+    index = seq_len(height(table))
   )
 }
 
@@ -70,7 +72,7 @@ resolve_data <- function(source, target, data, needs_target = TRUE) {
     if (is.null(source)) {
       refuse_absent_table()
     }
-    data <- transport_data(source, target)
+    data <- separate_samples(source, target)
     source <- target <- NULL
   }
   if (!inherits(data, "transport_data")) {
@@ -91,7 +93,7 @@ resolve_data <- function(source, target, data, needs_target = TRUE) {
 }
 
 has_target <- function(data) {
-  nrow(data$target$table) > 0L || !is.null(data$target$lazy)
+  height(data$target$table) > 0L || !is.null(data$target$lazy)
 }
 
 refuse_absent_table <- function() {
@@ -116,11 +118,12 @@ as_table <- function(x, label) {
       i = "Bring its rows into R with {.fn dplyr::collect}."
     ))
   }
-  if (!is.data.frame(x)) {
+  if (!inherits(x, "data.frame")) {
     refuse_argument(label, "a data frame")
   }
-  if (nrow(x) == 0L) {
+  rows <- height(x)
+  if (rows == 0L) {
     refuse("rows", "{.arg {label}} has no rows.")
   }
-  new_frame(unclass(x), nrow(x))
+  new_frame(unclass(x), rows)
 }

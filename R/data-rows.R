@@ -4,39 +4,50 @@
 #' @param part A part, from `new_part()`.
 #' @param variables Character: the columns to read.
 #' @param na_action String: `"fail"` or `"omit"`.
-#' @return A list: `frame` (the plain columns), `rows` (weight, count, cluster,
-#'   and index in the part), `notes`, and the `weightless` rows of the part.
+#' @return A list: the plain `columns`; `rows` (their index in the part, and any
+#'   weight, count and cluster); `notes`; and the `weightless` rows of the part.
 #' @noRd
 read_part <- function(part, variables, na_action) {
-  columns <- lapply(stats::setNames(nm = variables), read_column, part = part)
+  check_columns(part$table, variables, part$label)
+  read <- list(
+    columns = .subset(part$table, variables),
+    rows = list(index = part$index),
+    weightless = integer()
+  )
+  doubtful <- variables[!cpp_are_sound(read$columns, limits$magnitude)]
+  if (length(doubtful) + length(part$roles) == 0L) {
+    return(read)
+  }
+  read$columns[doubtful] <- lapply(doubtful, read_column, part = part)
+  read <- keep_usable_rows(read, part, doubtful, na_action)
+  for (name in if (is.null(read$notes)) doubtful else variables) {
+    check_categories(read$columns[[name]], name, part$label)
+    check_magnitude(read$columns[[name]], name, part$label)
+  }
+  read
+}
+
+#' @param read What `read_part()` has so far: every row, without their roles.
+#' @param doubtful Character: those of its columns that may have gaps.
+#' @inheritParams read_part
+#' @noRd
+keep_usable_rows <- function(read, part, doubtful, na_action) {
   named <- unlist(part$roles)
   roles <- lapply(named, read_column, part = part, by_code = TRUE)
   check_amounts(roles, part)
+  amounts <- among(c("weight", "count"), names(roles))
+  read$rows[amounts] <- lapply(roles[amounts], as.double)
+  read$rows$cluster <- cluster_labels(roles$cluster)
 
-  needed <- c(columns, stats::setNames(roles, named))
+  needed <- c(read$columns[doubtful], stats::setNames(roles, named))
   needed <- needed[!duplicated(names(needed))]
   dropped <- unusable_rows(part, needed, roles, na_action)
-  size <- nrow(part$table)
-  frame <- new_frame(columns, size)
-  rows <- new_frame(list(
-    index = part$index,
-    weight = as.double(roles$weight %||% rep(1, size)),
-    count = as.double(roles$count %||% rep(1, size)),
-    cluster = cluster_labels(roles$cluster) %||% rep(NA_integer_, size)
-  ))
-  if (length(dropped$rows) > 0L) {
-    keep <- seq_len(size)[-dropped$rows]
-    frame <- slice_frame(frame, keep)
-    rows <- slice_frame(rows, keep)
-  }
-  for (name in variables) {
-    x <- .subset2(frame, name)
-    check_categories(x, name, part$label)
-    check_magnitude(x, name, part$label)
+  if (length(dropped$rows) == 0L) {
+    return(read)
   }
   list(
-    frame = frame,
-    rows = rows,
+    columns = slice_columns(read$columns, -dropped$rows),
+    rows = slice_columns(read$rows, -dropped$rows),
     notes = dropped$notes,
     weightless = part$index[dropped$weightless]
   )

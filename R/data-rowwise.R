@@ -36,10 +36,18 @@ first_column <- function(x) if (is.matrix(x)) x[, 1L] else x
 #' @noRd
 check_rowwise_terms <- function(encoding, frame) {
   terms <- encoding$terms
+  parsed <- parse_formula(terms)
+  env <- attr(terms, ".Environment")
+  if (
+    parsed$arithmetic &&
+      identical(env, empty_scope) &&
+      all(vapply(frame, is_bare_number, TRUE))
+  ) {
+    return(invisible())
+  }
   frozen <- as.list(attr(terms, "predvars"))[-1L]
-  names(frozen) <- names(formula_variables(terms))
-  for (name in names(frozen)) {
-    check_rowwise(frozen[[name]], name, frame, environment(terms))
+  for (j in seq_along(frozen)) {
+    check_rowwise(frozen[[j]], names(parsed$variables)[j], frame, env)
   }
 }
 

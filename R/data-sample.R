@@ -2,8 +2,8 @@
 #
 #   frame   the columns in use, coded as in the source; NA where a column is
 #           read from the source alone
-#   rows    for each row: in_source, index (in its part), weight, count and
-#           cluster; and y and prediction once they are known
+#   rows    a list of columns: in_source, index (in its part), weight, count
+#           and cluster; and y and prediction once they are known
 #   parts   each table's label, and its rows' positions in the user's table;
 #           for the target, also its survey design, published summary or
 #           reduction
@@ -19,10 +19,11 @@
 #'   target occurs in the source.
 #' @noRd
 build_sample <- function(data, shared, source_only, formulas, settings) {
-  source_only <- without(
-    unique(c(source_only, data$source$roles$given)),
+  data <- unclass(data)
+  source_only <- distinct(without(
+    c(source_only, data$source$roles$given),
     shared
-  )
+  ))
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table <- drop_columns(data$target$table, source_only)
   check_size_early(formulas, data)
@@ -30,58 +31,71 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
   target <- read_part(data$target, shared, settings$na_action)
   sample <- list(
     rows = stack_rows(source$rows, target$rows),
-    parts = lapply(data[c("source", "target")], function(part) {
-      part[
-        names(part) %in%
-          c("label", "position", "survey", "summary", "reduction")
-      ]
-    }),
+    parts = list(
+      source = sample_part(data$source),
+      target = sample_part(data$target)
+    ),
     covariates = shared,
     nested = data$nested,
     notes = data$notes
   )
   sample$parts$source$weightless <- c(data$source$weightless, source$weightless)
   sample <- check_row_counts(add_notes(sample, c(source$notes, target$notes)))
-  sample$frame <- data$stacked[names(source$frame)] %||%
-    stack_frames(source$frame, target$frame, sample$parts)
-  for (formula in formulas) {
-    sample <- drop_missing_terms(sample, formula, settings$na_action)
-  }
-  for (formula in formulas) {
-    gaps <- category_gaps(sample, formula)
-    sample <- settle_support(sample, gaps, settings$restrict)
-  }
-  sample
+  sample$frame <- data$stacked[names(source$columns)] %||%
+    stack_columns(source$columns, target$columns, sample)
+  settle_terms(sample, formulas, settings)
+}
+
+sample_part <- function(part) {
+  kept <- c("label", "position", "survey", "summary", "reduction")
+  part[match(names(part), kept, 0L) > 0L]
 }
 
 stack_rows <- function(source, target) {
-  rows <- unclass(bind_frames(list(source, target)))
-  rows$in_source <- rep(c(TRUE, FALSE), c(nrow(source), nrow(target)))
-  if (is.character(rows$cluster)) {
-    rows$cluster <- match(
-      rows$cluster,
-      unique(rows$cluster),
-      incomparables = NA
+  sizes <- c(length(source$index), length(target$index))
+  stack <- function(role, usual) {
+    if (is.null(source[[role]]) && is.null(target[[role]])) {
+      return(usual)
+    }
+    c(
+      source[[role]] %||% usual[seq_len(sizes[1L])],
+      target[[role]] %||% usual[seq_len(sizes[2L])]
     )
   }
-  new_frame(rows)
+  ones <- rep.int(1, sum(sizes))
+  cluster <- stack("cluster", rep.int(NA_integer_, sum(sizes)))
+  if (is.character(cluster)) {
+    cluster <- match(cluster, unique(cluster), incomparables = NA)
+  }
+  list(
+    index = c(source$index, target$index),
+    weight = stack("weight", ones),
+    count = stack("count", ones),
+    cluster = cluster,
+    in_source = rep.int(c(TRUE, FALSE), sizes)
+  )
 }
 
-stack_frames <- function(source, target, parts) {
-  tables <- c(parts$source$label, parts$target$label)
-  stack <- function(name) {
-    x <- .subset2(target, name) %||% rep(NA, nrow(target))
-    like <- .subset2(source, name)
-    join_columns(like, conform_column(x, like, name, tables))
+stack_columns <- function(source, target, sample) {
+  tables <- c(sample$parts$source$label, sample$parts$target$label)
+  rows <- sample_height(sample)
+  for (name in names(source)) {
+    like <- source[[name]]
+    x <- target[[name]]
+    source[[name]] <- if (is.null(x)) {
+      like[seq_len(rows)]
+    } else {
+      join_columns(like, conform_column(x, like, name, tables))
+    }
   }
-  columns <- lapply(stats::setNames(nm = names(source)), stack)
-  new_frame(columns, nrow(source) + nrow(target))
+  new_frame(source, rows)
 }
 
 check_row_counts <- function(sample) {
-  sizes <- c(source_size(sample), nrow(sample$rows) - source_size(sample))
+  sizes <- source_size(sample)
+  sizes[2L] <- sample_height(sample) - sizes
   needed <- c(2L, min(1L, length(sample$parts$target$position)))
-  for (i in which(sizes < needed)) {
+  for (i in (1:2)[sizes < needed]) {
     refuse("rows", c(
       "The {c('source', 'target')[i]} has {sizes[i]} usable row{?s}, and needs
        at least {needed[i]}.",
@@ -106,7 +120,7 @@ add_notes <- function(sample, notes) {
 #' @noRd
 slice_sample <- function(sample, rows) {
   sample$frame <- slice_frame(sample$frame, rows)
-  sample$rows <- slice_frame(sample$rows, rows)
+  sample$rows <- slice_columns(sample$rows, rows)
   check_row_counts(sample)
 }
 
@@ -114,7 +128,7 @@ drop_sample_rows <- function(sample, rows, notes) {
   if (length(rows) == 0L) {
     return(sample)
   }
-  slice_sample(add_notes(sample, notes), seq_len(nrow(sample$rows))[-rows])
+  slice_sample(add_notes(sample, notes), seq_len(sample_height(sample))[-rows])
 }
 
 #' Apply `na_action` to values computed from the columns
@@ -135,24 +149,64 @@ drop_missing <- function(sample, gaps, na_action) {
   drop_sample_rows(sample, unlist(gaps), unlist(notes, use.names = FALSE))
 }
 
-drop_missing_terms <- function(sample, formula, na_action) {
-  computed <- parse_formula(formula)$computed
-  if (length(computed) == 0L) {
-    return(sample)
-  }
-  gaps <- lapply(computed, function(term) {
-    frame <- sample$frame
-    if (!is_shared(term, sample)) {
-      frame <- source_frame(sample, among(names(frame), all.vars(term)))
+#' Apply `na_action` and `restrict` to the values of some formulas' terms
+#' @inheritParams build_sample
+#' @noRd
+settle_terms <- function(sample, formulas, settings) {
+  formulas <- unique.default(formulas)
+  values <- vector("list", length(formulas))
+  for (j in seq_along(formulas)) {
+    values[[j]] <- sample_terms(sample, formulas[[j]])
+    gaps <- missing_terms(values[[j]])
+    if (length(gaps) > 0L) {
+      sample <- drop_missing(sample, gaps, settings$na_action)
     }
-    missing_rows(evaluate_term(term, frame, environment(formula)))
-  })
-  names(gaps) <- sub("^identity\\((.*)\\)$", "\\1", names(gaps))
-  drop_missing(sample, gaps, na_action)
+  }
+  for (j in seq_along(formulas)) {
+    if (values[[j]]$rows != length(sample$rows$index)) {
+      values[[j]] <- sample_terms(sample, formulas[[j]])
+    }
+    gaps <- category_gaps(values[[j]], sample$rows$in_source)
+    if (length(gaps) > 0L) {
+      sample <- settle_support(sample, gaps, settings$restrict)
+    }
+  }
+  sample
 }
 
-is_shared <- function(term, sample) {
-  all(among(all.vars(term), names(sample$frame)) %in% sample$covariates)
+#' @param sample A sample.
+#' @param formula A frozen one-sided formula.
+#' @return A list: the formula, `parsed`; its variables' `values`; whether each
+#'   is `shared` by the tables; and the sample's number of `rows`.
+#' @noRd
+sample_terms <- function(sample, formula) {
+  parsed <- parse_formula(formula)
+  values <- parsed$variables
+  env <- attr(formula, ".Environment")
+  source_only <- without(attr(sample$frame, "names"), sample$covariates)
+  shared <- rep.int(TRUE, length(values))
+  for (j in seq_along(values)) {
+    frame <- sample$frame
+    shared[j] <- all(match(parsed$reads[[j]], source_only, 0L) == 0L)
+    if (!shared[j] && is.call(values[[j]])) {
+      frame <- source_frame(sample, among(names(frame), parsed$reads[[j]]))
+    }
+    values[[j]] <- evaluate_term(values[[j]], frame, env)
+  }
+  rows <- length(sample$rows$index)
+  list(parsed = parsed, values = values, shared = shared, rows = rows)
+}
+
+# Plain columns were checked as they were read.
+missing_terms <- function(terms) {
+  computed <- terms$values[names(terms$parsed$computed)]
+  if (length(computed) == 0L) {
+    return(NULL)
+  }
+  gaps <- lapply(computed, missing_rows)
+  if (any(lengths(gaps) > 0L)) {
+    stats::setNames(gaps, sub("^identity\\((.*)\\)$", "\\1", names(gaps)))
+  }
 }
 
 source_frame <- function(sample, columns = names(sample$frame)) {
@@ -178,7 +232,7 @@ spread_source <- function(values, sample, weightless = NA) {
 sample_data <- function(sample) {
   part <- function(name) {
     keep <- part_rows(sample, name)
-    rows <- slice_frame(sample$rows, keep)
+    rows <- slice_columns(sample$rows, keep)
     roles <- c("weight", "count", if (!anyNA(rows$cluster)) "cluster")
     table <- slice_frame(sample$frame, keep)
     columns <- make.unique(c(names(table), paste0("(", roles, ")")))

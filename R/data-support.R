@@ -2,20 +2,17 @@
 # of the sample and a `cause` in words, perhaps with a `remedy`.
 
 #' Levels, and cells of interactions, that only the target has
-#' @param sample A sample.
-#' @param formula A frozen one-sided formula.
+#' @param terms From `sample_terms()`.
+#' @param in_source Logical, by row.
 #' @return A list of gaps, main effects first.
 #' @noRd
-category_gaps <- function(sample, formula) {
-  in_source <- sample$rows$in_source
-  parsed <- parse_formula(formula)
-  coding <- attr(parsed$terms, "factors")
-  values <- lapply(parsed$variables, function(term) {
-    if (is_shared(term, sample)) {
-      evaluate_term(term, sample$frame, environment(formula))
-    }
-  })
-  discrete <- vapply(values, is_discrete, TRUE, in_source)
+category_gaps <- function(terms, in_source) {
+  coding <- attr(terms$parsed$terms, "factors")
+  values <- terms$values
+  discrete <- terms$shared
+  for (j in seq_along(values)[discrete]) {
+    discrete[j] <- is_discrete(values[[j]], sum(in_source))
+  }
   if (length(coding) == 0L || !any(discrete)) {
     return(list())
   }
@@ -33,13 +30,9 @@ category_gaps <- function(sample, formula) {
 }
 
 # A number that takes one or two values in the source tells nothing of a third.
-is_discrete <- function(x, in_source) {
-  if (is.null(x) || !is.null(dim(x))) {
-    return(FALSE)
-  }
-  few <- function(x) length(unique(x)) <= 2L
-  is_category(x) ||
-    (few(x[seq_len(min(20L, sum(in_source)))]) && few(x[in_source]))
+is_discrete <- function(x, source_rows) {
+  is.null(attr(x, "dim")) &&
+    (is_category(x) || cpp_count_to_three(x, source_rows) <= 2L)
 }
 
 # Some formats store no more.

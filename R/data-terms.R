@@ -2,32 +2,65 @@
 
 #' @param formula A formula or terms object, without `.`.
 #' @return A list: its `terms`, which have no environment; their `labels` as
-#'   code; the `variables` that make its model frame, named as there, and those
-#'   of them that are `computed`; and the `names` and `functions` that it uses.
+#'   code, and the `sum` of those; the `variables` that make its model frame,
+#'   named as there, the names that each `reads`, and those of them that are
+#'   `computed`; and whether all are `arithmetic`.
 #' @noRd
-parse_formula <- function(formula) parse_code(`attributes<-`(formula, NULL))
-
-parse_code <- remember_by_code(function(code) {
+parse_formula <- remember_by_code(function(code) {
   terms <- stats::terms(eval(code, baseenv()))
   environment(terms) <- NULL
   variables <- as.list(attr(terms, "variables"))[-1L]
   names(variables) <- vapply(variables, variable_name, "")
+  labels <- lapply(attr(terms, "term.labels"), str2lang)
   list(
     terms = terms,
-    labels = lapply(attr(terms, "term.labels"), str2lang),
+    labels = labels,
+    sum = sum_of(labels),
     variables = variables,
+    reads = lapply(variables, all.vars),
     computed = Filter(is.call, variables),
-    names = all.vars(code),
-    functions = setdiff(all.names(code), c(all.vars(code), "~"))
+    arithmetic = all(vapply(variables, is_arithmetic, TRUE))
   )
 })
 
-variable_name <- function(x) {
-  if (is.name(x)) as.character(x) else deparse1(x, backtick = is.call(x))
+# Base R's, which take bare numbers one row at a time.
+arithmetic_functions <- c(
+  "(",
+  "+",
+  "-",
+  "*",
+  "/",
+  "^",
+  "<",
+  "<=",
+  "==",
+  "!=",
+  ">=",
+  ">",
+  "&",
+  "|",
+  "!",
+  "I",
+  "abs",
+  "exp",
+  "log",
+  "log10",
+  "log1p",
+  "log2",
+  "sqrt"
+)
+
+is_arithmetic <- function(code) {
+  if (!is.call(code)) {
+    return(is.name(code) || (is.atomic(code) && length(code) == 1L))
+  }
+  is.name(code[[1L]]) &&
+    as.character(code[[1L]]) %in% arithmetic_functions &&
+    all(vapply(as.list(code)[-1L], is_arithmetic, TRUE))
 }
 
-parse_terms <- function(formula) {
-  `environment<-`(parse_formula(formula)$terms, environment(formula))
+variable_name <- function(x) {
+  if (is.name(x)) as.character(x) else deparse1(x, backtick = is.call(x))
 }
 
 formula_variables <- function(formula) parse_formula(formula)$variables
@@ -38,7 +71,12 @@ formula_terms <- function(formula) parse_formula(formula)$labels
 #' @return Character: the columns that it reads.
 #' @noRd
 formula_columns <- function(formula) {
-  if (!is.null(formula)) without(all.vars(formula), names(environment(formula)))
+  if (is.null(formula)) {
+    return(NULL)
+  }
+  scope <- attr(formula, ".Environment")
+  names <- all.vars(formula)
+  if (identical(scope, empty_scope)) names else without(names, names(scope))
 }
 
 is_two_sided <- function(x) inherits(x, "formula") && length(x) == 3L
@@ -49,10 +87,13 @@ new_formula <- function(right, env = baseenv()) {
   formula
 }
 
-left_side <- function(formula) new_formula(formula[[2L]], environment(formula))
+left_side <- function(formula) {
+  new_formula(.subset2(formula, 2L), attr(formula, ".Environment"))
+}
 
 right_side <- function(formula) {
-  new_formula(formula[[length(formula)]], environment(formula))
+  code <- unclass(formula)
+  new_formula(code[[length(code)]], attr(formula, ".Environment"))
 }
 
 sum_of <- function(terms) {

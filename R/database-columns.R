@@ -48,7 +48,11 @@ model_columns <- function(formula, data, settings) {
 #' @inheritParams prepare_evaluation
 #' @noRd
 evaluation_columns <- function(predictors, data, settings) {
-  response <- shared_response(predictors, settings[["outcome"]], data)
+  response <- shared_response(
+    outcome_accounts(predictors),
+    settings[["outcome"]],
+    data
+  )
   outcome <- formula_columns(response)
   columns <- unlist(lapply(predictors, `[[`, "column"))
   freeze <- formula_freezer(data, c(outcome, columns))

@@ -19,7 +19,7 @@ sample_rows <- function(census, engine, size) {
   sample <- drop_rare_values(sample, min(100, size * share / length(aliases)))
   rare <- rare_rows(sample, census, engine, 10 * size)
   each <- (census$rows - nrow(rare)) / nrow(sample)
-  table <- bind_frames(list(sample, rare))
+  table <- new_frame(bind_columns(list(sample, rare)))
   table$people <- rep(c(each, 1), c(nrow(sample), nrow(rare)))
   table
 }

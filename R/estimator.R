@@ -15,7 +15,7 @@ estimators <- list(
 
 estimator_names <- function(names) vapply(estimators[names], `[[`, "", "label")
 
-estimator_models <- function(names) vapply(estimators[names], `[[`, "", "model")
+estimator_models <- vapply(estimators, `[[`, "", "model")
 
 #' What the C++ estimator reads, for each response and for the constant `one`
 #' @param estimator An element of `estimators`.
@@ -33,13 +33,11 @@ estimator_inputs <- function(estimator, state) {
     fitted <- if (estimator$model != "none") fitted
     c(common, list(response = response, fitted = fitted))
   }
-  modelled <- lapply(
-    stats::setNames(nm = names(state$responses)),
-    function(name) {
-      model <- state$models[[estimator$model]][[name]]
-      inputs(state$responses[[name]]$values, model$fitted)
-    }
-  )
+  modelled <- state$responses
+  for (name in names(modelled)) {
+    model <- state$models[[estimator$model]][[name]]
+    modelled[[name]] <- inputs(modelled[[name]]$values, model$fitted)
+  }
   one <- inputs(state$plan$ones, state$plan$ones)
   c(
     list(one = one),

@@ -1,23 +1,26 @@
 # What several models must have in common to be judged together.
 
-# Functions and columns take their outcome from models that know theirs.
-telling_predictors <- function(predictors) {
-  telling <- Filter(function(x) !is.null(x$response), predictors)
-  if (length(telling) > 0L) telling else predictors[1L]
+#' What the models say of the outcome, each account once
+#'
+#' Functions and columns take their outcome from models that know theirs.
+#' @param predictors A list of predictors.
+#' @return A list of parts of predictors.
+#' @noRd
+outcome_accounts <- function(predictors) {
+  fields <- c("response", "event", "binary", "classes")
+  accounts <- unique.default(lapply(predictors, `[`, fields))
+  telling <- vapply(accounts, function(x) !is.null(x$response), TRUE)
+  accounts[if (any(telling)) telling else 1L]
 }
 
-#' @inheritParams prepare_evaluation
+#' @param accounts From `outcome_accounts()`.
 #' @param outcome The user's.
+#' @param data A `transport_data`.
 #' @return A frozen one-sided formula.
 #' @noRd
-shared_response <- function(predictors, outcome, data) {
-  responses <- lapply(
-    telling_predictors(predictors),
-    resolve_response,
-    outcome,
-    data
-  )
-  labels <- unique(vapply(responses, function(x) code_text(x[[2L]]), ""))
+shared_response <- function(accounts, outcome, data) {
+  responses <- lapply(accounts, resolve_response, outcome, data)
+  labels <- distinct(vapply(responses, function(x) code_text(x[[2L]]), ""))
   if (length(labels) > 1L) {
     refuse("outcome", c(
       "The models predict different outcomes: {.code {labels}}.",
@@ -28,8 +31,8 @@ shared_response <- function(predictors, outcome, data) {
   responses[[1L]]
 }
 
-add_shared_outcome <- function(sample, response, predictors, settings) {
-  samples <- lapply(telling_predictors(predictors), function(x) {
+add_shared_outcome <- function(sample, response, accounts, settings) {
+  samples <- lapply(accounts, function(x) {
     add_outcome(
       sample,
       response,
@@ -39,8 +42,8 @@ add_shared_outcome <- function(sample, response, predictors, settings) {
       settings$horizon
     )
   })
-  codings <- lapply(samples, function(x) list(x$outcome$binary, x$rows$y))
-  if (length(unique(codings)) > 1L) {
+  coding <- function(x) list(x$outcome$binary, x$rows$y)
+  if (length(samples) > 1L && length(unique(lapply(samples, coding))) > 1L) {
     refuse("outcome", c(
       "The models disagree on the event in {.field {code_text(response[[2]])}},
        or on whether it is binary.",

@@ -4,13 +4,16 @@
 #' @param predictors A list of predictors.
 #' @param data A `transport_data`.
 #' @param settings The checked arguments of `transport_performance()`.
-#' @return A list: the `predictors`; the `sample`, whose `rows$prediction` and
-#'   `rows$origin` (the training row that each row is) have a column for each;
-#'   the `coders` that put its frame in their coding; `adjust` (from
-#'   `resolve_adjust()`); and the frozen `by`, `censoring` and `outcome_model`.
+#' @return A list: the `predictors`, each with its `coder` and a flag `in_both`,
+#'   whether the target has what it needs; the `sample`, whose `rows$prediction`
+#'   and `rows$origin` (the training row that each row is) have a column for
+#'   each; `adjust` (from `resolve_adjust()`); and the frozen `by`, `censoring`
+#'   and `outcome_model`.
 #' @noRd
 prepare_evaluation <- function(predictors, data, settings) {
-  response <- shared_response(predictors, settings[["outcome"]], data)
+  data <- unclass(data)
+  accounts <- outcome_accounts(predictors)
+  response <- shared_response(accounts, settings[["outcome"]], data)
   check_survival_arguments(check_survival(response, data), settings)
   if (is_survival(response) && is.null(settings$horizon)) {
     refuse_without_horizon()
@@ -29,7 +32,7 @@ prepare_evaluation <- function(predictors, data, settings) {
     settings$adjust,
     data,
     shared_terms(predictors, freeze),
-    unique(c(unlist(read), setdiff(formula_columns(by), columns))),
+    distinct(c(unlist(read), without(formula_columns(by), columns))),
     outcome,
     columns
   )
@@ -42,12 +45,20 @@ prepare_evaluation <- function(predictors, data, settings) {
       outcome_model = outcome_model
     )
   )
-  shared <- unique(c(
-    unlist(lapply(c(adjust$formula, outcome_model, by), formula_columns)),
+  shared <- distinct(c(
+    formula_columns(adjust$formula),
+    formula_columns(outcome_model),
+    formula_columns(by),
     observed_columns(data$target, columns)
   ))
   needed <- c(unlist(read), columns)
-  formulas <- c(adjust$formula, unlist(inputs), outcome_model, by, censoring)
+  formulas <- c(
+    list(adjust$formula),
+    unlist(inputs),
+    outcome_model,
+    by,
+    censoring
+  )
   sample <- build_sample(
     data,
     shared,
@@ -55,26 +66,18 @@ prepare_evaluation <- function(predictors, data, settings) {
     c(formulas, response_term(response)),
     settings
   )
-  sample <- add_shared_outcome(sample, response, predictors, settings)
+  sample <- add_shared_outcome(sample, response, accounts, settings)
   # A model is never shown an outcome, unless it is one of its own inputs.
-  sample$hidden <- setdiff(outcome, c(shared, needed))
-  in_both <- mapply(
-    \(x, own) all(c(x$column, own) %in% shared),
-    predictors,
-    read
-  )
-  in_both <- in_both & is.null(data$target$summary)
-  sample <- add_predictions(
-    sample,
-    predictors,
-    data,
-    in_both,
-    settings$na_action
-  )
+  sample$hidden <- without(outcome, c(shared, needed))
+  for (j in seq_along(predictors)) {
+    predictors[[j]]$coder <- model_coder(predictors[[j]], data)
+    predictors[[j]]$in_both <- is.null(data$target$summary) &&
+      !anyNA(match(c(predictors[[j]]$column, read[[j]]), shared))
+  }
+  sample <- add_predictions(sample, predictors, data, settings$na_action)
   list(
     predictors = predictors,
     sample = add_origins(sample, predictors, data, response),
-    coders = lapply(predictors, model_coder, data),
     adjust = adjust,
     by = by,
     censoring = censoring %||% censoring_terms(adjust),
@@ -87,8 +90,12 @@ prepare_evaluation <- function(predictors, data, settings) {
 #' @return The sample of one model.
 #' @noRd
 model_sample <- function(sample, j) {
-  own <- function(x) if (is.matrix(x)) x[, j] else x
-  sample$rows <- new_frame(lapply(unclass(sample$rows), own))
+  for (name in among(
+    c("prediction", "origin", "full_fit"),
+    names(sample$rows)
+  )) {
+    sample$rows[[name]] <- sample$rows[[name]][, j]
+  }
   sample
 }
 
@@ -121,10 +128,8 @@ evaluate <- function(evaluation, settings) {
     settings$seed <- draw_seed()
   }
   lapply(seq_along(evaluation$predictors), function(j) {
-    weighting$sample <- weighting$result$sample <- model_sample(
-      weighting$sample,
-      j
-    )
+    weighting$sample <- model_sample(weighting$sample, j)
+    weighting$result$sample <- storable(weighting$sample)
     judge_model(evaluation, j, validated$models[[j]], weighting, settings)
   })
 }
@@ -142,7 +147,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
   settings$spread <- predictor$spread
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
   state <- fit_point_estimate(plan, weighting$weighted)
-  weighting$result$overlap <- check_loss_overlap(weighting$result, state)
+  weighting$result$overlap <- check_loss_overlap(weighting, state)
   inferred <- infer(state, validation, settings)
   inferred$notes <- c(
     inferred$notes,
@@ -183,7 +188,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
 #'   and whatever else the verb keeps.
 #' @noRd
 new_performance <- function(inferred, weighting, settings, description) {
-  headline <- is_headline(inferred)
+  headline <- if (!is.null(inferred$influence)) is_headline(inferred)
   if (!all(headline)) {
     inferred$influence <- inferred$influence[, headline, drop = FALSE]
   }

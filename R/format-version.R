@@ -14,7 +14,7 @@ new_result <- function(fields, class) {
 #' @return `x`, if this release can read it.
 #' @noRd
 check_format <- function(x) {
-  if (!identical(x$format_version, format_version)) {
+  if (!identical(.subset2(x, "format_version"), format_version)) {
     refuse("format", c(
       "This object was saved by a newer version of transportpred.",
       i = "Update the package to read it."

@@ -30,17 +30,8 @@ glm_family <- function(family) {
 #'   inputs.
 #' @noRd
 solve_glm <- function(design, y, weights, family, threads) {
-  columns <- cpp_fit_glm(
-    design,
-    y,
-    design$offset %||% numeric(),
-    weights,
-    family$distribution,
-    family$link,
-    threads
-  )
   list(
-    columns = columns,
+    columns = cpp_fit_glm(design, y, weights, family, threads),
     design = design,
     y = y,
     weights = weights,
@@ -53,8 +44,7 @@ solve_glm <- function(design, y, weights, family, threads) {
 #' @noRd
 fit_glm <- function(design, y, weights, family, threads) {
   fit <- solve_glm(design, y, weights, family, threads)
-  offset <- design$offset %||% numeric()
-  fit$eta <- cpp_glm_links(design, fit$columns, offset, threads)
+  fit$eta <- cpp_glm_links(design, fit$columns, threads)
   fit
 }
 
@@ -63,8 +53,10 @@ fit_glm <- function(design, y, weights, family, threads) {
 #' @param remedy String.
 #' @noRd
 check_converged <- function(fit, role, remedy) {
-  if (!all(vapply(fit$columns, `[[`, TRUE, "converged"))) {
-    refuse("convergence", c("The {role} did not converge.", i = "{remedy}"))
+  for (column in fit$columns) {
+    if (!column$converged) {
+      refuse("convergence", c("The {role} did not converge.", i = "{remedy}"))
+    }
   }
   invisible(fit)
 }
@@ -99,15 +91,13 @@ uncentering <- function(column) {
 #' @return Integer positions.
 #' @noRd
 unidentified_rows <- function(column, design) {
-  rows <- lapply(seq_len(ncol(column$null_space)), function(j) {
-    distance <- cpp_design_product(
-      design,
-      column$center,
-      column$null_space[, j]
-    )
-    which(abs(distance) > 1e-4)
-  })
-  unique(unlist(rows))
+  rows <- NULL
+  for (j in seq_len(dim(column$null_space)[2L])) {
+    direction <- column$null_space[, j]
+    distance <- cpp_design_product(design, column$center, direction)
+    rows <- union(rows, which(abs(distance) > 1e-4))
+  }
+  rows
 }
 
 #' How a function of the coefficients responds to each row's weight
@@ -117,17 +107,9 @@ unidentified_rows <- function(column, design) {
 #' @noRd
 glm_sensitivity <- function(fit) {
   column <- fit$columns[[1L]]
-  family <- fit$family
   eta <- fit$eta %||% glm_eta(column, fit$design)
-  score <- cpp_glm_score(fit$y, eta, family$distribution, family$link)
-  # Rows without weight may be missing, and have no say.
-  unused <- which(fit$weights == 0)
-  function(gradient) {
-    direction <- column$root %*% crossprod(column$root, gradient)
-    change <- score * cpp_design_product(fit$design, column$center, direction)
-    change[unused] <- 0
-    change
-  }
+  score <- cpp_glm_score(fit$y, eta, fit$weights, fit$family)
+  function(gradient) cpp_glm_leverage(fit$design, column, gradient, score)
 }
 
 #' Carry derivatives in the linear predictors back to the fit's weights

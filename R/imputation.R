@@ -5,7 +5,8 @@
 #' @return A list of its completed forms.
 #' @noRd
 completed_tables <- function(x) {
-  stacked <- is.data.frame(x) && length(unique(.subset2(x, ".imp"))) > 1L
+  number <- if (inherits(x, "data.frame")) .subset2(x, ".imp")
+  stacked <- !is.null(number) && length(unique(number)) > 1L
   if (
     stacked || inherits(x, c("mild", "imputationList", "svyimputationList"))
   ) {
@@ -37,11 +38,14 @@ completed_tables <- function(x) {
 #' @noRd
 map_imputations <- function(analyse, ...) {
   sizes <- lengths(list(...))
-  if (length(unique(sizes[sizes != 1L])) > 1L) {
+  if (any(sizes != 1L & sizes != max(sizes))) {
     refuse("argument", "The source and the target must be imputed equally often,
                         not {sizes[sizes > 1]} times.")
   }
-  unname(Map(without_repeats(analyse), ...))
+  if (max(sizes) > 1L) {
+    analyse <- without_repeats(analyse)
+  }
+  .mapply(analyse, list(...), NULL)
 }
 
 #' @param x A `transport_data` or a result.

@@ -7,7 +7,7 @@
 bootstrap <- function(plan, refit, settings) {
   sample <- plan$sample
   amount <- row_weights(sample)
-  plain <- all_one(amount)
+  plain <- cpp_all_one(amount)
   if (is.null(refit)) {
     return(resample(plan, settings, function(multipliers) {
       row_weights <- if (plain) multipliers else amount * multipliers
@@ -43,7 +43,7 @@ resample_refits <- function(plan, refit, settings, analyse) {
 #' @noRd
 unless_failed <- function(plan, count, code) {
   tryCatch(code, transportpred_error = function(problem) NULL) %||%
-    matrix(NaN, count, nrow(estimate_cells(plan)))
+    matrix(NaN, count, length(estimate_cells(plan)$id))
 }
 
 reanalyse <- function(plan, prediction, row_weights) {
@@ -56,9 +56,10 @@ reanalyse <- function(plan, prediction, row_weights) {
 #' @noRd
 resample <- function(plan, settings, analyse) {
   units <- sampling_units(plan$sample)
-  sorted <- order(units$stratum)
+  stratum <- unit_strata(units, plan$sample)
+  sorted <- order(stratum)
   place <- order(sorted)[units$id %||% TRUE]
-  sizes <- tabulate(units$stratum)
+  sizes <- tabulate(stratum)
   counts <- units$count[sorted]
   in_place <- identical(place, seq_along(place))
   seed <- settings$seed %||% draw_seed()

@@ -19,11 +19,12 @@ pick_cells <- function(inferred, positions, cells = inferred$cells) {
 #' @return The cells of the first less the second, with their errors.
 #' @noRd
 subtract_estimates <- function(first, second, sample) {
-  cells <- first$cells
-  cells$raw <- shown_estimates(first$cells) - shown_estimates(second$cells)
+  cells <- unclass(first$cells)
+  cells$raw <- shown_estimates(cells) - shown_estimates(second$cells)
   cells$lowest[] <- -Inf
   cells$highest[] <- Inf
   cells$trials[] <- 0
+  class(cells) <- "data.frame"
   if (is.null(first$influence)) {
     return(cells)
   }

@@ -55,16 +55,11 @@ unit_variance <- function(influence, sample) {
   if (!is.null(units$id)) {
     influence <- rowsum(influence, units$id)
   }
-  if (!all_one(units$count)) {
+  if (!cpp_all_one(units$count)) {
     influence <- influence / sqrt(units$count)
   }
-  vcov <- crossprod(influence)
-  df <- vapply(
-    seq_len(ncol(influence)),
-    function(j) {
-      1 / cpp_total((influence[, j]^2 / vcov[j, j])^2 / units$count)
-    },
-    0
+  list(
+    vcov = crossprod(influence),
+    df = cpp_variance_df(influence, units$count)
   )
-  list(vcov = vcov, df = replace(df, diag(vcov) == 0, Inf))
 }

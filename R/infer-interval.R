@@ -29,6 +29,7 @@ t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
 project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
 
 shown_estimates <- function(cells) {
+  cells <- unclass(cells)
   pmin.int(pmax.int(cells$raw, cells$lowest), cells$highest)
 }
 

@@ -8,20 +8,13 @@
 #' @return Character.
 #' @noRd
 report_cells <- function(result, inference, by_design) {
-  cells <- result$cells
-  withheld <- replace(
-    cells$withheld,
-    is.na(cells$raw) | inference == "none",
-    NA
-  )
-  quiet <- withheld %in% setdiff(by_design, by_design[[cells$estimator[1L]]])
-  no_interval <- function(chosen) {
-    reasons <- replace(withheld, !chosen, NA)
-    reason_notes(cells, reasons, "No interval is given for %s: %s.")
-  }
+  cells <- unclass(result$cells)
+  withheld <- cells$withheld
+  withheld[is.na(cells$raw) | inference == "none"] <- NA
+  gaps <- if (!all(is.na(withheld))) interval_notes(cells, withheld, by_design)
   notes <- c(
     reason_notes(cells, cells$undefined, "%s is not available: %s."),
-    no_interval(!quiet),
+    gaps$loud,
     range_notes(cells)
   )
   for (text in notes) {
@@ -31,7 +24,15 @@ report_cells <- function(result, inference, by_design) {
   for (text in failures) {
     caution("bootstrap", text)
   }
-  c(notes, no_interval(quiet), failures)
+  c(notes, gaps$quiet, failures)
+}
+
+interval_notes <- function(cells, withheld, by_design) {
+  quiet <- withheld %in% setdiff(by_design, by_design[[cells$estimator[1L]]])
+  lapply(list(loud = quiet, quiet = !quiet), function(others) {
+    reasons <- replace(withheld, others, NA)
+    reason_notes(cells, reasons, "No interval is given for %s: %s.")
+  })
 }
 
 #' One note for each reason, naming the estimates as briefly as is exact
@@ -85,12 +86,11 @@ cell_names <- function(cells) {
 }
 
 range_notes <- function(cells) {
-  outside <- which(
-    cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
-  )
-  if (length(outside) == 0L) {
-    return(character())
+  outside <- cells$raw < cells$lowest - 1e-9 | cells$raw > cells$highest + 1e-9
+  if (!any(outside, na.rm = TRUE)) {
+    return(NULL)
   }
+  outside <- which(outside)
   sprintf(
     "%s came to %s, outside its range, and is shown at the limit.",
     cell_names(cells)[outside],

@@ -1,34 +1,48 @@
 #' The independent units of a sample: its clusters, and rows that have none
 #' @param sample A sample.
-#' @return A list: each row's unit `id` (`NULL` if every row is its own), each
-#'   unit's `count`, and its `stratum`: the group that it was sampled within.
+#' @return A list: each row's unit `id` (`NULL` if every row is its own), and
+#'   each unit's `count`.
 #' @noRd
 sampling_units <- function(sample) {
   rows <- sample$rows
-  id <- NULL
+  id <- cluster_units(rows)
   count <- rows$count
-  source_units <- sum(rows$in_source)
-  linked <- sample$nested
   if (!is.null(sample$parts$target$summary)) {
     target <- !rows$in_source
     count[target] <- sample$parts$target$summary$n *
       proportions(rows$weight[target])
   }
-  if (has_clusters(rows)) {
-    label <- ifelse(is.na(rows$cluster), -seq_len(nrow(rows)), rows$cluster)
-    id <- match(label, unique(label))
+  if (!is.null(id)) {
     count <- ifelse(is.na(rows$cluster), count, 1)[!duplicated(id)]
-    source_units <- max(id[rows$in_source])
-    linked <- linked || any(id[!rows$in_source] <= source_units)
   }
+  list(id = id, count = count)
+}
+
+#' @param units From `sampling_units()`.
+#' @inheritParams sampling_units
+#' @return Integer, by unit: the group that it was sampled within.
+#' @noRd
+unit_strata <- function(units, sample) {
+  rows <- sample$rows
+  id <- units$id %||% seq_along(rows$in_source)
+  source_units <- max(id[rows$in_source])
+  linked <- sample$nested || any(id[!rows$in_source] <= source_units)
   stratum <- rep(
     c(1L, 2L - linked),
-    c(source_units, length(count) - source_units)
+    c(source_units, length(units$count) - source_units)
   )
   if (isTRUE(sample$by_outcome) && all(is.na(rows$cluster[rows$in_source]))) {
     stratum[which(rows$y == 1)] <- 3L
   }
-  list(id = id, count = count, stratum = stratum)
+  stratum
+}
+
+# Each row's cluster, or its own unit; `NULL` if there are no clusters.
+cluster_units <- function(rows) {
+  if (has_clusters(rows)) {
+    label <- ifelse(is.na(rows$cluster), -seq_along(rows$cluster), rows$cluster)
+    match(label, unique(label))
+  }
 }
 
 #' Refuse clusters too few for a variance, and warn of too few for a good one

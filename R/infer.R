@@ -20,7 +20,7 @@ infer <- function(state, validation, settings) {
   }
   result <- list(
     cells = cells,
-    vcov = matrix(NA_real_, nrow(cells), nrow(cells))
+    vcov = matrix(NA_real_, height(cells), height(cells))
   )
   if (settings$inference != "none") {
     result$influence <- pipeline_influence(state)
@@ -41,12 +41,11 @@ infer <- function(state, validation, settings) {
     result$influence %||% pipeline_influence(state),
     state$plan$sample
   )
-  headline <- which(cells$estimator == cells$estimator[1L])
-  naive <- setdiff(which(cells$estimator == "naive"), headline)
-  if (length(naive) > 0L) {
+  chosen <- names(state$plan$estimators)
+  if (any(chosen[-1L] == "naive")) {
     result$differences <- subtract_estimates(
-      pick_cells(result, headline, cells),
-      pick_cells(result, naive, cells),
+      pick_cells(result, which(cells$estimator == chosen[1L]), cells),
+      pick_cells(result, which(cells$estimator == "naive"), cells),
       state$plan$sample
     )
     result$differences$estimator <- "difference"
@@ -64,11 +63,11 @@ infer <- function(state, validation, settings) {
 describe_cells <- function(state) {
   cells <- estimate_cells(state$plan)
   raw <- drop(pipeline_values(state))
-  rows <- lapply(seq_len(nrow(cells)), function(i) {
+  rows <- lapply(seq_along(raw), function(i) {
     describe_cell(state, cells$id[i], cells$estimator[i], raw[i])
   })
-  parts <- list(parts = vector("list", nrow(cells)))
-  new_frame(c(cells, bind_frames(rows), parts))
+  parts <- list(parts = vector("list", length(raw)))
+  new_frame(c(cells, bind_columns(rows), parts), length(raw))
 }
 
 describe_cell <- function(state, id, estimator, raw) {
@@ -94,7 +93,11 @@ describe_cell <- function(state, id, estimator, raw) {
     raw = if (is.finite(raw)) raw else NA_real_,
     lowest = range[1L],
     highest = range[2L],
-    trials = effective_size(weights[statistic$trials]),
+    trials = if (is.null(statistic$trials)) {
+      0
+    } else {
+      cpp_effective_size(weights[statistic$trials])
+    },
     undefined = if (is.finite(raw)) NA_character_ else failure,
     withheld = state$plan$withheld[[estimator]] %||%
       too_little(sample, weights, metric$members),
@@ -106,15 +109,15 @@ describe_cell <- function(state, id, estimator, raw) {
 # A variance that rests on a few rare events, or whose weight has collapsed onto
 # a row or two, is far too small.
 too_little <- function(sample, weights, members) {
-  y <- source_outcomes(sample$rows, members)
+  y <- if (sample$outcome$binary) source_outcomes(sample$rows, members)
   fewer <- min(sum(y), length(y) - sum(y))
-  if (sample$outcome$binary && fewer < min(5, length(y) / 5)) {
+  if (fewer < min(5, length(y) / 5)) {
     sprintf(
       "it needs 5 %s in the source, which has %d",
       if (sum(y) == fewer) "events" else "non-events",
       fewer
     )
-  } else if (effective_size(within_members(weights, members)) < 3) {
+  } else if (cpp_effective_size(within_members(weights, members)) < 3) {
     "the weighted source is worth fewer than 3 rows"
   } else {
     NA_character_

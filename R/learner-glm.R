@@ -1,6 +1,8 @@
 #' @rdname learners
 #' @export
-learner_glm <- function() new_learner("glm")
+learner_glm <- function() default_learner()
+
+default_learner <- once(function() new_learner("glm"))
 
 glm_learner <- function() {
   new_learner_kind(
@@ -16,6 +18,18 @@ glm_learner <- function() {
     },
     compiled = TRUE,
     check = function(fits) check_tailored(list(columns = fits)),
+    held_out = function(learner, options, task, weights, fold, path) {
+      eta <- cpp_glm_held_out(
+        task$design,
+        task$y,
+        weights,
+        fold,
+        task$family,
+        task$threads
+      )
+      eta[] <- inverse_link(eta, task$family)
+      eta
+    },
     finish = estimate_coefficients
   )
 }

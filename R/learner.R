@@ -1,16 +1,16 @@
 # What a learner is. Users hold a specification, which is plain data; its
 # definition is looked up by name.
 
-learner_kinds <- function() {
+learner_kinds <- once(function() {
   list(
-    glm = glm_learner,
-    cox = cox_learner,
-    glmnet = glmnet_learner,
-    ranger = ranger_learner,
-    gam = gam_learner,
-    custom = custom_learner
+    glm = glm_learner(),
+    cox = cox_learner(),
+    glmnet = glmnet_learner(),
+    ranger = ranger_learner(),
+    gam = gam_learner(),
+    custom = custom_learner()
   )
-}
+})
 
 #' @param label String: its name in print.
 #' @param train A `function(task, weights, options)` that gives a list with a
@@ -24,6 +24,7 @@ learner_kinds <- function() {
 #' @param compiled Flag: whether `train` shares its columns among threads.
 #' @param censored Flag: whether it learns from censored rows itself.
 #' @param check A function of what `train` gave, which refuses a failed fit.
+#' @param held_out A function like `out_of_fold()`.
 #' @param finish A function like `finish_learner()`: the fit that is reported.
 #' @noRd
 new_learner_kind <- function(
@@ -36,6 +37,7 @@ new_learner_kind <- function(
   compiled = FALSE,
   censored = FALSE,
   check = identity,
+  held_out = out_of_fold,
   finish = finish_learner
 ) {
   as.list(environment())
@@ -107,7 +109,7 @@ check_learner <- function(learner) {
   learner
 }
 
-learner_kind <- function(learner) learner_kinds()[[learner$name]]()
+learner_kind <- function(learner) learner_kinds()[[.subset2(learner, "name")]]
 
 learner_text <- function(learner) learner_kind(learner)$label
 

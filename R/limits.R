@@ -58,7 +58,7 @@ check_magnitude <- function(x, name, table) {
 #' @param data A `transport_data`.
 #' @noRd
 check_size_early <- function(formulas, data) {
-  rows <- nrow(data$source$table) + nrow(data$target$table)
+  rows <- length(data$source$index) + length(data$target$index)
   if (rows <= 5000L) {
     return(invisible())
   }
@@ -107,12 +107,7 @@ check_design_size <- function(terms, values, rows) {
   if (length(coding) == 0L) {
     return(invisible())
   }
-  category <- vapply(values, is_category, TRUE)
-  size <- vapply(values, NCOL, 0L)
-  size[category] <- lengths(lapply(values[category], unique))
-  widths <- apply(coding, 2L, function(code) {
-    prod((size - (category & code == 1L))[code > 0L])
-  })
+  widths <- term_widths(coding, values)
   columns <- sum(widths) + 1
   if (columns > limits$columns || columns * rows > limits$cells) {
     refuse("limit", c(
@@ -129,6 +124,22 @@ check_design_size <- function(terms, values, rows) {
 #' Refuse more influence values than memory should hold
 #' @param estimates,rows Numbers.
 #' @noRd
+#' @param coding The `factors` of some terms.
+#' @param values Their variables' values.
+#' @return The number of columns that each term makes.
+#' @noRd
+term_widths <- function(coding, values) {
+  if (are_numbers(values)) {
+    return(stats::setNames(rep.int(1, dim(coding)[2L]), dimnames(coding)[[2L]]))
+  }
+  category <- vapply(values, is_category, TRUE)
+  size <- vapply(values, NCOL, 0L)
+  size[category] <- lengths(lapply(values[category], unique))
+  apply(coding, 2L, function(code) {
+    prod((size - (category & code == 1L))[code > 0L])
+  })
+}
+
 check_estimate_count <- function(estimates, rows) {
   if (estimates > 5000L || estimates * as.double(rows) > limits$cells) {
     refuse("limit", c(

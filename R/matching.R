@@ -128,7 +128,7 @@ matching_bias <- function(strata, odds) {
     }
     gap <- moments(source$x, received) -
       moments(stratum$target$x, stratum$target$mass)
-    sum(gap^2) * effective_size(received, source$size)
+    sum(gap^2) * cpp_effective_size(received, source$size)
   }
   if (mean(vapply(strata, squared_ratio, 0)) > 0.5^2) {
     list(weighting = "the matches are too distant, which leaves a bias")

@@ -1,6 +1,6 @@
 # Choosing the metrics of an analysis, by threshold and subgroup.
 
-metric_registry <- remember_last(function() {
+metric_registry <- once(function() {
   name_metrics(c(
     list(
       metric_squared_error("mse"),
@@ -17,8 +17,10 @@ metric_registry <- remember_last(function() {
 })
 
 name_metrics <- function(metrics) {
-  stats::setNames(metrics, vapply(metrics, `[[`, "", "name"))
+  `names<-`(metrics, vapply(metrics, .subset2, "", "name"))
 }
+
+metric_flags <- function(metrics, name) vapply(metrics, .subset2, TRUE, name)
 
 default_metrics <- function(binary, threshold) {
   calibration <- c("calibration_intercept", "calibration_slope")
@@ -44,7 +46,7 @@ check_metrics <- function(metrics) {
     metrics <- list(metrics)
   }
   registry <- metric_registry()
-  metrics <- name_metrics(lapply(unique(as.list(metrics)), function(metric) {
+  metrics <- name_metrics(lapply(unique(metrics), function(metric) {
     if (inherits(metric, "transport_metric")) {
       return(metric)
     }
@@ -66,7 +68,7 @@ settle_metrics <- function(metrics, outcome, threshold) {
   if (length(metrics) == 0L) {
     metrics <- registry[default_metrics(outcome$binary, threshold)]
   }
-  unsuited <- names(Filter(function(metric) metric$binary, metrics))
+  unsuited <- names(metrics)[metric_flags(metrics, "binary")]
   if (!outcome$binary && length(unsuited) > 0L) {
     refuse("outcome", c(
       "Metric {.val {unsuited[1]}} needs predicted probabilities of a binary
@@ -74,8 +76,7 @@ settle_metrics <- function(metrics, outcome, threshold) {
       i = "Use {.or {.val {default_metrics(FALSE)}}}."
     ))
   }
-  thresholded <- vapply(metrics, `[[`, TRUE, "thresholded")
-  if (any(thresholded) == is.null(threshold)) {
+  if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
     refuse("argument", c(
       "{.arg threshold} and the metrics that use it go together.",
       i = "They are {.val {names(name_metrics(threshold_metrics()))}}, for a
@@ -99,36 +100,35 @@ settle_metrics <- function(metrics, outcome, threshold) {
 #'   as `coef()` names them.
 #' @noRd
 expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
-  copies <- function(metric) {
-    thresholds <- if (metric$thresholded && !is.null(threshold)) {
-      threshold
-    } else {
-      NA_real_
-    }
-    groups <- names(subgroups) %||% NA_character_
-    grid <- list(
-      subgroup = rep(groups, length(thresholds)),
-      threshold = rep(thresholds, each = length(groups))
-    )
-    suffix <- paste0(
-      if (length(thresholds) > 1L) paste0("@", grid$threshold),
-      if (!is.null(subgroups)) paste0("[", grid$subgroup, "]")
-    )
-    copy <- function(subgroup, threshold) {
-      members <- if (!is.na(subgroup)) subgroups[[subgroup]]
-      c(
-        metric,
-        subgroup = subgroup,
-        threshold = threshold,
-        list(members = members)
+  copies <- list()
+  for (metric in metrics) {
+    metric <- unclass(metric)
+    used <- if (metric$thresholded) threshold
+    for (value in used %||% NA_real_) {
+      name <- metric$name
+      if (length(used) > 1L) {
+        name <- paste0(name, "@", value)
+      }
+      copies <- c(
+        copies,
+        subgroup_copies(c(metric, threshold = value), name, subgroups)
       )
     }
-    stats::setNames(
-      Map(copy, grid$subgroup, grid$threshold),
-      paste0(metric$name, suffix)
-    )
   }
-  do.call(c, unname(lapply(metrics, copies)))
+  copies
+}
+
+subgroup_copies <- function(metric, name, subgroups) {
+  copy <- function(subgroup, members) {
+    c(metric, list(subgroup = subgroup, members = members))
+  }
+  if (is.null(subgroups)) {
+    return(`names<-`(list(copy(NA_character_, NULL)), name))
+  }
+  stats::setNames(
+    Map(copy, names(subgroups), subgroups),
+    paste0(name, "[", names(subgroups), "]")
+  )
 }
 
 #' @param metric An element from `expand_metrics()`.
@@ -161,17 +161,19 @@ prepare_metric <- function(metric, cases) {
 #' @return Character.
 #' @noRd
 settle_estimators <- function(estimator, metrics, predicts_target) {
-  needy <- names(Filter(function(metric) metric$by_prediction, metrics))
   if (!predicts_target && "model_based" %in% estimator) {
     refuse("prediction", c(
       "The model-based estimator needs predictions in the target.",
       i = "Give the target the model's columns."
     ))
   }
-  if (predicts_target || length(needy) == 0L) {
+  needy <- if (!predicts_target) {
+    names(metrics)[metric_flags(metrics, "by_prediction")]
+  }
+  if (length(needy) == 0L) {
     return(estimator %||% c("doubly_robust", "weighting", "naive"))
   }
-  if ("fitted" %in% estimator_models(estimator)) {
+  if ("fitted" %in% estimator_models[estimator]) {
     refuse("prediction", c(
       "With an outcome model, {.val {needy}} need{?s/} predictions in the
        target.",

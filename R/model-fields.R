@@ -1,7 +1,7 @@
 # What a transport_model holds, and what it has to say of its coefficients.
 
 # A fit that was saved without a learner is a GLM.
-model_learner <- function(model) model$learner %||% learner_glm()
+model_learner <- function(model) .subset2(model, "learner") %||% learner_glm()
 
 is_glm <- function(model) model_learner(model)$name == "glm"
 

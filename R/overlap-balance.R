@@ -44,7 +44,11 @@ covariate_moments <- function(x, shares, spans) {
 #' @noRd
 balance_table <- function(covariates, shares, sample) {
   source <- c(0L, source_size(sample))
-  spans <- cbind(source, source, c(before_target(sample), nrow(sample$rows)))
+  spans <- cbind(
+    source,
+    source,
+    c(before_target(sample), sample_height(sample))
+  )
   parts <- lapply(unname(covariates), covariate_moments, shares, spans)
   levels <- lapply(parts, function(part) colnames(part) %||% NA_character_)
   moments <- matrix(as.double(unlist(parts)), 6L)

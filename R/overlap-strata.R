@@ -17,11 +17,8 @@ check_overlap_by_disease <- function(sample, weighted, columns) {
   within <- function(case, label) {
     rows <- which(sample$frame[[strata$disease]] == case)
     part <- sample
-    part[c("frame", "rows")] <- lapply(
-      sample[c("frame", "rows")],
-      slice_frame,
-      rows
-    )
+    part$frame <- slice_frame(sample$frame, rows)
+    part$rows <- slice_columns(sample$rows, rows)
     own <- lapply(weighted[c("weights", "anywhere")], `[`, rows)
     own$density_ratio <- density_ratio(part, own)
     overlap <- check_overlap(
@@ -47,7 +44,7 @@ check_overlap_by_disease <- function(sample, weighted, columns) {
   field <- function(name) lapply(parts, `[[`, name)
   weights <- sample$rows$amount * drop(weighted$weights)
   list(
-    ess = effective_size(weights),
+    ess = cpp_effective_size(weights),
     ess_events = parts[[1L]]$ess,
     weight_ratio = sum(weights) / target_total(sample),
     efficiency = min(unlist(field("efficiency"))),

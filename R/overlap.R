@@ -31,7 +31,7 @@ check_overlap <- function(sample, weighted, columns) {
   overlap <- list(
     ess = sizes$source_rows,
     ess_events = if (isTRUE(sample$outcome$binary)) {
-      effective_size(shares$weighted * sample$rows$y)
+      cpp_effective_size(shares$weighted * sample$rows$y)
     },
     weight_ratio = cpp_dot(amount, weights) / target_total(sample),
     efficiency = 1 / sum(shares$target * weighted$density_ratio),
@@ -44,19 +44,11 @@ check_overlap <- function(sample, weighted, columns) {
       vapply(overlap$gaps, gap_alarm, ""),
       shift_alarm(
         overlap,
-        effective_size(shares$source[weighted$anywhere > 0])
+        cpp_effective_size(shares$source[weighted$anywhere > 0])
       ),
       shape_alarm(scans, overlap, sizes)
     )
   overlap
-}
-
-effective_size <- function(weights, counts = 1) {
-  squares <- cpp_dot(
-    weights,
-    if (all_one(counts)) weights else weights / counts
-  )
-  if (isTRUE(squares == 0)) 0 else cpp_total(weights)^2 / squares
 }
 
 #' The target's density over the source's, at every row
@@ -84,11 +76,11 @@ information_sizes <- function(sample, shares) {
     if (!is.null(units$id)) {
       share <- rowsum(share, units$id)
     }
-    effective_size(share, units$count)
+    cpp_effective_size(share, units$count)
   }
   rows <- c(
-    effective_size(shares$weighted),
-    effective_size(shares$target, sample$rows$count)
+    cpp_effective_size(shares$weighted),
+    cpp_effective_size(shares$target, sample$rows$count)
   )
   independent <- c(by_unit(shares$weighted), by_unit(shares$target))
   list(

@@ -61,5 +61,6 @@ source_weights <- function(sample, weighted, seen, tilt) {
     values = as.double(sample$rows$in_source),
     pullback = held_fixed
   )
-  lapply(list(transport = transport, equal = equal), multiply_factors, seen)
+  weights <- list(transport = transport, equal = equal)
+  if (is.null(seen)) weights else lapply(weights, multiply_factors, seen)
 }

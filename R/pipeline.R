@@ -14,24 +14,25 @@ new_plan <- function(weighting, outcome_model, settings) {
   chosen <- estimators[settings$estimator]
   check_estimate_count(
     length(settings$metrics) * length(chosen),
-    nrow(weighting$sample$rows)
+    sample_height(weighting$sample)
   )
-  modelled <- "fitted" %in% estimator_models(names(chosen))
+  models <- estimator_models[settings$estimator]
   learner <- settings$outcome_learner
   list(
     sample = weighting$sample,
-    ones = rep(1, nrow(weighting$sample$rows)),
+    ones = rep(1, sample_height(weighting$sample)),
     in_target = as.double(in_target(weighting$sample)),
     weighter = weighting$weighter,
     censorer = new_censorer(weighting$sample),
     observes_target = !is.null(weighting$sample$strata),
-    outcome_design = if (modelled) {
+    outcome_design = if (any(models == "fitted")) {
       outcome_design(weighting, outcome_model, learner)
     },
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
     metrics = settings$metrics,
     estimators = chosen,
+    implies = any(models == "implied"),
     withheld = c(weighting$result$withheld, learner_withheld(learner)),
     spread = settings$spread %||% 0,
     normalize = settings$normalize,
@@ -55,16 +56,18 @@ fit_nuisances <- function(
   weighted = plan$weighter(row_weights)
 ) {
   # Weights that leave out part of the target estimate something else.
-  for (j in which(lengths(weighted$unsupported) > 0L)) {
-    weighted$weights[, j] <- NaN
+  for (j in seq_along(weighted$unsupported)) {
+    if (length(weighted$unsupported[[j]]) > 0L) weighted$weights[, j] <- NaN
   }
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
   tilt <- if (!is.null(plan$tilt)) plan$tilt(row_weights, seen)
   cases <- evaluation_cases(plan$sample, prediction)
   statistics <- lapply(plan$metrics, prepare_metric, cases)
-  defined <- Filter(is.list, statistics)
-  responses <- do.call(c, unname(lapply(defined, `[[`, "responses")))
-  responses <- responses[!duplicated(names(responses))]
+  responses <- NULL
+  for (statistic in statistics) {
+    if (is.list(statistic)) responses <- c(responses, statistic$responses)
+  }
+  responses <- responses[distinct(names(responses))]
   fitted <- if (!is.null(plan$outcome_design)) {
     lapply(responses, function(response) {
       fit <- response$model %||% function(...) fit_outcome_model(response, ...)
@@ -75,7 +78,7 @@ fit_nuisances <- function(
       )
     })
   }
-  implied <- if ("implied" %in% estimator_models(names(plan$estimators))) {
+  implied <- if (plan$implies) {
     lapply(responses, implied_model, cases, plan$spread, row_weights)
   }
   list(
@@ -93,7 +96,7 @@ fit_nuisances <- function(
 #' @return A matrix, analyses by cells.
 #' @noRd
 pipeline_values <- function(state) {
-  analyses <- ncol(state$row_weights)
+  analyses <- dim(state$row_weights)[2L]
   by_cell(state, analyses, function(statistic, masses, inputs, estimator) {
     statistic$value(masses)
   })
@@ -109,18 +112,18 @@ pipeline_values <- function(state) {
 #' @noRd
 by_cell <- function(state, size, compute) {
   cells <- estimate_cells(state$plan)
-  result <- matrix(NA_real_, size, nrow(cells))
+  result <- matrix(NA_real_, size, length(cells$id))
   for (name in names(state$plan$estimators)) {
     estimator <- state$plan$estimators[[name]]
     inputs <- estimator_inputs(estimator, state)
     masses <- estimator_masses(inputs, state$plan$threads)
-    for (cell in which(cells$estimator == name)) {
+    for (cell in seq_along(cells$id)[cells$estimator == name]) {
       statistic <- state$statistics[[cells$id[cell]]]
       if (is.list(statistic)) {
         result[, cell] <- compute(statistic, masses, inputs, estimator)
       }
       # R would let a gigabyte of temporary columns pile up before collecting.
-      if (size > 5e5 && nrow(cells) > 1L) {
+      if (size > 5e5 && length(cells$id) > 1L) {
         gc(verbose = FALSE, full = FALSE)
       }
     }
@@ -129,13 +132,13 @@ by_cell <- function(state, size, compute) {
 }
 
 #' @param plan A plan.
-#' @return A data frame of a metric's `id` and an `estimator`, by estimate.
+#' @return A list of a metric's `id` and an `estimator`, by estimate.
 #' @noRd
 estimate_cells <- function(plan) {
-  new_frame(list(
+  list(
     id = rep(names(plan$metrics), each = length(plan$estimators)),
     estimator = rep(names(plan$estimators), length(plan$metrics))
-  ))
+  )
 }
 
 #' The state of the point estimate, whose outcome models must be sound

@@ -59,6 +59,20 @@ predict.transport_model <- function(
     object <- at_horizon(object, horizon)
   }
   check_choice(interval, c("none", "prediction"))
+  predict_pooled(object, newdata, type, interval, level, tailored)
+}
+
+#' `predict()` without its checks of the arguments
+#' @param object A `transport_model`, from `at_horizon()`.
+#' @noRd
+predict_pooled <- function(
+  object,
+  newdata,
+  type = "response",
+  interval = "none",
+  level = NULL,
+  tailored = TRUE
+) {
   if (is.null(object$imputations)) {
     return(predict_fit(object, newdata, type, interval, level, tailored))
   }
@@ -89,13 +103,13 @@ predict_fit <- function(object, newdata, type, interval, level, tailored) {
     values <- predict(object, source_frame(sample), type, tailored = tailored)
     return(spread_source(values, sample))
   }
-  if (!is.data.frame(newdata)) {
+  if (!inherits(newdata, "data.frame")) {
     refuse_argument("newdata", "a data frame")
   }
-  if (nrow(newdata) == 0L) {
+  if (height(newdata) == 0L) {
     return(numeric())
   }
-  design <- new_rows_design(object, as_table(newdata, "newdata"))
+  design <- new_rows_design(object, newdata)
   predict_design(object, chosen_fit(object, tailored)$solution, design, type)
 }
 
@@ -110,7 +124,7 @@ predict_design <- function(model, solution, design, type) {
   }
   check_identified(solution, design, "`newdata`")
   eta <- glm_eta(solution, design)
-  eta[!is.finite(eta)] <- NA
+  eta[missing_rows(eta)] <- NA
   if (type == "link") eta else inverse_link(eta, model$family)
 }
 
@@ -120,14 +134,12 @@ predict_design <- function(model, solution, design, type) {
 #' @noRd
 new_rows_design <- function(model, table) {
   check_columns(table, names(model$prototypes), "newdata")
-  columns <- Map(
-    function(like, name) {
-      x <- plain_column(table[[name]], name, "newdata")
-      x <- conform_column(x, like, name, c("source", "newdata"))
-      if (is.factor(like)) join_columns(like[0L], x) else x
-    },
-    model$prototypes,
-    names(model$prototypes)
-  )
-  encode(model$encoding, new_frame(columns, nrow(table)))
+  columns <- model$prototypes
+  for (name in names(columns)) {
+    like <- columns[[name]]
+    x <- plain_column(.subset2(table, name), name, "newdata")
+    x <- conform_column(x, like, name, c("source", "newdata"))
+    columns[[name]] <- if (is.factor(like)) join_columns(like[0L], x) else x
+  }
+  encode(model$encoding, new_frame(columns, height(table)))
 }

@@ -1,30 +1,35 @@
 # Getting a predictor's predictions for a sample, and checking them.
 
 #' @param sample A sample with its outcome.
-#' @param predictors A list of predictors.
+#' @param predictors As `prepare_evaluation()` gives them.
 #' @param data The `transport_data` that the sample came from.
-#' @param in_both Logical, by predictor: whether the target has what it needs.
 #' @param na_action String.
 #' @return The sample with `rows$prediction`, a column for each predictor; `NA`
 #'   in the target unless `in_both`.
 #' @noRd
-add_predictions <- function(sample, predictors, data, in_both, na_action) {
-  prediction <- matrix(NA_real_, nrow(sample$rows), length(predictors))
+add_predictions <- function(sample, predictors, data, na_action) {
+  rows <- sample_height(sample)
+  prediction <- matrix(NA_real_, rows, length(predictors))
   gaps <- integer()
   for (j in seq_along(predictors)) {
-    wanted <- seq_len(if (in_both[j]) nrow(prediction) else source_size(sample))
-    tables <- model_tables(sample, wanted, predictors[[j]], data)
-    values <- about_model(
-      names(predictors)[j],
-      lapply(tables, predict_table, predictors[[j]], sample$outcome$event)
-    )
-    values <- unlist(values, use.names = FALSE)
-    prediction[wanted, j] <- values
-    gaps <- union(gaps, wanted[missing_rows(values)])
+    predictor <- predictors[[j]]
+    wanted <- if (predictor$in_both) rows else source_size(sample)
+    values <- NULL
+    for (table in model_tables(sample, wanted, predictor, data)) {
+      values <- c(
+        values,
+        about_model(
+          names(predictors)[j],
+          predict_table(table, predictor, sample$outcome$event)
+        )
+      )
+    }
+    prediction[seq_len(wanted), j] <- values
+    gaps <- distinct(c(gaps, missing_rows(values)))
   }
   sample$rows$prediction <- prediction
   sample <- drop_missing(sample, list(prediction = gaps), na_action)
-  for (j in seq_along(predictors)) {
+  for (j in seq_along(predictors)[sample$outcome$binary]) {
     about_model(
       names(predictors)[j],
       check_probabilities(sample$rows$prediction[, j], sample$outcome)
@@ -40,19 +45,18 @@ add_predictions <- function(sample, predictors, data, in_both, na_action) {
 #' whose inputs are unknown gets every other column, a table at a time.
 #' @inheritParams add_predictions
 #' @param predictor A predictor.
-#' @param wanted Integer: the rows to predict.
+#' @param wanted Integer: how many of the first rows to predict.
 #' @return A list of data frames that together hold those rows, in order.
 #' @noRd
 model_tables <- function(sample, wanted, predictor, data) {
   frame <- drop_columns(sample$frame, sample$hidden)
-  if (length(wanted) < nrow(frame)) {
-    frame <- slice_frame(frame, wanted)
-  }
-  frame <- model_coder(predictor, data)(frame)
+  both <- wanted == height(frame)
+  frame <- predictor$coder(
+    if (both) frame else slice_frame(frame, seq_len(wanted))
+  )
   if (!is.null(predictor$inputs %||% predictor$column)) {
     return(list(frame))
   }
-  both <- length(wanted) == nrow(sample$rows)
   lapply(c("source", if (both) "target"), function(name) {
     rows <- part_rows(sample, name)
     table <- drop_columns(data[[name]]$table, sample$hidden)
@@ -80,8 +84,14 @@ is_plain <- function(x) is.double(x) && is.null(attributes(x))
 model_coder <- function(predictor, data) {
   known <- predictor$trained_as
   given <- unclass(data$source$table)
-  recoded <- vapply(given, \(x) is.matrix(x) || !is.null(code_book(x)), TRUE)
-  given <- given[recoded & !names(given) %in% c(names(known), predictor$column)]
+  given <- given[
+    match(names(given), c(names(known), predictor$column), 0L) == 0L
+  ]
+  given <- given[vapply(
+    given,
+    \(x) is.matrix(x) || !is.null(code_book(x)),
+    TRUE
+  )]
   # The function below may be sent to workers, which need no tables.
   data <- NULL
   function(frame) {
@@ -90,13 +100,9 @@ model_coder <- function(predictor, data) {
     }
     for (name in among(names(frame), names(known))) {
       x <- .subset2(frame, name)
-      if (column_kind(x) == column_kind(known[[name]])) {
-        frame[[name]] <- conform_column(
-          x,
-          known[[name]],
-          name,
-          c("model", "source")
-        )
+      like <- known[[name]]
+      if (!is_bare_number(like) && column_kind(x) == column_kind(like)) {
+        frame[[name]] <- conform_column(x, like, name, c("model", "source"))
       }
     }
     frame
@@ -122,7 +128,7 @@ predict_table <- function(table, predictor, event) {
     i = "Check that both tables have its columns, with the types and labels
          that it was trained on."
   ))
-  if (length(values) != nrow(table)) {
+  if (length(values) != height(table)) {
     refuse("prediction", c(
       "The model gave {count_text(length(values))}
        {cli::qty(length(values))}prediction{?s} for {rows_text(nrow(table))}.",
@@ -146,6 +152,9 @@ predict_table <- function(table, predictor, event) {
 #' @return A double vector.
 #' @noRd
 as_prediction <- function(x, event) {
+  if (is_plain(x)) {
+    return(x)
+  }
   if (NCOL(x) > 1L) {
     classes <- event_key(sub("^\\.pred_", "", colnames(x)))
     column <- which(classes %in% event_key(event))

@@ -4,14 +4,15 @@
 #' @return A predictor.
 #' @noRd
 predictor_transport_model <- function(model, horizon = NULL) {
-  model <- at_horizon(check_format(model), horizon)
-  refittable <- !is.null(model$weighting$sample) && is.null(model$imputations)
+  model <- unclass(at_horizon(check_format(model), horizon))
+  kind <- learner_kind(model_learner(model))
+  stripped <- is.null(model$weighting$sample)
   new_predictor(
     paste(
       if (model$tailor > 0 || isTRUE(model$auto)) "tailored" else "unweighted",
-      learner_text(model_learner(model))
+      kind$label
     ),
-    function(newdata) stats::predict(model, newdata),
+    function(newdata) predict_pooled(model, newdata),
     inputs = right_side(model$formula),
     terms = model$weighting$adjust$formula,
     response = left_side(model$formula),
@@ -21,17 +22,17 @@ predictor_transport_model <- function(model, horizon = NULL) {
     trained_as = model$prototypes,
     rowwise = TRUE,
     follow_up = if (is_cox(model)) max(model$tailored$solution$baseline$time),
-    caveat = if (is.null(model$weighting$sample)) {
+    caveat = if (stripped) {
       paste(
         "none. A stripped model cannot tell if it was trained on some of these",
         "rows; if it was, this is too optimistic"
       )
     },
     trained_on = function(sample, given) own_rows(model, sample),
-    trainer = if (refittable) {
+    trainer = if (!stripped && is.null(model$imputations)) {
       function(settings) tailored_trainer(model, settings$threads)
     },
-    memorises = learner_kind(model_learner(model))$memorises,
+    memorises = kind$memorises,
     spread = family_spread(model$family$distribution),
     equation = model_equation(model, model$family$horizon)
   )
@@ -68,18 +69,18 @@ own_rows <- function(model, sample) {
     ratio <- source_fingerprint(model, sample) / model$fingerprint
     return(if (all(abs(ratio - 1) < 1e-9, na.rm = TRUE)) 1L else NA)
   }
-  columns <- among(names(own$frame), names(sample$frame))
-  if (
-    identical(exact_outcome(own), exact_outcome(sample)) &&
-      identical(own$frame[columns], sample$frame[columns])
-  ) {
-    return(seq_len(nrow(own$rows)))
+  y <- exact_outcome(own)
+  if (identical(y, exact_outcome(sample))) {
+    columns <- among(names(own$frame), names(sample$frame))
+    if (identical(own$frame[columns], sample$frame[columns])) {
+      return(seq_along(y))
+    }
   }
   source <- own$rows$in_source
   match_training_rows(
     sample,
-    stats::predict(model, own$frame)[source],
-    exact_outcome(own)[source]
+    predict_pooled(model, own$frame)[source],
+    y[source]
   )
 }
 
@@ -100,7 +101,7 @@ tailored_trainer <- function(model, threads) {
   task <- new_task(sample, design, sample$rows$y, family, threads)
   amount <- row_weights(sample)
   list(
-    rows = nrow(sample$rows),
+    rows = sample_height(sample),
     learner = learner,
     family = model$family,
     fit = function(multipliers) {

@@ -20,7 +20,7 @@ as_predictor <- function(model, horizon = NULL) {
     ranger = predictor_ranger,
     workflow = predictor_workflow
   )
-  kind <- intersect(class(model), names(adapters))
+  kind <- among(class(model), names(adapters))
   if (length(kind) > 0L) adapters[[kind[1L]]](model) else predictor_other(model)
 }
 
@@ -73,7 +73,7 @@ new_predictor <- function(
 }
 
 family_spread <- function(distribution) {
-  switch(sub("^quasi", "", distribution), poisson = 0.5, Gamma = 1, 0)
+  switch(distribution, poisson = , quasipoisson = 0.5, Gamma = 1, 0)
 }
 
 predictor_column <- function(column) {
@@ -148,7 +148,7 @@ model_formula <- function(model) {
 }
 
 #' The outcome's expression, from the model or from `outcome`
-#' @param predictor A predictor.
+#' @param predictor A predictor, or its account of the outcome.
 #' @param outcome The user's.
 #' @param data A `transport_data`.
 #' @return A frozen one-sided formula.

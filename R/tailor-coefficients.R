@@ -57,10 +57,7 @@ estimate_coefficients <- function(learner, task, weighting, choice) {
   coefficients[!seq_along(coefficients) %in% column$kept] <- NA
   sensitivity <- glm_sensitivity(fit)
   change <- function(j) sensitivity(gradients[j, ])
-  pull <- function(j) {
-    direction <- column$root %*% crossprod(column$root, gradients[j, ])
-    drop(weights) * cpp_design_product(design, column$center, direction)
-  }
+  pull <- function(j) cpp_glm_leverage(design, column, gradients[j, ], weights)
   summarise_coefficients(
     stats::setNames(coefficients, design$names),
     coefficient_influence(
@@ -77,7 +74,7 @@ estimate_coefficients <- function(learner, task, weighting, choice) {
       TRUE
     ),
     # With a coefficient a row, residuals say nothing about the variance.
-    saturated = length(column$kept) >= effective_size(weights) - 1e-6,
+    saturated = length(column$kept) >= cpp_effective_size(weights) - 1e-6,
     solution = column[c("center", "centered", "null_space")],
     weighting,
     choice$power
@@ -127,7 +124,7 @@ summarise_coefficients <- function(
 
 # Such a row is fitted exactly, so its residual hides the coefficient's error.
 rests_on_one_row <- function(pull) {
-  isTRUE(max(pull^2, na.rm = TRUE) > 0.8 * sum(pull^2, na.rm = TRUE))
+  identical(max(cpp_extremes(pull)^2) > 0.8 * cpp_dot(pull, pull), TRUE)
 }
 
 # Under separation, the coefficients whose drift moves some prediction.

@@ -10,13 +10,14 @@
 #' @noRd
 tailor_model <- function(learner, task, weighting, tailor) {
   powers <- tailoring_powers(tailor)
+  tried <- distinct(c(powers, 0))
   kind <- learner_kind(learner)
   trials <- if (kind$censored && is.null(task$family$horizon)) {
-    lapply(union(powers, 0), function(power) {
+    lapply(tried, function(power) {
       list(
         power = power,
         error = NA_real_,
-        table = data.frame(error = NA_real_)
+        table = list(error = NA_real_)
       )
     })
   } else {
@@ -26,12 +27,12 @@ tailor_model <- function(learner, task, weighting, tailor) {
       task,
       weighting$result$weights,
       amount,
-      union(powers, 0)
+      tried
     )
   }
   tuned <- length(powers) > 1L || needs_tuning(learner)
   chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]
-  unweighted <- trials[[match(0, union(powers, 0))]]
+  unweighted <- trials[[match(0, tried)]]
   tailored <- kind$finish(learner, task, weighting, chosen)
   list(
     tailor = chosen$power,
@@ -42,9 +43,9 @@ tailor_model <- function(learner, task, weighting, tailor) {
     } else {
       tailored
     },
-    tuning = bind_frames(lapply(trials, function(x) {
-      c(list(tailor = rep(x$power, nrow(x$table))), x$table)
-    })),
+    tuning = new_frame(bind_columns(lapply(trials, function(x) {
+      c(list(tailor = rep.int(x$power, length(x$table$error))), x$table)
+    }))),
     payoff = tailoring_payoff(chosen, unweighted, weighting),
     held_out = chosen$held_out[task$sample$rows$in_source]
   )

@@ -9,9 +9,13 @@
 #' @param tailor Number: the power of the weights.
 #' @noRd
 tailoring_weights <- function(weights, in_source, tailor) {
-  powered <- in_source * weights^tailor
+  powered <- in_source * if (tailor == 1) weights else weights^tailor
+  unused <- in_source & weights == 0
+  if (!any(unused, na.rm = TRUE)) {
+    return(powered)
+  }
   floor <- 1e-11 * colSums(powered) / sum(in_source)
-  powered + (in_source & weights == 0) * rep(floor, each = nrow(weights))
+  powered + unused * rep(floor, each = nrow(weights))
 }
 
 check_tailor <- function(tailor) {

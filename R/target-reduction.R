@@ -2,7 +2,7 @@
 # `reduction`: the `engine`, the `rows` that the table had, whether it was
 # `sampled`, and the `people` that each row now stands for.
 
-is_sampled <- function(part) isTRUE(part$reduction$sampled)
+is_sampled <- function(part) identical(part$reduction$sampled, TRUE)
 
 #' @param sample A sample.
 #' @return Double: the rows of the user's tables that each row stands for.

@@ -11,15 +11,16 @@ summary_part <- function(summary, source) {
   source$roles$cluster <- NULL
   # What is wrong with the source's rows is said when they are analysed.
   read <- read_part(source, names, "omit")
-  if (nrow(read$frame) == 0L) {
+  table <- new_frame(read$columns)
+  if (nrow(table) == 0L) {
     refuse("missing", "No source row has all of {.field {names}}.")
   }
-  features <- Map(table_features, read$frame, names, list(summary))
-  weights <- balancing_weights(features, read$rows$weight)
+  features <- Map(table_features, table, names, list(summary))
+  sampling <- read$rows$weight %||% rep(1, nrow(table))
+  weights <- balancing_weights(features, sampling)
   if (is.null(weights)) {
-    refuse_table(features, read$rows$weight)
+    refuse_table(features, sampling)
   }
-  table <- read$frame
   table[["(table weight)"]] <- weights
   table <- slice_frame(table, which(weights > 0))
   terms <- unlist(lapply(features, `[[`, "terms"), use.names = FALSE)

@@ -46,7 +46,7 @@ survey_variance <- function(influence, sample) {
   rlang::check_installed("survey", "for a survey design.")
   part <- sample$parts$target
   target <- !sample$rows$in_source
-  rows <- slice_frame(sample$rows, which(target))
+  rows <- slice_columns(sample$rows, which(target))
   values <- matrix(0, length(part$position), ncol(influence))
   values[rows$index, ] <- influence[target, , drop = FALSE] / rows$weight
   values[!is.finite(values)] <- 0

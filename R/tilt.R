@@ -144,7 +144,7 @@ tilted_cells <- function(tilter, eta) {
 thin_tilt_note <- function(tilter, etas) {
   size <- function(eta) {
     state <- tilter$state(eta)
-    effective_size(state$row_weights * state$weights$transport$values)
+    cpp_effective_size(state$row_weights * state$weights$transport$values)
   }
   ends <- range(etas)
   sizes <- vapply(ends, size, 0)

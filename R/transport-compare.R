@@ -96,9 +96,9 @@ transport_compare <- function(
   if (!is.null(reference)) {
     check_choice(reference, names(models))
   }
-  fits <- Filter(function(x) inherits(x, "transport_model"), models)
+  fits <- models[vapply(models, inherits, TRUE, "transport_model")]
   settings <- performance_settings(environment(), c(fits, list(NULL))[[1L]])
-  if ("model_based" %in% settings$estimator) {
+  if (any(settings$estimator == "model_based")) {
     refuse("argument", "{.val model_based} judges each model by its own claims,
                         so it cannot compare them.")
   }
@@ -107,10 +107,8 @@ transport_compare <- function(
     family = family,
     tailor = check_tailor(tailor)
   )
-  horizons <- unique(unlist(lapply(fits, function(fit) fit$outcome$horizon)))
-  if (is.null(horizon) && length(horizons) > 1L) {
-    refuse("argument", "The fits have horizons {horizons}. Give one
-                        {.arg horizon}.")
+  if (is.null(horizon)) {
+    check_same_horizon(fits)
   }
   check_same_tables(fits, source, target, data)
   data <- evaluation_data(widest_fit(fits), source, target, data)
@@ -120,7 +118,7 @@ transport_compare <- function(
   analyse <- function(data, ...) {
     predictors <- candidate_predictors(list(...), data, fitting, settings)
     judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
-    stats::setNames(judged, names(predictors))
+    `names<-`(judged, names(predictors))
   }
   by_model <- lapply(unname(models), imputed_models, data)
   with_target(
@@ -136,54 +134,4 @@ transport_compare <- function(
       new_comparison(do.call(map_imputations, arguments), reference)
     }
   )
-}
-
-#' @param judged For each imputation, a named list of what `judge_model()`
-#'   gives.
-#' @param reference String or `NULL`.
-#' @noRd
-new_comparison <- function(judged, reference) {
-  results <- lapply(stats::setNames(nm = names(judged[[1L]])), function(name) {
-    pool_performances(lapply(judged, function(x) x[[name]]$result))
-  })
-  ranks <- model_ranks(results, judged[[1L]][[1L]]$metrics)
-  ranked <- order(ranks[1L, ])
-  results <- results[ranked]
-  reference <- reference %||% names(results)[1L]
-  weighting <- results[[1L]]$weighting
-  weighting$overlap$largest_row <- NULL
-  weighting$overlap$alarms <- unique(unlist(
-    lapply(results, function(x) x$weighting$overlap$alarms),
-    use.names = FALSE
-  ))
-  difference <- function(name) {
-    pool_cells(lapply(judged, function(x) {
-      sample <- x[[name]]$result$weighting$sample
-      subtract_estimates(x[[name]]$inferred, x[[reference]]$inferred, sample)
-    }))$cells
-  }
-  new_result(
-    list(
-      models = results,
-      ranks = ranks[, ranked, drop = FALSE],
-      reference = reference,
-      differences = lapply(stats::setNames(nm = names(results)), difference),
-      weighting = weighting
-    ),
-    "transport_comparison"
-  )
-}
-
-#' @param results A named list of `transport_performance`.
-#' @param metrics From `expand_metrics()`.
-#' @return An integer matrix, cells by models; `NA` where there is no estimate.
-#' @noRd
-model_ranks <- function(results, metrics) {
-  shortfall <- function(x) {
-    cells <- x$cells
-    ideal <- vapply(metrics[cells$id], `[[`, 0, "ideal", USE.NAMES = FALSE)
-    ifelse(is.finite(ideal), abs(cells$raw - ideal), -sign(ideal) * cells$raw)
-  }
-  shortfalls <- signif(do.call(cbind, lapply(results, shortfall)), 10L)
-  t(apply(shortfalls, 1L, rank, na.last = "keep", ties.method = "min"))
 }

@@ -57,7 +57,7 @@ transport_curve <- function(
   at <- check_positions(at, x$outcome$binary)
 
   headline <- x$cells$estimator[1L]
-  if (!x$predicts_target && estimator_models(headline) != "none") {
+  if (!x$predicts_target && estimator_models[[headline]] != "none") {
     headline <- "weighting"
   }
   if (type == "calibration" && headline == "model_based") {
@@ -132,7 +132,7 @@ curve_cells <- function(state) {
   sample <- state$plan$sample
   blocks <- by_blocks(
     length(metrics),
-    nrow(sample$rows),
+    sample_height(sample),
     function(block) {
       state$plan$metrics <- metrics[block]
       add_errors(

@@ -95,6 +95,17 @@ transport_data <- function(
       )
     )
   )
+  separate_samples(source, target, roles)
+}
+
+#' @inheritParams transport_data
+#' @param roles From `design_roles()`.
+#' @noRd
+separate_samples <- function(
+  source,
+  target,
+  roles = list(source = list(), target = list())
+) {
   join_imputations(map_imputations(
     function(source, target) {
       source <- new_part(as_table(source, "source"), "source", roles$source)

@@ -55,9 +55,15 @@ result_classes <- c(
 # Totals by which a stripped model still recognises its training rows.
 source_fingerprint <- function(model, sample) {
   type <- if (is_cox(model)) "link" else "response"
-  fitted <- stats::predict(model, source_frame(sample), type)
+  fitted <- predict_pooled(model, source_frame(sample), type)
   y <- exact_outcome(sample)[sample$rows$in_source]
   c(length(y), sum(y), sum(fitted), sum(y * fitted))
+}
+
+# In a result, a sample's rows are a data frame.
+storable <- function(sample) {
+  sample$rows <- new_frame(sample$rows, sample_height(sample))
+  sample
 }
 
 #' @param weighting A `transport_weights`.

@@ -14,10 +14,22 @@ needs_tuning <- function(learner) {
 #' @return Integer, by row; 0 where it is not active.
 #' @noRd
 inner_folds <- function(sample, active) {
-  sample$rows <- slice_frame(sample$rows, which(active))
-  fold <- integer(length(active))
-  fold[active] <- withr::with_seed(1L, assign_folds(sample, tuning_folds))
+  used <- among(c("in_source", "y", "cluster"), names(sample$rows))
+  sample$rows <- slice_columns(sample$rows[used], active)
+  fold <- vector("integer", length(active))
+  fold[active] <- assign_folds(sample, tuning_folds, fixed_draws)
   fold
+}
+
+# Seeding takes longer than a small fit, so the first numbers are kept.
+fixed_draws <- function(count) {
+  if (count <= length(first_draws())) first_draws() else seeded_draws(count)
+}
+
+first_draws <- once(function() seeded_draws(10000L))
+
+seeded_draws <- function(count) {
+  withr::with_seed(1L, stats::runif(count), .rng_kind = "Mersenne-Twister")
 }
 
 #' Cross-validate each of a learner's candidates, and keep the best
@@ -39,15 +51,18 @@ tune_learner <- function(learner, task, weights, worth, fold) {
     options <- c(learner$options, tuned)
     path <- learner_path(learner, task, weights, options)
     options[names(path)] <- tuned[names(path)] <- path
-    held_out <- out_of_fold(learner, options, task, weights, fold, path)
+    held_out <- learner_kind(learner)$held_out(
+      learner,
+      options,
+      task,
+      weights,
+      fold,
+      path
+    )
     squares <- (held_out[judged, , drop = FALSE] - task$y[judged])^2
     error <- colSums(worth[judged] * squares) / sum(worth)
     error[!is.finite(error)] <- NA
-    tables[[i]] <- new_frame(lapply(
-      c(tuned, list(error = error)),
-      rep_len,
-      length(error)
-    ))
+    tables[[i]] <- c(lapply(tuned, rep_len, length(error)), list(error = error))
     j <- which.min(error)
     if (length(j) == 1L && !isTRUE(best$error <= error[j])) {
       options[names(path)] <- lapply(path, `[`, j)
@@ -58,7 +73,7 @@ tune_learner <- function(learner, task, weights, worth, fold) {
       )
     }
   }
-  c(best, list(table = bind_frames(tables)))
+  c(best, list(table = bind_columns(tables)))
 }
 
 learner_path <- function(learner, task, weights, options) {

@@ -1,38 +1,3 @@
-#' A data frame that shares its columns' memory and keeps their names as given
-#' @param columns A named list.
-#' @param rows Number of rows.
-#' @noRd
-new_frame <- function(columns, rows = NROW(columns[[1L]])) {
-  force(rows)
-  attributes(columns) <- list(
-    names = as.character(names(columns)),
-    class = "data.frame",
-    row.names = .set_row_names(as.integer(rows))
-  )
-  columns
-}
-
-#' @param frame A data frame.
-#' @param rows Integer positions.
-#' @noRd
-slice_frame <- function(frame, rows) {
-  slice <- function(x) if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
-  new_frame(lapply(unclass(frame), slice), length(rows))
-}
-
-#' rbind() for data frames with the same plain columns, at a tenth of the cost
-#' @param frames A list of them, or of lists of columns.
-#' @noRd
-bind_frames <- function(frames) {
-  column <- function(name) do.call(c, lapply(unname(frames), .subset2, name))
-  new_frame(lapply(stats::setNames(nm = names(frames[[1L]])), column))
-}
-
-drop_columns <- function(frame, names) {
-  kept <- new_frame(.subset(frame, !names(frame) %in% names), nrow(frame))
-  `attr<-`(kept, "stored", attr(frame, "stored"))
-}
-
 #' Number the distinct combinations of some columns, in order of appearance
 #' @param columns A list of vectors.
 #' @param rows Their length.
@@ -42,16 +7,16 @@ row_patterns <- function(columns, rows = length(columns[[1L]])) {
   pattern <- rep(1L, rows)
   for (x in columns) {
     key <- pattern * (rows + 1) + match(x, x)
-    distinct <- unique(key)
-    pattern <- match(key, distinct)
-    if (length(distinct) == rows) break
+    seen <- unique(key)
+    pattern <- match(key, seen)
+    if (length(seen) == rows) break
   }
   pattern
 }
 
-all_one <- function(x) all(cpp_extremes(x) == 1)
+# unique(), setdiff() and intersect() for names, at a fifth of the cost.
+distinct <- function(x) c(x[match(x, x) == seq_along(x)], use.names = FALSE)
 
-# setdiff() and intersect() for names, at a fifth of the cost.
 without <- function(x, y) x[match(x, y, 0L) == 0L]
 
 among <- function(x, y) x[match(x, y, 0L) > 0L]

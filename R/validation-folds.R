@@ -1,22 +1,20 @@
 # Assigning rows to folds.
 
 #' Deal units into folds, spreading each sample and its events evenly
-#' @param sample A sample with its outcome.
+#' @param sample A sample.
 #' @param folds Integer.
+#' @param draw A function of a count, giving that many uniform numbers or more.
 #' @return Integer, by row. A cluster's rows share a fold.
 #' @noRd
-assign_folds <- function(sample, folds) {
+assign_folds <- function(sample, folds, draw = stats::runif) {
   rows <- sample$rows
-  unit <- sampling_units(sample)$id %||% seq_len(nrow(rows))
-  units <- max(unit)
-  has_source <- tabulate(unit[rows$in_source], units) > 0L
-  has_target <- tabulate(unit[!rows$in_source], units) > 0L
-  events <- tabulate(unit[sample$outcome$binary & rows$y == 1], units)
-  dealt <- order(!has_source, has_target, events, stats::runif(units))
-  folds <- min(folds, sum(has_source))
-  fold <- integer(units)
-  fold[dealt] <- rep_len(seq_len(folds), units)
-  fold[unit]
+  unit <- cluster_units(rows) %||% seq_along(rows$in_source)
+  event <- if (isTRUE(sample$outcome$binary)) {
+    rows$y == 1
+  } else {
+    logical(length(unit))
+  }
+  cpp_deal_folds(unit, rows$in_source, event, draw(max(unit)), folds)
 }
 
 #' Break rows with large counts into pieces, so that each fold gets its share

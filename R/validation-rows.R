@@ -11,15 +11,14 @@ match_training_rows <- function(sample, fitted, y) {
   if (length(y) == 0L) {
     return(NA)
   }
-  rows <- list(prediction = sample$rows$prediction, y = exact_outcome(sample))
-  rows <- lapply(rows, `[`, sample$rows$in_source)
-  coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
+  in_source <- sample$rows$in_source
+  rows <- list(y = exact_outcome(sample)[in_source])
   # Fresh rows of a continuous outcome show it before `fitted` is computed.
-  if (
-    !any(coarse(rows$y, y) %in% coarse(y, y)) || length(fitted) != length(y)
-  ) {
+  if (!cpp_any_near(rows$y, y, 2e-9) || length(fitted) != length(y)) {
     return(NA)
   }
+  rows$prediction <- sample$rows$prediction[in_source]
+  coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
   pairs <- complex(
     real = coarse(c(fitted, rows$prediction), fitted),
     imaginary = coarse(c(y, rows$y), y) + pi
@@ -85,17 +84,19 @@ given_outcome <- function(data, response, sample) {
 #' @inheritParams prepare_evaluation
 #' @param sample A sample with predictions.
 #' @param response A frozen one-sided formula.
-#' @return The sample with `rows$origin`, a column for each predictor.
+#' @return The sample with `rows$origin`, a column for each predictor, unless
+#'   none was trained on any row.
 #' @noRd
 add_origins <- function(sample, predictors, data, response) {
-  rows <- seq_len(nrow(sample$rows))
-  origin <- function(j) {
-    found <- predictors[[j]]$trained_on(
+  origins <- lapply(seq_along(predictors), function(j) {
+    predictors[[j]]$trained_on(
       model_sample(sample, j),
       given_outcome(data, response, sample)
     )
-    as.integer(found)[rows]
+  })
+  if (!all(is.na(unlist(origins)))) {
+    rows <- seq_len(sample_height(sample))
+    sample$rows$origin <- vapply(origins, \(x) as.integer(x)[rows], rows)
   }
-  sample$rows$origin <- vapply(seq_along(predictors), origin, rows)
   sample
 }

@@ -11,13 +11,12 @@
 validate <- function(evaluation, settings) {
   sample <- evaluation$sample
   scheme <- settings$validation
-  own <- which(colSums(!is.na(sample$rows$origin)) > 0L)
   models <- rep(list(list(scheme = "external")), length(evaluation$predictors))
-  if (length(own) == 0L) {
+  if (is.null(sample$rows$origin)) {
     check_external(scheme)
-    sample$rows$origin <- NULL
     return(list(sample = sample, models = models))
   }
+  own <- which(colSums(!is.na(sample$rows$origin)) > 0L)
   trainers <- lapply(own, own_trainer, evaluation, settings)
   if (scheme %in% c("cv", "split")) {
     sample <- with_folds(sample, if (scheme == "cv") settings$folds else 2L)
@@ -45,7 +44,7 @@ validate <- function(evaluation, settings) {
 }
 
 check_external <- function(scheme) {
-  if (scheme %in% c("split", "optimism")) {
+  if (scheme == "split" || scheme == "optimism") {
     refuse("validation", c(
       "{.code validation = \"{scheme}\"} is for a model trained on these rows,
        and this one was not.",
@@ -75,7 +74,7 @@ own_trainer <- function(j, evaluation, settings) {
   if (!is.null(predictor$trainer)) {
     trainer <- predictor$trainer(settings)
     design <- trainer$design
-    trainer$design <- function(frame) design(evaluation$coders[[j]](frame))
+    trainer$design <- function(frame) design(predictor$coder(frame))
     trainer
   }
 }
@@ -144,7 +143,7 @@ with_folds <- function(sample, folds) {
 #' @return Double, by row.
 #' @noRd
 held_out_predictions <- function(sample, trainer, multipliers, folds) {
-  fold <- sample$rows$fold %||% rep(-1L, nrow(sample$rows))
+  fold <- sample$rows$fold %||% rep(-1L, sample_height(sample))
   prediction <- sample$rows$prediction
   known <- !is.na(prediction)
   design <- trainer$design(sample$frame)

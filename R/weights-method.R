@@ -1,18 +1,18 @@
 # What a weighting method is. Users hold a specification, which is plain data;
 # its definition is looked up by name.
 
-weight_methods <- function() {
+weight_methods <- once(function() {
   list(
-    logistic = logistic_method,
-    entropy = entropy_method,
-    discrete = discrete_method,
-    nearest = nearest_method,
-    genetic = genetic_method,
-    kernel = kernel_method,
-    learner = learner_method,
-    given = given_method
+    logistic = logistic_method(),
+    entropy = entropy_method(),
+    discrete = discrete_method(),
+    nearest = nearest_method(),
+    genetic = genetic_method(),
+    kernel = kernel_method(),
+    learner = learner_method(),
+    given = given_method()
   )
-}
+})
 
 #' @param describe A function of the settled options: the method, in print.
 #' @param weighter A `function(sample, design, options, threads)`. It returns a
@@ -79,10 +79,12 @@ refuse_participation <- function(sample, design) {
 }
 
 new_method <- function(name, options = NULL) {
-  structure(list(name = name, options = options), class = "transport_method")
+  `class<-`(list(name = name, options = options), "transport_method")
 }
 
-method_definition <- function(method) weight_methods()[[method$name]]()
+method_definition <- function(method) {
+  weight_methods()[[.subset2(method, "name")]]
+}
 
 method_text <- function(method) {
   method_definition(method)$describe(method$options)

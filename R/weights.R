@@ -67,7 +67,7 @@ weigh_sample <- function(sample, adjust, settings) {
   weighted <- weighting$weighted
   weighting$result <- new_result(
     list(
-      sample = sample,
+      sample = storable(sample),
       size = sample_size(sample),
       notes = sample$notes,
       censoring = censoring_text(sample),

@@ -11,6 +11,40 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_are_sound
+Rcpp::LogicalVector cpp_are_sound(const Rcpp::List& columns, double magnitude);
+RcppExport SEXP _transportpred_cpp_are_sound(SEXP columnsSEXP, SEXP magnitudeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type magnitude(magnitudeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_are_sound(columns, magnitude));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_any_near
+bool cpp_any_near(const Rcpp::NumericVector& x, const Rcpp::NumericVector& known, double share);
+RcppExport SEXP _transportpred_cpp_any_near(SEXP xSEXP, SEXP knownSEXP, SEXP shareSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_any_near(x, known, share));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_to_three
+int cpp_count_to_three(const Rcpp::NumericVector& x, int rows);
+RcppExport SEXP _transportpred_cpp_count_to_three(SEXP xSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_to_three(x, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_estimator_mass
 Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs);
 RcppExport SEXP _transportpred_cpp_estimator_mass(SEXP inputsSEXP) {
@@ -58,6 +92,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_deal_folds
+Rcpp::IntegerVector cpp_deal_folds(const Rcpp::IntegerVector& unit, const Rcpp::LogicalVector& in_source, const Rcpp::LogicalVector& event, const Rcpp::NumericVector& draws, int folds);
+RcppExport SEXP _transportpred_cpp_deal_folds(SEXP unitSEXP, SEXP in_sourceSEXP, SEXP eventSEXP, SEXP drawsSEXP, SEXP foldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type in_source(in_sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type event(eventSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type folds(foldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_deal_folds(unit, in_source, event, draws, folds));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mass_below
 Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
 RcppExport SEXP _transportpred_cpp_mass_below(SEXP sortedSEXP, SEXP orderSEXP, SEXP massSEXP) {
@@ -71,31 +119,43 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_glm
-Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y, const Rcpp::NumericVector& offset, const Rcpp::NumericMatrix& weights, const std::string& distribution, const std::string& link, int threads);
-RcppExport SEXP _transportpred_cpp_fit_glm(SEXP designSEXP, SEXP ySEXP, SEXP offsetSEXP, SEXP weightsSEXP, SEXP distributionSEXP, SEXP linkSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y, const Rcpp::NumericMatrix& weights, const Rcpp::List& family, int threads);
+RcppExport SEXP _transportpred_cpp_fit_glm(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP familySEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type offset(offsetSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type distribution(distributionSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_glm(design, y, offset, weights, distribution, link, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_glm(design, y, weights, family, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_held_out
+Rcpp::NumericMatrix cpp_glm_held_out(const Rcpp::List& design, const Rcpp::NumericVector& y, const Rcpp::NumericVector& weights, const Rcpp::IntegerVector& fold, const Rcpp::List& family, int threads);
+RcppExport SEXP _transportpred_cpp_glm_held_out(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP foldSEXP, SEXP familySEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type fold(foldSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_held_out(design, y, weights, fold, family, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_glm_links
-Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design, const Rcpp::List& fits, const Rcpp::NumericVector& offset, int threads);
-RcppExport SEXP _transportpred_cpp_glm_links(SEXP designSEXP, SEXP fitsSEXP, SEXP offsetSEXP, SEXP threadsSEXP) {
+Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design, const Rcpp::List& fits, int threads);
+RcppExport SEXP _transportpred_cpp_glm_links(SEXP designSEXP, SEXP fitsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type fits(fitsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type offset(offsetSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glm_links(design, fits, offset, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_links(design, fits, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -125,6 +185,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_leverage
+Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design, const Rcpp::List& fit, const Rcpp::NumericVector& gradient, const Rcpp::NumericVector& by);
+RcppExport SEXP _transportpred_cpp_glm_leverage(SEXP designSEXP, SEXP fitSEXP, SEXP gradientSEXP, SEXP bySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type gradient(gradientSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type by(bySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_leverage(design, fit, gradient, by));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_crossproduct
 Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design, const Rcpp::NumericVector& center, const Rcpp::NumericVector& values);
 RcppExport SEXP _transportpred_cpp_design_crossproduct(SEXP designSEXP, SEXP centerSEXP, SEXP valuesSEXP) {
@@ -138,15 +211,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_glm_score
-Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y, const Rcpp::NumericVector& eta, const std::string& distribution, const std::string& link);
-RcppExport SEXP _transportpred_cpp_glm_score(SEXP ySEXP, SEXP etaSEXP, SEXP distributionSEXP, SEXP linkSEXP) {
+Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y, const Rcpp::NumericVector& eta, const Rcpp::NumericVector& weights, const Rcpp::List& family);
+RcppExport SEXP _transportpred_cpp_glm_score(SEXP ySEXP, SEXP etaSEXP, SEXP weightsSEXP, SEXP familySEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type eta(etaSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type distribution(distributionSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glm_score(y, eta, distribution, link));
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_score(y, eta, weights, family));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -210,6 +283,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_all_one
+bool cpp_all_one(const Rcpp::NumericVector& x);
+RcppExport SEXP _transportpred_cpp_all_one(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_all_one(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_total
 double cpp_total(const Rcpp::NumericVector& x, int begin, int end);
 RcppExport SEXP _transportpred_cpp_total(SEXP xSEXP, SEXP beginSEXP, SEXP endSEXP) {
@@ -245,6 +328,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_effective_size
+double cpp_effective_size(const Rcpp::NumericVector& weights, SEXP counts);
+RcppExport SEXP _transportpred_cpp_effective_size(SEXP weightsSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_effective_size(weights, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_variance_df
+Rcpp::NumericVector cpp_variance_df(const Rcpp::NumericMatrix& influence, const Rcpp::NumericVector& counts);
+RcppExport SEXP _transportpred_cpp_variance_df(SEXP influenceSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type influence(influenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_variance_df(influence, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_moments
 Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::List& shares, const Rcpp::IntegerMatrix& spans);
 RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP, SEXP spansSEXP) {
@@ -271,15 +376,21 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_transportpred_cpp_are_sound", (DL_FUNC) &_transportpred_cpp_are_sound, 2},
+    {"_transportpred_cpp_any_near", (DL_FUNC) &_transportpred_cpp_any_near, 3},
+    {"_transportpred_cpp_count_to_three", (DL_FUNC) &_transportpred_cpp_count_to_three, 2},
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
     {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 2},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
+    {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},
     {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
-    {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 7},
-    {"_transportpred_cpp_glm_links", (DL_FUNC) &_transportpred_cpp_glm_links, 4},
+    {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 5},
+    {"_transportpred_cpp_glm_held_out", (DL_FUNC) &_transportpred_cpp_glm_held_out, 6},
+    {"_transportpred_cpp_glm_links", (DL_FUNC) &_transportpred_cpp_glm_links, 3},
     {"_transportpred_cpp_glm_odds", (DL_FUNC) &_transportpred_cpp_glm_odds, 5},
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
+    {"_transportpred_cpp_glm_leverage", (DL_FUNC) &_transportpred_cpp_glm_leverage, 4},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
     {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
     {"_transportpred_cpp_use_portable_simd", (DL_FUNC) &_transportpred_cpp_use_portable_simd, 1},
@@ -287,9 +398,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
+    {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
     {"_transportpred_cpp_shares", (DL_FUNC) &_transportpred_cpp_shares, 3},
     {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
+    {"_transportpred_cpp_effective_size", (DL_FUNC) &_transportpred_cpp_effective_size, 2},
+    {"_transportpred_cpp_variance_df", (DL_FUNC) &_transportpred_cpp_variance_df, 2},
     {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 3},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
     {NULL, NULL, 0}

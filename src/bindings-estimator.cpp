@@ -1,5 +1,6 @@
 #include "bindings.h"
 #include "core/estimator.h"
+#include "core/folds.h"
 #include "core/parallel.h"
 #include "core/ranks.h"
 #include "core/resample.h"
@@ -106,6 +107,25 @@ Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes,
                         tp::resample(strata, seed, number[j], out + j * units);
                       });
   return multipliers;
+}
+
+// See tp::deal_folds(). `draws` may outnumber the units.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_deal_folds(const Rcpp::IntegerVector& unit,
+                                   const Rcpp::LogicalVector& in_source,
+                                   const Rcpp::LogicalVector& event,
+                                   const Rcpp::NumericVector& draws,
+                                   int folds) {
+  const tp::Index size = unit.size();
+  if (size == 0 || in_source.size() != size || event.size() != size) {
+    Rcpp::stop("each row needs a unit and its flags");
+  }
+  const auto [least, most] = std::minmax_element(unit.begin(), unit.end());
+  if (*least < 1 || *most > draws.size()) Rcpp::stop("each unit needs a draw");
+  Rcpp::IntegerVector fold = Rcpp::no_init(size);
+  tp::deal_folds({size, unit.begin(), in_source.begin(), event.begin(), *most},
+                 draws.begin(), folds, fold.begin());
+  return fold;
 }
 
 // `order` is order(score), and `sorted` is score[order].

@@ -1,7 +1,9 @@
 #include <vector>
 
 #include "bindings.h"
+#include "core/folds.h"
 #include "core/glm.h"
+#include "core/kernels.h"
 #include "core/predict.h"
 #include "core/simd.h"
 
@@ -25,28 +27,26 @@ tp::Design as_design(const Rcpp::List& design) {
   return view;
 }
 
-// An empty one is none.
-const double* as_offset(const Rcpp::NumericVector& offset,
-                        const tp::Design& x) {
-  if (offset.size() == 0) return nullptr;
-  if (offset.size() != x.rows()) Rcpp::stop("each row needs an offset");
-  return offset.begin();
+// Null if it has none.
+const double* offset_of(const Rcpp::List& design) {
+  SEXP offset = design["offset"];
+  if (Rf_isNull(offset)) return nullptr;
+  return doubles(offset, Rcpp::as<tp::Index>(design["rows"]));
+}
+
+tp::Family as_family(const Rcpp::List& family) {
+  return {family["distribution"], family["link"]};
 }
 
 // Borrows from what cpp_fit_glm() gave.
 std::vector<tp::LinearRule> as_rules(const Rcpp::List& fits,
                                      const tp::Design& x) {
-  const auto by_column = [&x](SEXP values) -> const double* {
-    if (TYPEOF(values) != REALSXP || Rf_xlength(values) != x.cols()) {
-      Rcpp::stop("a fit must match the design's columns");
-    }
-    return REAL(values);
-  };
   std::vector<tp::LinearRule> rules(fits.size());
   for (tp::Index j = 0; j < fits.size(); ++j) {
     const Rcpp::List fit = fits[j];
     if (Rcpp::as<bool>(fit["converged"])) {
-      rules[j] = {by_column(fit["center"]), by_column(fit["centered"])};
+      rules[j] = {doubles(fit["center"], x.cols()),
+                  doubles(fit["centered"], x.cols())};
     }
   }
   return rules;
@@ -86,17 +86,15 @@ Rcpp::List as_list(const tp::GlmFit& fit) {
 // One fit per column of `weights`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y,
-                       const Rcpp::NumericVector& offset,
                        const Rcpp::NumericMatrix& weights,
-                       const std::string& distribution, const std::string& link,
-                       int threads) {
+                       const Rcpp::List& family, int threads) {
   const tp::Design x = as_design(design);
   const tp::Index rows = x.rows();
   if (y.size() != rows || weights.nrow() != rows) {
     Rcpp::stop("outcome and weights must match the design's rows");
   }
-  const tp::Family family(distribution, link);
-  const tp::GlmProblem problem{x, family, y.begin(), as_offset(offset, x)};
+  const tp::Family likelihood = as_family(family);
+  const tp::GlmProblem problem{x, likelihood, y.begin(), offset_of(design)};
   const std::vector<tp::GlmFit> fits = tp::fit_glms(
       problem, weights.begin(), weights.ncol(), threads, interrupt_poll());
   Rcpp::List columns(weights.ncol());
@@ -104,14 +102,32 @@ Rcpp::List cpp_fit_glm(const Rcpp::List& design, const Rcpp::NumericVector& y,
   return columns;
 }
 
+// See tp::predict_held_out().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_glm_held_out(const Rcpp::List& design,
+                                     const Rcpp::NumericVector& y,
+                                     const Rcpp::NumericVector& weights,
+                                     const Rcpp::IntegerVector& fold,
+                                     const Rcpp::List& family, int threads) {
+  const tp::Design x = as_design(design);
+  const tp::Index rows = x.rows();
+  if (y.size() != rows || weights.size() != rows || fold.size() != rows) {
+    Rcpp::stop("outcome, weights and folds must match the design's rows");
+  }
+  const tp::Family likelihood = as_family(family);
+  Rcpp::NumericMatrix eta = Rcpp::no_init(static_cast<int>(rows), 1);
+  tp::predict_held_out({x, likelihood, y.begin(), offset_of(design)},
+                       weights.begin(), fold.begin(), threads, interrupt_poll(),
+                       eta.begin());
+  return eta;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design,
-                                  const Rcpp::List& fits,
-                                  const Rcpp::NumericVector& offset,
-                                  int threads) {
+                                  const Rcpp::List& fits, int threads) {
   const tp::Design x = as_design(design);
   Rcpp::NumericMatrix eta = column_for_each(fits, x);
-  tp::predict_links(x, as_rules(fits, x), as_offset(offset, x), threads,
+  tp::predict_links(x, as_rules(fits, x), offset_of(design), threads,
                     interrupt_poll(), eta.begin());
   return eta;
 }
@@ -149,6 +165,35 @@ Rcpp::NumericVector cpp_design_product(
   return product;
 }
 
+// How the centred coefficients move along the inverse information of `fit`
+// times `gradient`, as a change in each row's linear predictor, times `by`. A
+// row whose `by` is 0 may be missing.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design,
+                                     const Rcpp::List& fit,
+                                     const Rcpp::NumericVector& gradient,
+                                     const Rcpp::NumericVector& by) {
+  const tp::Design x = as_design(design);
+  const Rcpp::NumericMatrix root = fit["root"];
+  if (root.nrow() != x.cols()) Rcpp::stop("the fit must match the design");
+  const double* slope = doubles(gradient, x.cols());
+  tp::Vector direction(x.cols());
+  for (tp::Index k = 0; k < root.ncol(); ++k) {
+    const double* column = root.begin() + k * x.cols();
+    tp::add_scaled(tp::dot(column, slope, x.cols()), column, direction.data(),
+                   x.cols());
+  }
+  Rcpp::NumericVector change = Rcpp::no_init(x.rows());
+  double* out = change.begin();
+  x.multiply(doubles(fit["center"], x.cols()), direction.data(), 0, x.rows(),
+             out);
+  const double* factor = doubles(by, x.rows());
+  for (tp::Index i = 0; i < x.rows(); ++i) {
+    out[i] = factor[i] == 0 ? 0.0 : factor[i] * out[i];
+  }
+  return change;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design,
                                             const Rcpp::NumericVector& center,
@@ -162,16 +207,19 @@ Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design,
   return product;
 }
 
-// Each row's derivative of the log likelihood in its linear predictor.
+// Each row's derivative of the log likelihood in its linear predictor; 0 if it
+// has no weight.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y,
                                   const Rcpp::NumericVector& eta,
-                                  const std::string& distribution,
-                                  const std::string& link) {
-  if (y.size() != eta.size()) Rcpp::stop("y and eta must have one length");
-  const tp::Family family(distribution, link);
-  Rcpp::NumericVector score = Rcpp::no_init(y.size());
-  family.scores(y.begin(), eta.begin(), y.size(), score.begin());
+                                  const Rcpp::NumericVector& weights,
+                                  const Rcpp::List& family) {
+  const tp::Index rows = y.size();
+  Rcpp::NumericVector score = Rcpp::no_init(rows);
+  double* out = score.begin();
+  as_family(family).scores(y.begin(), doubles(eta, rows), rows, out);
+  const double* weight = doubles(weights, rows);
+  for (tp::Index i = 0; i < rows; ++i) out[i] = weight[i] == 0 ? 0.0 : out[i];
   return score;
 }
 

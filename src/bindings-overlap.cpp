@@ -1,5 +1,4 @@
-#include <Rcpp/Lightest>
-
+#include "bindings.h"
 #include "core/histogram.h"
 #include "core/scan.h"
 
@@ -10,15 +9,10 @@ namespace {
 // `shares` is from population_shares() in R.
 tp::Covariate as_covariate(const Rcpp::NumericVector& x, int source_rows,
                            const Rcpp::List& shares) {
-  const auto by_row = [&x](SEXP share) -> const double* {
-    if (TYPEOF(share) != REALSXP || Rf_xlength(share) != x.size()) {
-      Rcpp::stop("each value needs its shares");
-    }
-    return REAL(share);
-  };
   if (source_rows < 1 || source_rows > x.size()) Rcpp::stop("no source rows");
-  return {x.size(), source_rows, x.begin(), by_row(shares["weighted"]),
-          by_row(shares["target"])};
+  return {x.size(), source_rows, x.begin(),
+          doubles(shares["weighted"], x.size()),
+          doubles(shares["target"], x.size())};
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Summaries of long vectors, which R would copy or walk slowly.
-#include <Rcpp/Lightest>
-
+#include <algorithm>
 #include <cmath>
 
+#include "bindings.h"
 #include "core/kernels.h"
 
 namespace tp = transportpred;
@@ -12,6 +12,12 @@ namespace tp = transportpred;
 Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x) {
   if (x.size() == 0) return {R_PosInf, R_NegInf};
   return {tp::smallest(x.begin(), x.size()), tp::greatest(x.begin(), x.size())};
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_all_one(const Rcpp::NumericVector& x) {
+  return std::all_of(x.begin(), x.end(),
+                     [](double value) { return value == 1; });
 }
 
 // The sum of what lies after `begin` and up to `end`, or else to the last. It
@@ -38,6 +44,47 @@ Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin,
 double cpp_dot(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y) {
   if (x.size() != y.size()) Rcpp::stop("x and y must have one length");
   return tp::dot(x.begin(), y.begin(), x.size());
+}
+
+// Kish's effective number of rows, or of people if the rows have `counts`.
+// [[Rcpp::export(rng = false)]]
+double cpp_effective_size(const Rcpp::NumericVector& weights,
+                          SEXP counts = R_NilValue) {
+  const tp::Index size = weights.size();
+  const double* weight = weights.begin();
+  double squares = 0;
+  if (Rf_isNull(counts)) {
+    squares = tp::dot(weight, weight, size);
+  } else {
+    const Rcpp::NumericVector people(counts);
+    const double* count = doubles(people, size);
+    for (tp::Index i = 0; i < size; ++i) {
+      squares += weight[i] * (weight[i] / count[i]);
+    }
+  }
+  const double total = tp::total(weight, size);
+  return squares == 0 ? 0.0 : total * total / squares;
+}
+
+// For each column of influence values, the effective number of units behind its
+// sum of squares; infinite if that is 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_variance_df(const Rcpp::NumericMatrix& influence,
+                                    const Rcpp::NumericVector& counts) {
+  const tp::Index size = influence.nrow();
+  const double* count = doubles(counts, size);
+  Rcpp::NumericVector df(influence.ncol());
+  for (tp::Index j = 0; j < influence.ncol(); ++j) {
+    const double* x = influence.begin() + j * size;
+    const double variance = tp::dot(x, x, size);
+    double sum = 0;
+    for (tp::Index i = 0; i < size; ++i) {
+      const double share = x[i] * x[i] / variance;
+      sum += share * share / count[i];
+    }
+    df[j] = variance == 0 ? R_PosInf : 1 / sum;
+  }
+  return df;
 }
 
 // The mean under each of some shares that sum to 1, then the standard

@@ -111,9 +111,9 @@ void Basis::select_columns(Matrix factor) {
       kept_factor(i, k) = reduced(kept_[i], kept_[k]);
     }
   }
-  const Matrix inverse = invert_upper(kept_factor);
-  describe_null_space(reduced, inverse);
-  if (frobenius_norm(inverse) > kConditionLimit) whitening_ = inverse;
+  whitening_ = invert_upper(kept_factor);
+  whitened_ = frobenius_norm(whitening_) > kConditionLimit;
+  describe_null_space(reduced, whitening_);
 }
 
 void Basis::describe_null_space(const Matrix& factor, const Matrix& inverse) {
@@ -142,17 +142,27 @@ void Basis::gather(Index first, Index count, Matrix& block) const {
 
 void Basis::load(Index first, Index count, Matrix& block) const {
   gather(first, count, block);
-  for (Index k = whitening_.cols() - 1; k >= 0; --k) {
+  for (Index k = rank() - 1; whitened_ && k >= 0; --k) {
     for (Index i = 0; i < count; ++i) block(i, k) *= whitening_(k, k);
     simd().product(block.col(0), k, whitening_.col(k), block.col(k));
   }
 }
 
+Matrix Basis::root() const {
+  Matrix root(design_.cols(), rank());
+  for (Index k = 0; k < rank(); ++k) {
+    for (Index i = 0; i <= k; ++i) {
+      root(kept_[i], k) = whitening_(i, k) * scale_[kept_[i]];
+    }
+  }
+  return root;
+}
+
 Vector Basis::to_coefficients(const double* coordinates) const {
   Vector coefficients(design_.cols());
   for (Index k = 0; k < rank(); ++k) {
-    double scaled = whitening_.cols() == 0 ? coordinates[k] : 0.0;
-    for (Index i = k; i < whitening_.cols(); ++i) {
+    double scaled = whitened_ ? 0.0 : coordinates[k];
+    for (Index i = k; whitened_ && i < rank(); ++i) {
       scaled += whitening_(k, i) * coordinates[i];
     }
     coefficients[kept_[k]] = scaled * scale_[kept_[k]];

@@ -25,6 +25,12 @@ class Basis {
   // active rows. Where it is not near 0, a prediction is not identified.
   const Matrix& null_space() const { return null_space_; }
 
+  // Whether centring and scaling alone left the columns well conditioned.
+  bool is_plain() const { return !whitened_; }
+
+  // root * root' inverts the weighted cross products of the centred columns.
+  Matrix root() const;
+
   // Storage for load().
   Matrix new_block() const { return {kBlockRows, padded_columns(rank())}; }
 
@@ -47,7 +53,8 @@ class Basis {
   std::vector<Index> kept_;
   Vector center_;
   Vector scale_;
-  Matrix whitening_;  // upper triangular; empty if scaling is enough
+  Matrix whitening_;  // upper triangular
+  bool whitened_ = false;
   Matrix null_space_;
 };
 

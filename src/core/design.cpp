@@ -50,14 +50,16 @@ void Design::multiply_transposed(const double* center, const double* values,
 }
 
 ActiveRows::ActiveRows(const double* weights, Index rows, Poll poll)
-    : poll_(std::move(poll)) {
+    : rows_(rows), weights_(rows), poll_(std::move(poll)) {
+  Index size = 0;
   for (Index i = 0; i < rows; ++i) {
-    if (weights[i] > 0) {
-      rows_.push_back(i);
-      weights_.push_back(weights[i]);
-      total_ += weights[i];
-    }
+    rows_[size] = i;
+    weights_[size] = weights[i];
+    size += weights[i] > 0 ? 1 : 0;
   }
+  rows_.resize(size);
+  weights_.resize(size);
+  total_ = transportpred::total(weights_.data(), size);
   for (double& weight : weights_) weight /= total_;
 }
 

@@ -120,6 +120,10 @@ RowTerms Family::evaluate(double y, double eta) const {
 
 void Family::scores(const double* y, const double* eta, Index size,
                     double* out) const {
+  if (canonical() == Canonical::kLinear) {
+    for (Index i = 0; i < size; ++i) out[i] = y[i] - eta[i];
+    return;
+  }
   if (canonical() != Canonical::kLogistic) {
     for (Index i = 0; i < size; ++i) out[i] = evaluate(y[i], eta[i]).score;
     return;

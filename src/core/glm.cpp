@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "basis.h"
 #include "newton.h"
 #include "parallel.h"
 #include "refine.h"
@@ -17,10 +18,33 @@ constexpr Index kAmpleGuideRows = 8192;
 constexpr Index kGuideRowsPerColumn = 64;
 constexpr Index kLeastThinning = 4;
 
-// The damped fit to evenly spread rows; one that did not converge, if the
-// problem is too small to gain from that.
-GlmFit fit_to_sample(const GlmProblem& problem, const double* weights,
+// The intercept alone, as a guide; one that did not converge, unless the
+// columns are well conditioned.
+GlmFit fit_intercept(const GlmProblem& problem, const double* weights,
                      const Poll& poll) {
+  const ActiveRows active(weights, problem.design.rows(), poll);
+  if (active.size() == 0 || !problem.design.has_intercept()) return {};
+  const Basis basis(problem.design, active);
+  double mean = 0;
+  for (Index i = 0; i < active.size(); ++i) {
+    mean += active.weight(i) * problem.y[active.row(i)];
+  }
+  GlmFit fit;
+  fit.converged = basis.is_plain();
+  fit.center = basis.center();
+  fit.coefficients.resize(problem.design.cols());
+  fit.coefficients[0] = problem.family.start(problem.family.interior(mean));
+  fit.kept = basis.kept();
+  fit.null_space = basis.null_space();
+  fit.root = basis.root();
+  fit.curvature = 1;
+  return fit;
+}
+
+// The fit to evenly spread rows; nothing, if the problem is too small to gain
+// from that.
+std::optional<GlmFit> fit_to_sample(const GlmProblem& problem,
+                                    const double* weights, const Poll& poll) {
   const Design& design = problem.design;
   const Index active = std::count_if(weights, weights + design.rows(),
                                      [](double weight) { return weight > 0; });
@@ -28,7 +52,7 @@ GlmFit fit_to_sample(const GlmProblem& problem, const double* weights,
       active /
       std::max(std::clamp(active / 16, kLeastGuideRows, kAmpleGuideRows),
                kGuideRowsPerColumn * design.cols());
-  if (thinning < kLeastThinning) return {};
+  if (thinning < kLeastThinning) return std::nullopt;
   std::vector<Index> rows;
   for (Index first = 0; first + kRun <= design.rows();
        first += kRun * thinning) {
@@ -59,8 +83,9 @@ GlmFit fit_to_sample(const GlmProblem& problem, const double* weights,
 GlmFit fit_alone(const GlmProblem& problem, const double* weights,
                  Precision precision, int threads, const Poll& poll) {
   if (problem.family.canonical() != Canonical::kNone) {
-    const GlmFit guide = fit_to_sample(problem, weights, poll);
-    if (auto fit = refine(problem, weights, guide, precision, threads, poll)) {
+    auto guide = fit_to_sample(problem, weights, poll);
+    if (!guide) guide = fit_intercept(problem, weights, poll);
+    if (auto fit = refine(problem, weights, *guide, precision, threads, poll)) {
       return *std::move(fit);
     }
   }

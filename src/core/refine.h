@@ -8,10 +8,10 @@
 namespace transportpred {
 
 // Undamped Newton steps from `guide`, a fit of the same problem to like
-// weights: part of the rows, or all of those that a replicate draws from. Each
-// step is one pass over the rows as they lie, and nothing is stored by row. The
-// information, which is most of a pass's cost, is reused while it is near
-// right.
+// weights (part of the rows, or all of those that a replicate draws from) or of
+// its intercept alone. Each step is one pass over the rows as they lie, and
+// nothing is stored by row. The information, which is most of a pass's cost, is
+// reused while it is near right.
 //
 // It gives nothing unless the link is canonical, the problem well conditioned,
 // its rank the guide's and convergence quick. Whatever is hard is thus left to

@@ -28,6 +28,7 @@ Sites sorted_sites(const Covariate& covariate, const double* people) {
   for (Index i = 0; i < covariate.size; ++i) rows[i] = {covariate.x[i], i};
   std::sort(rows.begin(), rows.end());
   Sites sites;
+  sites.reserve(rows.size());
   for (const auto& [value, i] : rows) {
     if (sites.empty() || sites.back().value != value) sites.push_back({value});
     sites.back().weighted += covariate.weighted[i];
@@ -40,6 +41,7 @@ Sites sorted_sites(const Covariate& covariate, const double* people) {
 
 Vector values_with(const Sites& sites, double Site::*total) {
   Vector values;
+  values.reserve(sites.size());
   for (const Site& site : sites) {
     if (site.*total > 0) values.push_back(site.value);
   }
@@ -79,6 +81,7 @@ struct Interval {
 
 std::vector<Interval> source_intervals(const Sites& sites) {
   std::vector<Interval> intervals{{{-kInfinity, kInfinity, 0}, 0, 0, 0}};
+  intervals.reserve(sites.size() + 1);
   for (const Site& site : sites) {
     Interval& last = intervals.back();
     if (site.sources == 0) {
@@ -149,6 +152,8 @@ void drop_narrow(const Sites& sites, double source_range,
 std::vector<Stretch> improbable(const std::vector<Interval>& intervals,
                                 const GapRules& rules) {
   const Index last = static_cast<Index>(intervals.size()) - 1;
+  const double tail_limit = std::log(2 / rules.chance);
+  const double hole_limit = std::log(static_cast<double>(last) / rules.chance);
   std::vector<Stretch> gaps;
   for (Index i = 0; i <= last; ++i) {
     const Stretch& stretch = intervals[i].stretch;
@@ -156,9 +161,8 @@ std::vector<Stretch> improbable(const std::vector<Interval>& intervals,
     const double count =
         std::min(intervals[i].people, stretch.share * rules.target_rows);
     const double expected = rules.target_rows * nearby_weight(intervals, i);
-    const auto searched = static_cast<double>(i == 0 || i == last ? 2 : last);
     if (count * std::log1p(1 / expected) * rules.independence >
-        std::log(searched / rules.chance)) {
+        (i == 0 || i == last ? tail_limit : hole_limit)) {
       gaps.push_back(stretch);
     }
   }

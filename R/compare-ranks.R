@@ -1,0 +1,66 @@
+# From each candidate's estimates to their ranks and differences.
+
+#' @param judged For each imputation, a named list of what `judge_model()`
+#'   gives.
+#' @param reference String or `NULL`.
+#' @return A `transport_comparison`.
+#' @noRd
+new_comparison <- function(judged, reference) {
+  results <- judged[[1L]]
+  for (name in names(results)) {
+    results[[name]] <- pool_performances(lapply(judged, \(x) x[[name]]$result))
+  }
+  ranks <- model_ranks(results, judged[[1L]][[1L]]$metrics)
+  ranked <- order(ranks[1L, ], method = "radix")
+  results <- differences <- results[ranked]
+  reference <- reference %||% names(results)[1L]
+  for (name in names(results)) {
+    tables <- lapply(judged, function(x) {
+      sample <- x[[name]]$result$weighting$sample
+      subtract_estimates(x[[name]]$inferred, x[[reference]]$inferred, sample)
+    })
+    differences[[name]] <- pool_cells(tables)$cells
+  }
+  new_result(
+    list(
+      models = results,
+      ranks = ranks[, ranked, drop = FALSE],
+      reference = reference,
+      differences = differences,
+      weighting = common_weighting(results)
+    ),
+    "transport_comparison"
+  )
+}
+
+# The models' weights are the same, but the errors of each may raise an alarm.
+common_weighting <- function(results) {
+  weighting <- results[[1L]]$weighting
+  overlap <- weighting$overlap
+  overlap$largest_row <- NULL
+  for (x in results) {
+    overlap$alarms <- distinct(c(overlap$alarms, x$weighting$overlap$alarms))
+  }
+  weighting$overlap <- overlap
+  weighting
+}
+
+#' @param results A named list of `transport_performance`.
+#' @param metrics From `expand_metrics()`.
+#' @return An integer matrix, cells by models; `NA` where there is no estimate.
+#'   Ties share the better rank.
+#' @noRd
+model_ranks <- function(results, metrics) {
+  ideal <- vapply(metrics[results[[1L]]$cells$id], `[[`, 0, "ideal")
+  raw <- rbind(vapply(results, function(x) x$cells$raw, unname(ideal)))
+  shortfall <- -sign(ideal) * raw
+  near <- is.finite(ideal)
+  shortfall[near, ] <- abs(raw[near, ] - ideal[near])
+  shortfall <- signif(shortfall, 10L)
+  ranks <- 1L + 0L * is.finite(shortfall)
+  for (j in seq_along(results)) {
+    ranks <- ranks + (shortfall > shortfall[, j] & !is.na(shortfall[, j]))
+  }
+  ranks[is.na(shortfall)] <- NA
+  ranks
+}

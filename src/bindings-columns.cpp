@@ -1,0 +1,67 @@
+// Quick looks at a table's columns, which spare most of them R's slower checks.
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "bindings.h"
+#include "core/kernels.h"
+
+namespace tp = transportpred;
+
+namespace {
+
+bool is_sound(SEXP column, double magnitude) {
+  const tp::Index size = Rf_xlength(column);
+  if (size == 0) return false;
+  if (TYPEOF(column) == INTSXP) {
+    const int* x = INTEGER(column);
+    return std::find(x, x + size, NA_INTEGER) == x + size;
+  }
+  if (TYPEOF(column) != REALSXP) return false;
+  const double squares = tp::dot(REAL(column), REAL(column), size);
+  return squares < magnitude * magnitude &&
+         squares > static_cast<double>(size) / (magnitude * magnitude);
+}
+
+}  // namespace
+
+// Whether each column is bare numbers, all finite, the largest of which is
+// surely between 1 / `magnitude` and `magnitude` in size.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector cpp_are_sound(const Rcpp::List& columns, double magnitude) {
+  Rcpp::LogicalVector sound(columns.size());
+  for (tp::Index j = 0; j < columns.size(); ++j) {
+    const Rcpp::RObject column = columns[j];
+    sound[j] = column.attributeNames().empty() && is_sound(column, magnitude);
+  }
+  return sound;
+}
+
+// Whether some `x` is within `share` of the largest size among `known` from one
+// of those. Both are finite.
+// [[Rcpp::export(rng = false)]]
+bool cpp_any_near(const Rcpp::NumericVector& x,
+                  const Rcpp::NumericVector& known, double share) {
+  if (known.size() == 0) return false;
+  std::vector<double> sorted(known.begin(), known.end());
+  std::sort(sorted.begin(), sorted.end());
+  const double reach = share * std::max(-sorted.front(), sorted.back());
+  return std::any_of(x.begin(), x.end(), [&](double value) {
+    const auto next =
+        std::lower_bound(sorted.begin(), sorted.end(), value - reach);
+    return next != sorted.end() && *next <= value + reach;
+  });
+}
+
+// The number of distinct values among the first `rows`, counted up to 3.
+// [[Rcpp::export(rng = false)]]
+int cpp_count_to_three(const Rcpp::NumericVector& x, int rows) {
+  if (rows < 1 || rows > x.size()) Rcpp::stop("no such rows");
+  const double* end = x.begin() + rows;
+  const double first = x[0];
+  const double* second =
+      std::find_if(x.begin(), end, [&](double v) { return v != first; });
+  if (second == end) return 1;
+  const auto is_third = [&](double v) { return v != first && v != *second; };
+  return std::any_of(second, end, is_third) ? 3 : 2;
+}
