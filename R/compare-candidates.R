@@ -19,30 +19,62 @@ untailored <- function(model) {
   model
 }
 
-#' @param models,formula The user's.
-#' @return The candidates, with distinct names.
+#' @param models,formula,family,tailor The user's.
+#' @return The candidates, with distinct names. A formula or a learner has become
+#'   a recipe for each power of the weights.
 #' @noRd
-check_candidates <- function(models, formula) {
+check_candidates <- function(models, formula, family, tailor) {
   if (is.character(models)) {
     models <- as.list(models)
   }
-  if (!rlang::is_bare_list(models) || length(models) < 2L) {
-    refuse_argument("models", "a list of two or more, or a transport_model")
+  if (!is.list(models) || is.object(models)) {
+    refuse_too_few()
   }
-  if (length(models) > limits$models) {
-    refuse("limit", "{.arg models} can hold at most {limits$models}.")
-  }
+  powers <- check_powers(tailor)
+  check_model_count(length(models))
   learners <- any(vapply(models, is_learner, TRUE))
   if (if (learners) !is_two_sided(formula) else !is.null(formula)) {
     refuse("argument", "Learners among {.arg models} and a two-sided
                         {.arg formula} go together.")
   }
+  family <- check_family(family)
   names <- rlang::names2(models)
-  for (j in seq_along(models)[!nzchar(names)]) {
-    names[j] <- candidate_name(models[[j]])
+  candidates <- list()
+  for (j in seq_along(models)) {
+    model <- models[[j]]
+    recipes <- new_recipes(model, formula, family, powers) %||% list(model)
+    names(recipes) <- paste0(
+      if (nzchar(names[j])) names[j] else candidate_name(model),
+      if (length(recipes) > 1L) paste0(" (tailor = ", powers, ")")
+    )
+    candidates <- c(candidates, recipes)
   }
-  names(models) <- make.unique(names, " ")
-  models
+  if (check_model_count(length(candidates)) < 2L) {
+    refuse_too_few()
+  }
+  `names<-`(candidates, make.unique(names(candidates), " "))
+}
+
+refuse_too_few <- function() {
+  refuse_argument("models", "a list of two or more, or a transport_model")
+}
+
+check_model_count <- function(count) {
+  if (count > limits$models) {
+    refuse("limit", "{.arg models} can hold at most {limits$models}, counting
+                     each power in {.arg tailor}.")
+  }
+  count
+}
+
+check_powers <- function(tailor) {
+  if (!is.numeric(tailor) || length(tailor) <= 1L) {
+    return(check_tailor(tailor))
+  }
+  if (anyNA(tailor) || any(tailor < 0 | tailor > 1)) {
+    refuse_argument("tailor", "numbers from 0 to 1, or \"auto\"")
+  }
+  distinct(as.double(tailor))
 }
 
 candidate_name <- function(model) {
@@ -105,96 +137,23 @@ widest_fit <- function(fits) {
   if (length(fits) > 0L) fits[[which.max(widths)]]
 }
 
-#' @param models A list of candidates.
+#' @param models From `check_candidates()`.
 #' @param data A `transport_data`.
-#' @param fitting A list of the user's `formula`, `family` and `tailor`, and the
-#'   candidates' `names`.
-#' @param settings The checked arguments.
+#' @param horizon Number or `NULL`.
 #' @return A named list of predictors.
 #' @noRd
-candidate_predictors <- function(models, data, fitting, settings) {
-  names(models) <- fitting$names
-  predictors <- unfitted_predictors(models, data, fitting, settings)
-  unfitted <- names(models)[vapply(predictors, \(x) is.null(x$predict), TRUE)]
-  if (
-    length(unfitted) > 0L && is.null(settings$adjust %||% data$target$summary)
-  ) {
-    settings$adjust <- shared_terms(predictors, formula_freezer(data, NULL))
-  }
-  for (name in unfitted) {
-    model <- models[[name]]
-    predictors[[name]] <- about_model(
-      name,
-      fit_candidate(
-        model,
-        candidate_formula(model, fitting),
-        data,
-        fitting,
-        settings
-      )
-    )
-  }
-  predictors
-}
-
-candidate_formula <- function(model, fitting) {
-  if (is_learner(model)) {
-    fitting$formula
-  } else if (is_two_sided(model)) {
-    model
-  }
-}
-
-#' @inheritParams candidate_predictors
-#' @return Their predictors. One that is yet to be fitted cannot `predict`.
-#' @noRd
-unfitted_predictors <- function(models, data, fitting, settings) {
-  unfitted <- function(model) {
-    formula <- candidate_formula(model, fitting)
-    if (is.null(formula)) {
-      return(as_predictor(model, settings$horizon))
-    }
-    check_plain_terms(formula)
-    formula <- freeze_formula(formula, data)
-    new_predictor("", NULL, right_side(formula), response = left_side(formula))
-  }
+candidate_predictors <- function(models, data, horizon) {
+  freeze <- formula_freezer(data, NULL)
   for (name in names(models)) {
-    models[[name]] <- about_model(name, unfitted(models[[name]]))
+    model <- models[[name]]
+    models[[name]] <- about_model(
+      name,
+      if (inherits(model, "transport_recipe")) {
+        unfitted_predictor(unclass(model), freeze)
+      } else {
+        as_predictor(model, horizon)
+      }
+    )
   }
   models
-}
-
-# What each fit would say of the rows and overlap, the comparison says once.
-fit_candidate <- function(model, formula, data, fitting, settings) {
-  fit <- suppressWarnings(
-    suppressMessages(
-      transport_model(
-        formula,
-        data = data,
-        adjust = settings$adjust,
-        family = fitting$family,
-        event = settings$event,
-        horizon = settings$horizon,
-        censoring = settings$censoring,
-        method = settings$method,
-        learner = if (is_learner(model)) model else learner_glm(),
-        tailor = fitting$tailor,
-        restrict = settings$restrict,
-        trim = settings$trim,
-        na_action = settings$na_action,
-        threads = settings$threads
-      ),
-      "transportpred_message"
-    ),
-    paste0(
-      "transportpred_warning_",
-      c("overlap", "clusters", "censoring", "estimate")
-    )
-  )
-  predictor <- predictor_transport_model(fit)
-  place <- function(rows) rows$index * (2L * rows$in_source - 1L)
-  predictor$trained_on <- function(sample, given) {
-    match(place(sample$rows), place(fit$weighting$sample$rows))
-  }
-  predictor
 }

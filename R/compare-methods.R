@@ -9,17 +9,22 @@ tidy.transport_comparison <- function(
   ...
 ) {
   check_dots(...)
-  rows <- function(name) {
-    difference <- cell_estimates(x$differences[[name]], check_level(conf.level))
-    names(difference) <- paste0(
-      "difference",
-      c("", ".std.error", ".low", ".high")
-    )
-    table <- tidy(x$models[[name]], conf.level = conf.level)
-    cbind(model = name, table, rank = x$ranks[, name], difference)
-  }
-  table <- do.call(rbind, lapply(names(check_format(x)$models), rows))
-  slice_frame(table, order(rep(seq_len(nrow(x$ranks)), ncol(x$ranks))))
+  check_level(conf.level)
+  names <- names(check_format(x)$models)
+  cells <- bind_columns(lapply(x$models, .subset2, "cells"))
+  difference <- cell_estimates(bind_columns(x$differences), conf.level)
+  names(difference) <- paste0(
+    "difference",
+    c("", ".std.error", ".low", ".high")
+  )
+  size <- dim(x$ranks)
+  table <- c(
+    list(model = rep(names, each = size[1L])),
+    cell_table(cells, conf.level),
+    list(rank = c(x$ranks)),
+    difference
+  )
+  slice_frame(table, c(t(matrix(seq_along(x$ranks), size[1L]))))
 }
 
 #' @export

@@ -28,13 +28,12 @@ prepare_evaluation <- function(predictors, data, settings) {
   check_not_outcome(by, outcome, "by")
   censoring <- freeze(settings$censoring)
   read <- lapply(inputs, formula_columns)
-  adjust <- resolve_adjust(
-    settings$adjust,
-    data,
-    shared_terms(predictors, freeze),
-    distinct(c(unlist(read), without(formula_columns(by), columns))),
-    outcome,
-    columns
+  adjust_for <- function(read) {
+    default <- if (is.null(settings$adjust)) shared_terms(predictors, freeze)
+    resolve_adjust(settings$adjust, data, default, read, outcome, columns)
+  }
+  adjust <- adjust_for(
+    distinct(c(unlist(read), without(formula_columns(by), columns)))
   )
   check_survival_unused(
     response,
@@ -74,6 +73,12 @@ prepare_evaluation <- function(predictors, data, settings) {
     predictors[[j]]$in_both <- is.null(data$target$summary) &&
       !anyNA(match(c(predictors[[j]]$column, read[[j]]), shared))
   }
+  setting <- function(terms) {
+    check_survival_unused(response, list(formula = terms))
+    own <- adjust_for(formula_columns(terms))
+    list(adjust = own$formula, censoring = censoring %||% censoring_terms(own))
+  }
+  predictors <- fit_recipes(predictors, sample, setting, settings)
   sample <- add_predictions(sample, predictors, data, settings$na_action)
   list(
     predictors = predictors,
@@ -171,7 +176,11 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     spread = predictor$spread,
     threshold = settings$threshold,
     by = evaluation$by,
-    equation = predictor$equation
+    equation = if (is.null(validation$fit)) {
+      predictor$equation
+    } else {
+      predictor$equation_of(validation$fit)
+    }
   )
   list(
     inferred = inferred,

@@ -86,6 +86,16 @@ uncentering <- function(column) {
   map
 }
 
+#' @inheritParams glm_eta
+#' @return The usual coefficients; `NA` for a column that was dropped.
+#' @noRd
+glm_coefficients <- function(column) {
+  coefficients <- column$centered
+  coefficients[1L] <- coefficients[1L] - sum(column$center * coefficients)
+  coefficients[match(seq_along(coefficients), column$kept, 0L) == 0L] <- NA
+  coefficients
+}
+
 #' Rows whose prediction needs a coefficient that the fit could not estimate
 #' @inheritParams glm_eta
 #' @return Integer positions.

@@ -41,7 +41,7 @@ limit_names <- function(level) {
 }
 
 at_bound <- function(estimate, std_error, lowest, highest) {
-  distance <- pmin(abs(estimate - lowest), abs(estimate - highest))
+  distance <- pmin.int(abs(estimate - lowest), abs(estimate - highest))
   (distance < 1e-9 & std_error < 1e-9 & is.finite(highest)) %in% TRUE
 }
 
@@ -54,15 +54,18 @@ at_bound <- function(estimate, std_error, lowest, highest) {
 #' @return A data frame of `estimate`, `std.error`, `conf.low` and `conf.high`.
 #' @noRd
 cell_estimates <- function(cells, level) {
-  ranges <- Map(c, cells$lowest, cells$highest)
-  limits <- mapply(
-    t_interval,
-    cells$raw,
-    cells$std_error,
-    cells$df,
-    level,
-    ranges
-  )
+  cells <- unclass(cells)
+  limits <- matrix(NA_real_, 2L, length(cells$raw))
+  for (i in seq_along(cells$raw)[!is.na(cells$std_error)]) {
+    range <- c(cells$lowest[i], cells$highest[i])
+    limits[, i] <- t_interval(
+      cells$raw[i],
+      cells$std_error[i],
+      cells$df[i],
+      level,
+      range
+    )
+  }
   for (i in which(at_bound(
     cells$raw,
     cells$std_error,

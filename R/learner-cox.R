@@ -11,6 +11,7 @@ cox_learner <- function() {
     function(fit, design, rows, family) {
       cox_risk(fit$baseline, glm_eta(fit, design)[rows], family$horizon)
     },
+    coefficients = function(fit) fit$centered[-1L],
     censored = TRUE,
     finish = estimate_cox
   )
@@ -129,6 +130,6 @@ estimate_cox <- function(learner, task, weighting, choice) {
     saturated = sum(!is.na(fit$coefficients)) >= fit$nevent,
     solution = cox_solution(cox),
     weighting,
-    choice$power
+    choice
   )
 }

@@ -16,6 +16,7 @@ glm_learner <- function() {
       }
       inverse_link(glm_eta(fit, design)[rows], family)
     },
+    coefficients = glm_coefficients,
     compiled = TRUE,
     check = function(fits) check_tailored(list(columns = fits)),
     held_out = function(learner, options, task, weights, fold, path) {

@@ -5,6 +5,7 @@
 #' @param settings The checked arguments of `transport_model()`.
 #' @noRd
 fit_model <- function(formula, data, settings) {
+  data <- unclass(data)
   formula <- freeze_formula(formula, data)
   terms <- right_side(formula)
   response <- check_survival(left_side(formula), data)
@@ -29,13 +30,11 @@ fit_model <- function(formula, data, settings) {
     c(adjust$formula, terms, censoring, response_term(response)),
     settings
   )
-  family <- settings[["family"]]
-  binary <- if (is.null(family)) NA else family$distribution == "binomial"
   sample <- add_outcome(
     sample,
     response,
     settings$event,
-    binary,
+    needs_binary(settings[["family"]]),
     NA,
     settings$horizon
   )
@@ -61,51 +60,56 @@ new_model <- function(formula, weighting, settings) {
   encoding <- settings$encoding %||% learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
   design <- encode(encoding, sample$frame)
+  task <- model_task(sample, design, settings, settings$threads)
+  model <- c(
+    list(
+      call = strip_call(settings$call),
+      formula = formula,
+      family = settings$family,
+      learner = settings$learner,
+      outcome = sample$outcome,
+      encoding = encoding,
+      prototypes = lapply(unclass(source), column_prototype),
+      weighting = weighting$result
+    ),
+    tailor_model(settings$learner, task, weighting, settings$tailor)
+  )
+  check_fitted(model, design)
+  for (text in c(saturation_note(model), withheld_note(model))) {
+    caution("estimate", text)
+  }
+  new_result(model, "transport_model")
+}
+
+#' @param model A list with the `learner` and the `family`.
+#' @inheritParams new_task
+#' @noRd
+model_task <- function(sample, design, model, threads) {
   if (
     length(design$names) == 0L ||
-      (learner_kind(settings$learner)$censored && !design$intercept)
+      (!design$intercept && learner_kind(model$learner)$censored)
   ) {
     refuse_argument(
       "formula",
       "a model with at least one coefficient; for a Cox model, without `- 1`"
     )
   }
-  task <- new_task(
-    sample,
-    design,
-    sample$rows$y,
-    settings$family,
-    settings$threads
-  )
-  model <- new_result(
-    c(
-      list(
-        call = strip_call(settings$call),
-        formula = formula,
-        family = settings$family,
-        learner = settings$learner,
-        outcome = sample$outcome,
-        encoding = encoding,
-        prototypes = lapply(source, column_prototype),
-        weighting = weighting$result
-      ),
-      tailor_model(settings$learner, task, weighting, settings$tailor)
-    ),
-    "transport_model"
-  )
+  new_task(sample, design, sample$rows$y, model$family, threads)
+}
+
+#' @param model A list with the `learner` and its `tailored` fit.
+#' @param design The design that it was fitted to.
+#' @noRd
+check_fitted <- function(model, design) {
   if (is_glm(model)) {
     check_identified(model$tailored$solution, design, "the target")
   }
   for (text in separation_note(model)) {
     caution("separation", text)
   }
-  for (text in c(saturation_note(model), withheld_note(model))) {
-    caution("estimate", text)
-  }
-  model
 }
 
-check_plain_terms <- function(formula) {
+check_plain_terms <- remember_by_code(function(formula) {
   called <- without(all.names(formula, unique = TRUE), all.vars(formula))
   special <- grep(
     "^(strata|cluster|tt|pspline|ridge|frailty.*)$",
@@ -126,7 +130,8 @@ check_plain_terms <- function(formula) {
            {.fn splines::ns}."
     ))
   }
-}
+  TRUE
+})
 
 check_identified <- function(solution, design, where) {
   rows <- unidentified_rows(solution, design)

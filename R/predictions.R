@@ -14,8 +14,10 @@ add_predictions <- function(sample, predictors, data, na_action) {
   for (j in seq_along(predictors)) {
     predictor <- predictors[[j]]
     wanted <- if (predictor$in_both) rows else source_size(sample)
-    values <- NULL
-    for (table in model_tables(sample, wanted, predictor, data)) {
+    values <- predictor$fitted[seq_len(wanted)]
+    for (table in if (is.null(values)) {
+      model_tables(sample, wanted, predictor, data)
+    }) {
       values <- c(
         values,
         about_model(
@@ -82,6 +84,9 @@ is_plain <- function(x) is.double(x) && is.null(attributes(x))
 #' @return A function that recodes a sample's frame for the model.
 #' @noRd
 model_coder <- function(predictor, data) {
+  if (!is.null(predictor$recipe)) {
+    return(identity)
+  }
   known <- predictor$trained_as
   given <- unclass(data$source$table)
   given <- given[

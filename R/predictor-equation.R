@@ -28,6 +28,19 @@ cox_equation <- function(coefficients, center, baseline, horizon) {
   )
 }
 
+#' @param model A list of `learner`, `family` and the `tailored` fit.
+#' @param fit Another of that learner's fits, with the same columns.
+#' @noRd
+refitted_equation <- function(model, fit) {
+  full <- model$tailored$coefficients
+  own <- if (!is.null(full)) learner_kind(model$learner)$coefficients(fit)
+  if (!is.null(own)) {
+    names(own) <- names(full)
+    model$tailored <- list(coefficients = own, solution = fit)
+    model_equation(model, model$family$horizon)
+  }
+}
+
 #' @param model A `transport_model`.
 #' @param horizon Number or `NULL`.
 #' @return Its equation; `NULL` if it has none, or one for each imputation.

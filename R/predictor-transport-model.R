@@ -8,10 +8,7 @@ predictor_transport_model <- function(model, horizon = NULL) {
   kind <- learner_kind(model_learner(model))
   stripped <- is.null(model$weighting$sample)
   new_predictor(
-    paste(
-      if (model$tailor > 0 || isTRUE(model$auto)) "tailored" else "unweighted",
-      kind$label
-    ),
+    tailored_label(model_tailor(model), kind),
     function(newdata) predict_pooled(model, newdata),
     inputs = right_side(model$formula),
     terms = model$weighting$adjust$formula,
@@ -84,43 +81,11 @@ own_rows <- function(model, sample) {
   )
 }
 
-#' Refit the weights, tune and fit, as the model specified
-#' @param model A `transport_model`.
-#' @param threads Integer.
-#' @return A trainer.
+#' @param tailor From `check_tailor()`.
+#' @param kind A kind of learner.
 #' @noRd
-tailored_trainer <- function(model, threads) {
-  weighting <- restore_weighting(model$weighting, threads)
-  sample <- weighting$sample
-  learner <- model_learner(model)
-  tailor <- if (isTRUE(model$auto)) "auto" else model$tailor
-  design <- encode(model$encoding, sample$frame)
-  # Tuning keeps the horizon of the fit, whichever one is judged.
-  family <- model$family
-  family$horizon <- if (is_cox(model)) model$outcome$horizon
-  task <- new_task(sample, design, sample$rows$y, family, threads)
-  amount <- row_weights(sample)
-  list(
-    rows = sample_height(sample),
-    learner = learner,
-    family = model$family,
-    fit = function(multipliers) {
-      row_weights <- amount * multipliers
-      weights <- if (identical(tailor, 0) && !needs_tuning(learner)) {
-        1 + 0 * multipliers
-      } else {
-        refit_weights(weighting, row_weights)
-      }
-      tune_and_fit(learner, task, weights, row_weights, tailor)
-    },
-    design = function(frame) new_rows_design(model, frame)
-  )
+tailored_label <- function(tailor, kind) {
+  paste(if (tailor == 0) "unweighted" else "tailored", kind$label)
 }
 
-# Where a fold takes a rare level's only source rows, exact balance is
-# impossible. The whole sample's weights serve there: they use no outcome.
-refit_weights <- function(weighting, row_weights) {
-  weights <- weighting$weighter(row_weights)$weights
-  weights[, is.na(colSums(weights))] <- weighting$result$weights
-  weights
-}
+model_tailor <- function(model) if (isTRUE(model$auto)) "auto" else model$tailor

@@ -47,6 +47,8 @@ as_predictor <- function(model, horizon = NULL) {
 #' @param caveat String or `NULL`: what to print if no training row is found.
 #' @param follow_up Number or `NULL`: a survival model's longest training time.
 #' @param code The body of a model that is a function.
+#' @param recipe From `new_recipes()`, if it is yet to be fitted. `fit_recipe()`
+#'   then gives it `fitted` values in place of `predict`.
 #' @noRd
 new_predictor <- function(
   label,
@@ -67,7 +69,8 @@ new_predictor <- function(
   equation = NULL,
   caveat = NULL,
   follow_up = NULL,
-  code = NULL
+  code = NULL,
+  recipe = NULL
 ) {
   as.list(environment())
 }

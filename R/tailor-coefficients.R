@@ -48,37 +48,41 @@ coefficient_influence <- function(
 estimate_coefficients <- function(learner, task, weighting, choice) {
   design <- task$design
   weights <- fitting_weights(weighting, choice$power)
-  fit <- check_tailored(
-    fit_glm(design, task$y, weights, task$family, task$threads)
-  )
-  column <- fit$columns[[1L]]
-  gradients <- uncentering(column)
-  coefficients <- drop(gradients %*% column$centered)
-  coefficients[!seq_along(coefficients) %in% column$kept] <- NA
-  sensitivity <- glm_sensitivity(fit)
-  change <- function(j) sensitivity(gradients[j, ])
-  pull <- function(j) cpp_glm_leverage(design, column, gradients[j, ], weights)
+  fit <- solve_glm(design, task$y, weights, task$family, task$threads)
+  column <- check_tailored(fit)$columns[[1L]]
   summarise_coefficients(
-    stats::setNames(coefficients, design$names),
-    coefficient_influence(
-      change,
-      nrow(gradients),
-      drop(weights),
-      weighting,
-      choice$power
-    ),
+    `names<-`(glm_coefficients(column), design$names),
+    glm_influence(fit, weighting, choice$power),
     infinite = infinite_coefficients(column, design),
-    lone = vapply(
-      seq_len(nrow(gradients)),
-      \(j) rests_on_one_row(pull(j)),
-      TRUE
-    ),
+    lone = lone_coefficients(column, design, weights),
     # With a coefficient a row, residuals say nothing about the variance.
     saturated = length(column$kept) >= cpp_effective_size(weights) - 1e-6,
     solution = column[c("center", "centered", "null_space")],
     weighting,
-    choice$power
+    choice
   )
+}
+
+glm_influence <- function(fit, weighting, power) {
+  gradients <- uncentering(fit$columns[[1L]])
+  sensitivity <- glm_sensitivity(fit)
+  coefficient_influence(
+    function(j) sensitivity(gradients[j, ]),
+    dim(gradients)[1L],
+    drop(fit$weights),
+    weighting,
+    power
+  )
+}
+
+lone_coefficients <- function(column, design, weights) {
+  gradients <- uncentering(column)
+  lone <- logical(length(column$center))
+  for (j in seq_along(lone)) {
+    pull <- cpp_glm_leverage(design, column, gradients[j, ], weights)
+    lone[j] <- rests_on_one_row(pull)
+  }
+  lone
 }
 
 #' @param coefficients Named doubles; `NA` if dropped.
@@ -86,6 +90,8 @@ estimate_coefficients <- function(learner, task, weighting, choice) {
 #' @param infinite,lone Logical, by coefficient.
 #' @param saturated Flag: whether the rows are too few for any variance.
 #' @param solution What predicts.
+#' @param choice As in `fit_tailored()`. If it is `brief`, no variance is
+#'   computed.
 #' @inheritParams fitting_weights
 #' @return A list of those, with `vcov`, `df`, and why the weights leave the
 #'   intervals `withheld`.
@@ -98,10 +104,17 @@ summarise_coefficients <- function(
   saturated,
   solution,
   weighting,
-  power
+  choice
 ) {
+  if (!is.null(choice$brief)) {
+    return(list(
+      coefficients = coefficients,
+      infinite = names(coefficients)[infinite],
+      solution = solution
+    ))
+  }
   spread <- influence_variance(influence, weighting$sample)
-  withheld <- if (power > 0) weighting$result$withheld[["weighting"]]
+  withheld <- if (choice$power > 0) weighting$result$withheld[["weighting"]]
   unknown <- is.na(coefficients) |
     infinite |
     lone |

@@ -28,6 +28,11 @@ check_family <- function(family) {
   checked
 }
 
+# As `binary` in `add_outcome()`.
+needs_binary <- function(family) {
+  if (is.null(family)) NA else family$distribution == "binomial"
+}
+
 #' @param family From `check_family()`.
 #' @param sample A sample with its outcome.
 #' @return The family, or the outcome's default, once the outcome fits it.
@@ -35,8 +40,8 @@ check_family <- function(family) {
 settle_family <- function(family, sample) {
   outcome <- sample$outcome
   family <- family %||%
-    glm_family(if (outcome$binary) stats::binomial() else stats::gaussian())
-  y <- sample$rows$y[sample$rows$in_source]
+    response_families[[if (outcome$binary) "binary" else "signed"]]
+  y <- if (family$distribution != "gaussian") source_outcomes(sample$rows, NULL)
   problem <- switch(
     family$distribution,
     binomial = if (all(y == y[1L])) "both events and non-events",
@@ -71,8 +76,9 @@ settle_learner <- function(settings, sample) {
       refuse_without_horizon()
     }
     if (cox) {
-      return(list(new_learner("cox"), cox_family(settings$horizon)))
+      family <- cox_family(settings$horizon)
+      return(list(learner = new_learner("cox"), family = family))
     }
   }
-  list(learner, settle_family(family, sample))
+  list(learner = learner, family = settle_family(family, sample))
 }

@@ -96,24 +96,37 @@ check_tailored <- function(fit) {
   )
 }
 
+must_choose <- function(learner, tailor) {
+  identical(tailor, "auto") || needs_tuning(learner)
+}
+
+#' @inheritParams try_powers
+#' @param tailor From `check_tailor()`.
+#' @return A list of the `power` and the learner's `options`.
+#' @noRd
+choose_fit <- function(learner, task, weights, amount, tailor) {
+  if (!must_choose(learner, tailor)) {
+    return(list(power = tailor, options = learner$options))
+  }
+  powers <- tailoring_powers(tailor)
+  trials <- try_powers(learner, task, drop(weights), amount, powers)
+  trials[[best_trial(trials)]]
+}
+
 #' The whole procedure, tuning included, for each column of row weights
 #' @inheritParams fit_tailored
-#' @param tailor From `check_tailor()`.
+#' @inheritParams choose_fit
 #' @return A list of fits.
 #' @noRd
 tune_and_fit <- function(learner, task, weights, row_weights, tailor) {
-  powers <- tailoring_powers(tailor)
-  if (length(powers) == 1L && !needs_tuning(learner)) {
-    choice <- list(power = powers, options = learner$options)
-    return(fit_tailored(learner, task, weights, row_weights, choice))
+  fit <- function(weights, amount) {
+    choice <- choose_fit(learner, task, weights, drop(amount), tailor)
+    fit_tailored(learner, task, weights, amount, choice)
   }
-  Map(
-    function(weights, amount) {
-      trials <- try_powers(learner, task, weights, amount, powers)
-      choice <- trials[[best_trial(trials)]]
-      fit_tailored(learner, task, cbind(weights), cbind(amount), choice)[[1L]]
-    },
-    matrix_columns(weights),
-    matrix_columns(row_weights)
-  )
+  if (!must_choose(learner, tailor)) {
+    return(fit(weights, row_weights))
+  }
+  lapply(seq_len(ncol(weights)), function(j) {
+    fit(weights[, j, drop = FALSE], row_weights[, j, drop = FALSE])[[1L]]
+  })
 }

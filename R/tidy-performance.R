@@ -56,15 +56,25 @@ tidy.transport_performance <- function(
     }
     cells <- with_differences(x)
   }
-  optional <- Filter(
-    function(x) !all(is.na(x)),
-    cells[c("threshold", "subgroup")]
-  )
-  estimates <- cell_estimates(cells, check_level(conf.level))
+  table <- cell_table(cells, check_level(conf.level))
   if (!check_flag(conf.int)) {
-    estimates <- estimates[1:2]
+    table[c("conf.low", "conf.high")] <- NULL
   }
-  new_frame(c(cells[c("metric", "estimator")], optional, estimates))
+  new_frame(table)
+}
+
+#' @inheritParams cell_estimates
+#' @return A list of the columns of `tidy()`.
+#' @noRd
+cell_table <- function(cells, level) {
+  cells <- unclass(cells)
+  labels <- c(
+    "metric",
+    "estimator",
+    if (!all(is.na(cells$threshold))) "threshold",
+    if (!all(is.na(cells$subgroup))) "subgroup"
+  )
+  c(cells[labels], cell_estimates(cells, level))
 }
 
 with_differences <- function(x) {

@@ -92,7 +92,12 @@ transport_compare <- function(
     models <- with_unweighted(models)
     reference <- reference %||% "unweighted"
   }
-  models <- check_candidates(if (!missing(models)) models, formula)
+  models <- check_candidates(
+    if (!missing(models)) models,
+    formula,
+    family,
+    tailor
+  )
   if (!is.null(reference)) {
     check_choice(reference, names(models))
   }
@@ -102,11 +107,6 @@ transport_compare <- function(
     refuse("argument", "{.val model_based} judges each model by its own claims,
                         so it cannot compare them.")
   }
-  fitting <- list(
-    formula = formula,
-    family = family,
-    tailor = check_tailor(tailor)
-  )
   if (is.null(horizon)) {
     check_same_horizon(fits)
   }
@@ -114,20 +114,25 @@ transport_compare <- function(
   data <- evaluation_data(widest_fit(fits), source, target, data)
   data <- with_given_weights(data, settings$method)
   settings <- suit_target(settings, data)
-  fitting$names <- names(models)
+  predictors <- function(given, data) {
+    candidate_predictors(
+      `names<-`(given, names(models)),
+      data,
+      settings$horizon
+    )
+  }
   analyse <- function(data, ...) {
-    predictors <- candidate_predictors(list(...), data, fitting, settings)
-    judged <- evaluate(prepare_evaluation(predictors, data, settings), settings)
-    `names<-`(judged, names(predictors))
+    evaluation <- prepare_evaluation(
+      predictors(list(...), data),
+      data,
+      settings
+    )
+    `names<-`(evaluate(evaluation, settings), names(models))
   }
   by_model <- lapply(unname(models), imputed_models, data)
   with_target(
     data,
-    evaluation_columns(
-      unfitted_predictors(models, data, fitting, settings),
-      data,
-      settings
-    ),
+    evaluation_columns(predictors(models, data), data, settings),
     settings,
     function(data) {
       arguments <- c(list(analyse, imputations(data)), by_model)

@@ -27,15 +27,16 @@ validate <- function(evaluation, settings) {
     sample$rows$full_fit <- sample$rows$prediction
   }
   for (i in seq_along(own)[scheme %in% c("cv", "split")]) {
-    sample$rows$prediction[, own[i]] <- about_model(
-      names(evaluation$predictors)[own[i]],
-      held_out_predictions(
-        model_sample(sample, own[i]),
-        trainers[[i]],
-        1,
-        folds
-      )
+    j <- own[i]
+    held <- about_model(
+      names(evaluation$predictors)[j],
+      held_out_predictions(model_sample(sample, j), trainers[[i]], 1, folds)
     )
+    sample$rows$prediction[, j] <- held$prediction
+    # A fit that the user gave keeps its own equation.
+    if (!is.null(evaluation$predictors[[j]]$recipe)) {
+      models[[j]]$fit <- held$fit
+    }
   }
   if (scheme == "split") {
     sample <- slice_sample(sample, which(sample$rows$fold == 2L))
@@ -100,7 +101,7 @@ own_validation <- function(trainer, scheme, folds) {
 refit_replicates <- function(sample, trainer, multipliers, folds) {
   refit <- function(j) {
     tryCatch(
-      held_out_predictions(sample, trainer, multipliers[, j], folds),
+      held_out_predictions(sample, trainer, multipliers[, j], folds)$prediction,
       transportpred_error = function(problem) NULL
     )
   }
@@ -140,7 +141,7 @@ with_folds <- function(sample, folds) {
 #' @param multipliers Double, by row of the sample, or 1.
 #' @param folds Integer: the folds to predict. Fold 0 holds nothing out and
 #'   predicts every row.
-#' @return Double, by row.
+#' @return A list: the `prediction`, by row; and the `fit`, if there is one fold.
 #' @noRd
 held_out_predictions <- function(sample, trainer, multipliers, folds) {
   fold <- sample$rows$fold %||% rep(-1L, sample_height(sample))
@@ -153,14 +154,25 @@ held_out_predictions <- function(sample, trainer, multipliers, folds) {
     fits <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
     lapply(seq_along(block), function(j) {
       rows <- held(folds[block[j]])
-      predict_learner(trainer$learner, fits[[j]], design, trainer$family, rows)
+      list(
+        rows = rows,
+        values = predict_learner(
+          trainer$learner,
+          fits[[j]],
+          design,
+          trainer$family,
+          rows
+        ),
+        fit = if (length(folds) == 1L) fits[[j]]
+      )
     })
   }
   refitted <- map_fits(trainer$learner, length(folds), trainer$rows, refit)
-  for (j in seq_along(folds)) {
-    prediction[held(folds[j])] <- refitted[[j]]
+  for (part in refitted) {
+    prediction[part$rows] <- part$values
   }
   check_refitted(prediction, known, sample)
+  list(prediction = prediction, fit = part$fit)
 }
 
 # Training rows that the sample lacks are never held out.

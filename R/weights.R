@@ -56,8 +56,7 @@ trim_weights <- function(weighted, row_weights, trim) {
 #'   what that gave (`weighted`), and the `transport_weights` `result`.
 #' @noRd
 weigh_sample <- function(sample, adjust, settings) {
-  encoding <- learn_counted_encoding(adjust$formula, sample)
-  weighting <- fit_weights(sample, encode(encoding, sample$frame), settings)
+  weighting <- fit_weights(sample, adjust$formula, settings)
   checked <- check_support(weighting, adjust, settings$restrict)
   if (length(checked$gaps) > 0L) {
     sample <- settle_support(sample, checked$gaps, settings$restrict)
@@ -71,7 +70,7 @@ weigh_sample <- function(sample, adjust, settings) {
       size = sample_size(sample),
       notes = sample$notes,
       censoring = censoring_text(sample),
-      adjust = c(adjust, list(encoding = encoding)),
+      adjust = c(adjust, list(encoding = weighting$encoding)),
       method = weighting$method$name,
       options = settings$method$options,
       settled = weighting$method$options,
@@ -87,7 +86,13 @@ weigh_sample <- function(sample, adjust, settings) {
   weighting
 }
 
-fit_weights <- function(sample, design, settings) {
+#' @param formula The frozen `adjust`.
+#' @inheritParams weigh_sample
+#' @return As `weigh_sample()`, unchecked and so with no `result`.
+#' @noRd
+fit_weights <- function(sample, formula, settings) {
+  encoding <- learn_counted_encoding(formula, sample)
+  design <- encode(encoding, sample$frame)
   if (all(sample$rows$in_source)) {
     settings$method <- weights_logistic()
   }
@@ -104,6 +109,7 @@ fit_weights <- function(sample, design, settings) {
   }
   list(
     sample = sample,
+    encoding = encoding,
     design = design,
     method = settings$method,
     weighter = weighter,

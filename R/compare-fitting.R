@@ -1,0 +1,167 @@
+# Candidates that a comparison fits for itself. They share its rows, and as far
+# as they can its weights and designs; and they need no standard errors.
+
+#' @param model One of the user's `models`.
+#' @param formula The user's, for a learner.
+#' @param family From `check_family()`.
+#' @param powers From `check_powers()`.
+#' @return A list with a recipe for each power; `NULL` if `model` is fitted.
+#' @noRd
+new_recipes <- function(model, formula, family, powers) {
+  if (is_two_sided(model)) {
+    formula <- model
+    model <- learner_glm()
+  } else if (!is_learner(model)) {
+    return(NULL)
+  }
+  check_plain_terms(formula)
+  recipe <- list(formula = formula, learner = model, family = family)
+  lapply(powers, \(x) `class<-`(c(recipe, tailor = x), "transport_recipe"))
+}
+
+#' @param recipe A recipe.
+#' @param freeze From `formula_freezer()`.
+#' @return A predictor that says what it reads, and has yet to be fitted.
+#' @noRd
+unfitted_predictor <- function(recipe, freeze) {
+  formula <- freeze(recipe$formula)
+  new_predictor(
+    "",
+    NULL,
+    right_side(formula),
+    response = left_side(formula),
+    binary = needs_binary(recipe$family),
+    classes = NA,
+    recipe = recipe
+  )
+}
+
+#' @param predictors A named list of predictors, of which some have a `recipe`.
+#' @param sample A sample with its outcome.
+#' @param setting A function of a model's terms, giving the `adjust` and the
+#'   `censoring` that `transport_model()` would use for them.
+#' @param settings The checked arguments of `transport_compare()`.
+#' @return The predictors, all fitted.
+#' @noRd
+fit_recipes <- function(predictors, sample, setting, settings) {
+  weigh <- remember_last(\(formula) training_weights(sample, formula, settings))
+  prepare <- remember_last(function(terms) {
+    own <- setting(terms)
+    weighting <- weigh(own$adjust)
+    weighting$sample <- add_training_censoring(weighting$sample, own$censoring)
+    training_rows(weighting, terms)
+  })
+  for (name in names(predictors)) {
+    predictor <- predictors[[name]]
+    if (!is.null(predictor$recipe)) {
+      predictors[[name]] <- about_model(name, {
+        check_judged_outcome(predictor$response, sample$outcome$label)
+        fit_recipe(predictor, prepare(predictor$inputs), sample, settings)
+      })
+    }
+  }
+  predictors
+}
+
+check_judged_outcome <- function(response, label) {
+  own <- code_text(.subset2(response, 2L))
+  if (own != label) {
+    refuse("outcome", c(
+      "The formula predicts {.code {own}}, but {.arg outcome} is {.code {label}}.",
+      i = "Leave {.arg outcome} out, or fit it first with {.fn transport_model}."
+    ))
+  }
+}
+
+# What a fit would say of the rows and their overlap, the comparison says once.
+without_remarks <- function(code) {
+  suppressWarnings(
+    suppressMessages(code, "transportpred_message"),
+    c("transportpred_warning_overlap", "transportpred_warning_censoring")
+  )
+}
+
+add_training_censoring <- function(sample, formula) {
+  if (is.null(sample$outcome$horizon)) {
+    return(sample)
+  }
+  without_remarks(add_censoring(sample, formula))
+}
+
+#' @param formula The frozen `adjust`.
+#' @inheritParams fit_recipes
+#' @return As `fit_weights()`, with `refit()` from `weight_refitter()` and the
+#'   `origin()` of another sample's rows among its own.
+#' @noRd
+training_weights <- function(sample, formula, settings) {
+  weighting <- fit_weights(sample, formula, settings)
+  if (settings$restrict || length(weighting$weighted$unsupported[[1L]]) > 0L) {
+    adjust <- list(formula = formula)
+    weighting <- without_remarks(weigh_sample(sample, adjust, settings))
+  }
+  weighting$refit <- weight_refitter(weighting, weighting$weighted$weights)
+  place <- function(rows) rows$index * (2L * rows$in_source - 1L)
+  own <- place(weighting$sample$rows)
+  weighting$origin <- function(sample, given) {
+    places <- place(sample$rows)
+    if (identical(places, own)) seq_along(own) else match(places, own)
+  }
+  weighting
+}
+
+#' @param weighting From `training_weights()`.
+#' @param terms A frozen one-sided formula.
+#' @return It, with a function giving those terms' `design()` in any frame.
+#' @noRd
+training_rows <- function(weighting, terms) {
+  source <- source_frame(weighting$sample, formula_columns(terms))
+  encoding <- learn_encoding(terms, source)
+  check_rowwise_terms(encoding, source)
+  weighting$design <- remember_last(function(frame) encode(encoding, frame))
+  weighting
+}
+
+#' @param predictor From `unfitted_predictor()`.
+#' @param weighting From `training_rows()`.
+#' @inheritParams fit_recipes
+#' @return The predictor, `fitted` in every row of the sample.
+#' @noRd
+fit_recipe <- function(predictor, weighting, sample, settings) {
+  recipe <- predictor$recipe
+  settings[c("learner", "family", "tailor")] <-
+    list(recipe$learner, recipe$family, recipe$tailor)
+  model <- settle_learner(settings, sample)
+  own <- weighting$sample
+  task <- model_task(own, weighting$design(own$frame), model, settings$threads)
+  weights <- weighting$weighted$weights
+  choice <- choose_fit(
+    model$learner,
+    task,
+    weights,
+    row_weights(own),
+    recipe$tailor
+  )
+  kind <- learner_kind(model$learner)
+  model$tailored <- kind$finish(
+    model$learner,
+    task,
+    weighting,
+    c(choice, brief = TRUE)
+  )
+  check_fitted(model, task$design)
+  design <- weighting$design(sample$frame)
+  fields <- list(
+    label = tailored_label(recipe$tailor, kind),
+    fitted = predict_design(model, model$tailored$solution, design, "response"),
+    trained_on = weighting$origin,
+    trainer = function(settings) {
+      new_trainer(model, task, recipe$tailor, weighting$refit, weighting$design)
+    },
+    memorises = kind$memorises,
+    spread = family_spread(model$family$distribution),
+    equation = model_equation(model, model$family$horizon),
+    equation_of = function(fit) refitted_equation(model, fit)
+  )
+  predictor[names(fields)] <- fields
+  predictor
+}
