@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../src/core/estimator.h"
+#include "../src/core/folds.h"
 #include "../src/core/glm.h"
 #include "../src/core/parallel.h"
 #include "../src/core/predict.h"
@@ -65,6 +66,24 @@ void estimate(const double* row_weights, const tp::Vector& y,
   }
 }
 
+void cross_validate(const tp::GlmProblem& problem, const double* weights,
+                    std::mt19937& engine) {
+  const tp::Index rows = problem.design.rows();
+  const tp::Index units = rows / 2 + 1;
+  std::vector<int> unit(rows), flag(rows), fold(rows);
+  for (tp::Index i = 0; i < rows; ++i) {
+    unit[i] = static_cast<int>(engine() % units) + 1;
+    flag[i] = static_cast<int>(engine() % 2);
+  }
+  tp::Vector values(std::max(rows, units));
+  for (double& draw : values) draw = engine() % 100;
+  tp::deal_folds({rows, unit.data(), flag.data(), flag.data(), units},
+                 values.data(), 3, fold.data());
+  if (rows > 0) fold[0] = 0;
+  tp::predict_held_out(
+      problem, weights, fold.data(), 3, [] {}, values.data());
+}
+
 // Returns the number of replicates whose fit converged.
 int run_problem(unsigned seed) {
   std::mt19937 engine(seed);
@@ -118,6 +137,7 @@ int run_problem(unsigned seed) {
   for (tp::Index j = 0; j < kReplicates; ++j) {
     estimate(weights.col(j), y, eta.col(j));
   }
+  cross_validate(problem, weights.col(0), engine);
   int converged = 0;
   for (const tp::GlmFit& fit : fits) converged += fit.converged ? 1 : 0;
   return converged;

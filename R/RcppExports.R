@@ -25,6 +25,10 @@ cpp_estimator_gradient <- function(inputs, slopes) {
     .Call(`_transportpred_cpp_estimator_gradient`, inputs, slopes)
 }
 
+cpp_tailoring_weights <- function(weights, sources, power, row_weights) {
+    .Call(`_transportpred_cpp_tailoring_weights`, weights, sources, power, row_weights)
+}
+
 cpp_resample <- function(sizes, counts, seed, replicates, threads = 1L) {
     .Call(`_transportpred_cpp_resample`, sizes, counts, seed, replicates, threads)
 }
@@ -95,6 +99,10 @@ cpp_all_one <- function(x) {
 
 cpp_total <- function(x, begin = 0L, end = -1L) {
     .Call(`_transportpred_cpp_total`, x, begin, end)
+}
+
+cpp_pad <- function(x, kept, size) {
+    .Call(`_transportpred_cpp_pad`, x, kept, size)
 }
 
 cpp_shares <- function(x, begin, end) {

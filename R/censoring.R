@@ -192,6 +192,9 @@ censoring_text <- function(sample) {
 #' @param adjust From `resolve_adjust()`.
 #' @noRd
 censoring_terms <- function(adjust) {
+  if (length(adjust$unseen) == 0L) {
+    return(adjust$formula)
+  }
   terms <- c(adjust$formula[[2L]], lapply(adjust$unseen, as.name))
   new_formula(sum_of(terms), environment(adjust$formula))
 }

@@ -20,8 +20,8 @@ untailored <- function(model) {
 }
 
 #' @param models,formula,family,tailor The user's.
-#' @return The candidates, with distinct names. A formula or a learner has become
-#'   a recipe for each power of the weights.
+#' @return The candidates, with distinct names. A formula or a learner has
+#'   become a recipe for each power of the weights.
 #' @noRd
 check_candidates <- function(models, formula, family, tailor) {
   if (is.character(models)) {
@@ -43,10 +43,12 @@ check_candidates <- function(models, formula, family, tailor) {
   for (j in seq_along(models)) {
     model <- models[[j]]
     recipes <- new_recipes(model, formula, family, powers) %||% list(model)
-    names(recipes) <- paste0(
-      if (nzchar(names[j])) names[j] else candidate_name(model),
-      if (length(recipes) > 1L) paste0(" (tailor = ", powers, ")")
-    )
+    name <- if (nzchar(names[j])) names[j] else candidate_name(model)
+    names(recipes) <- if (length(recipes) == 1L) {
+      name
+    } else {
+      sprintf("%s (tailor = %g)", name, powers)
+    }
     candidates <- c(candidates, recipes)
   }
   if (check_model_count(length(candidates)) < 2L) {

@@ -38,17 +38,17 @@ unfitted_predictor <- function(recipe, freeze) {
 
 #' @param predictors A named list of predictors, of which some have a `recipe`.
 #' @param sample A sample with its outcome.
-#' @param setting A function of a model's terms, giving the `adjust` and the
-#'   `censoring` that `transport_model()` would use for them.
+#' @param alone A function of a model's terms, giving the `adjust` that
+#'   `transport_model()` would resolve for them, and any `censoring` given.
 #' @param settings The checked arguments of `transport_compare()`.
 #' @return The predictors, all fitted.
 #' @noRd
-fit_recipes <- function(predictors, sample, setting, settings) {
+fit_recipes <- function(predictors, sample, alone, settings) {
   weigh <- remember_last(\(formula) training_weights(sample, formula, settings))
   prepare <- remember_last(function(terms) {
-    own <- setting(terms)
-    weighting <- weigh(own$adjust)
-    weighting$sample <- add_training_censoring(weighting$sample, own$censoring)
+    own <- alone(terms)
+    weighting <- weigh(own$adjust$formula)
+    weighting$sample <- add_training_censoring(weighting$sample, own)
     training_rows(weighting, terms)
   })
   for (name in names(predictors)) {
@@ -67,8 +67,10 @@ check_judged_outcome <- function(response, label) {
   own <- code_text(.subset2(response, 2L))
   if (own != label) {
     refuse("outcome", c(
-      "The formula predicts {.code {own}}, but {.arg outcome} is {.code {label}}.",
-      i = "Leave {.arg outcome} out, or fit it first with {.fn transport_model}."
+      "The formula predicts {.code {own}}, but {.arg outcome} is
+       {.code {label}}.",
+      i = "Leave {.arg outcome} out, or fit it first with
+           {.fn transport_model}."
     ))
   }
 }
@@ -81,11 +83,14 @@ without_remarks <- function(code) {
   )
 }
 
-add_training_censoring <- function(sample, formula) {
+add_training_censoring <- function(sample, own) {
   if (is.null(sample$outcome$horizon)) {
     return(sample)
   }
-  without_remarks(add_censoring(sample, formula))
+  without_remarks(add_censoring(
+    sample,
+    own$censoring %||% censoring_terms(own$adjust)
+  ))
 }
 
 #' @param formula The frozen `adjust`.
@@ -101,10 +106,12 @@ training_weights <- function(sample, formula, settings) {
   }
   weighting$refit <- weight_refitter(weighting, weighting$weighted$weights)
   place <- function(rows) rows$index * (2L * rows$in_source - 1L)
-  own <- place(weighting$sample$rows)
+  own <- weighting$sample$rows[c("index", "in_source")]
   weighting$origin <- function(sample, given) {
-    places <- place(sample$rows)
-    if (identical(places, own)) seq_along(own) else match(places, own)
+    if (identical(sample$rows[names(own)], own)) {
+      return(seq_along(own$index))
+    }
+    match(place(sample$rows), place(own))
   }
   weighting
 }
@@ -128,9 +135,7 @@ training_rows <- function(weighting, terms) {
 #' @noRd
 fit_recipe <- function(predictor, weighting, sample, settings) {
   recipe <- predictor$recipe
-  settings[c("learner", "family", "tailor")] <-
-    list(recipe$learner, recipe$family, recipe$tailor)
-  model <- settle_learner(settings, sample)
+  model <- settle_learner(c(recipe, horizon = settings$horizon), sample)
   own <- weighting$sample
   task <- model_task(own, weighting$design(own$frame), model, settings$threads)
   weights <- weighting$weighted$weights
@@ -159,8 +164,7 @@ fit_recipe <- function(predictor, weighting, sample, settings) {
     },
     memorises = kind$memorises,
     spread = family_spread(model$family$distribution),
-    equation = model_equation(model, model$family$horizon),
-    equation_of = function(fit) refitted_equation(model, fit)
+    equation = function(fit) refitted_equation(model, fit)
   )
   predictor[names(fields)] <- fields
   predictor

@@ -27,9 +27,7 @@ new_comparison <- function(judged, reference) {
       ranks = ranks[, ranked, drop = FALSE],
       reference = reference,
       differences = differences,
-      coefficients = if (length(judged) == 1L) {
-        lapply(results, function(x) x$equation$coefficients)
-      },
+      coefficients = lapply(results, \(x) agreed_equation(x)$coefficients),
       weighting = common_weighting(results)
     ),
     "transport_comparison"

@@ -120,11 +120,12 @@ with_cause <- function(code, cause, .message, ...) {
 #' @param code The expression to evaluate.
 #' @noRd
 about_model <- function(name, code) {
+  if (is.null(name)) {
+    return(code)
+  }
   withCallingHandlers(code, transportpred_error = function(problem) {
-    if (!is.null(name)) {
-      problem$body <- c(problem$body, i = phrase("The model is {.val {name}}."))
-      stop(problem)
-    }
+    problem$body <- c(problem$body, i = phrase("The model is {.val {name}}."))
+    stop(problem)
   })
 }
 

@@ -8,7 +8,7 @@
 learn_encoding <- function(formula, frame) {
   parsed <- parse_formula(formula)
   terms <- parsed$terms
-  attr(terms, ".Environment") <- attr(formula, ".Environment")
+  environment(terms) <- attr(formula, ".Environment")
   values <- term_values(terms, frame, parsed)
   check_design_size(terms, values, height(frame))
   terms <- freeze_bases(terms, values)

@@ -15,11 +15,7 @@ conform_column <- function(x, like, name, tables) {
   if (is.na(x[1L]) && all(is.na(x))) {
     return(like[rep(NA_integer_, length(x))])
   }
-  if (
-    is.logical(like) &&
-      is_text(x) &&
-      all(event_key(distinct_labels(x)) %in% 0:1)
-  ) {
+  if (is.logical(like) && spells_flags(x)) {
     return(event_key(x) == "1")
   }
   if (kinds[1L] != kinds[2L]) {
@@ -32,6 +28,10 @@ conform_column <- function(x, like, name, tables) {
     duration = as.difftime(as.double(x, units(like)), units = units(like)),
     number = conform_number(x, like)
   )
+}
+
+spells_flags <- function(x) {
+  is_text(x) && all(event_key(distinct_labels(x)) %in% 0:1)
 }
 
 #' @param first,second Columns, the second conformed to the first.

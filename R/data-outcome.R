@@ -42,7 +42,7 @@ add_outcome <- function(
     if (binary) settle_event(y, label, event, classes)
   )
   y <- outcome_numbers(y, sample$outcome)
-  sample$rows$y <- c(y, rep.int(0, sample_height(sample) - length(y)))
+  sample$rows$y <- cpp_pad(y, length(y), sample_height(sample))
   sample
 }
 

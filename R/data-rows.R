@@ -116,10 +116,7 @@ unusable_rows <- function(part, columns, roles, na_action) {
 }
 
 missing_rows <- function(x) {
-  if (is.double(x) && is.finite(cpp_total(x))) {
-    return(integer())
-  }
-  if (!is.double(x) && !anyNA(x)) {
+  if (if (is.double(x)) is.finite(cpp_total(x)) else !anyNA(x)) {
     return(integer())
   }
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))

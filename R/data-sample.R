@@ -120,7 +120,8 @@ add_notes <- function(sample, notes) {
 #' @noRd
 slice_sample <- function(sample, rows) {
   sample$frame <- slice_frame(sample$frame, rows)
-  sample$rows <- slice_columns(sample$rows, rows)
+  slice <- function(x) if (is.list(x)) lapply(x, `[`, rows) else x[rows]
+  sample$rows <- lapply(sample$rows, slice)
   check_row_counts(sample)
 }
 

@@ -32,16 +32,17 @@ slice_frame <- function(frame, rows) {
   new_frame(slice_columns(frame, rows), length(rows))
 }
 
-#' @param tables A list of data frames, or of lists, with the same plain columns.
+#' @param tables A list of data frames, or of lists, with the same plain
+#'   columns.
 #' @return A list of each column, end to end.
 #' @noRd
 bind_columns <- function(tables) {
-  if (length(tables) == 1L) {
-    return(unclass(tables[[1L]]))
+  columns <- c(unclass(tables[[1L]]))
+  for (table in tables[-1L]) {
+    for (name in names(columns)) {
+      columns[[name]] <- c(columns[[name]], .subset2(table, name))
+    }
   }
-  names <- names(tables[[1L]])
-  columns <- .mapply(c, lapply(unname(tables), .subset, names), NULL)
-  names(columns) <- names
   columns
 }
 

@@ -82,5 +82,9 @@ source_hash <- function(data) {
 imputed_models <- function(model, data) {
   fits <- imputations(model)
   own <- length(fits) > 1L && identical(model$source_hash, source_hash(data))
-  if (own) fits else list(model)
+  if (!own) {
+    return(list(model))
+  }
+  # The equation that is reported is still the pooled one.
+  lapply(fits, `[[<-`, "equation", model_equation(model, NULL))
 }

@@ -46,9 +46,6 @@ at_bound <- function(estimate, std_error, lowest, highest) {
 }
 
 #' Estimates and intervals within their ranges
-#'
-#' A proportion of 0 or 1 has no sandwich variance, so it gets the
-#' Clopper-Pearson interval for its effective number of trials.
 #' @param cells From `describe_cells()`, with `std_error` and `df`.
 #' @param level Number.
 #' @return A data frame of `estimate`, `std.error`, `conf.low` and `conf.high`.
@@ -57,25 +54,9 @@ cell_estimates <- function(cells, level) {
   cells <- unclass(cells)
   limits <- matrix(NA_real_, 2L, length(cells$raw))
   for (i in seq_along(cells$raw)[!is.na(cells$std_error)]) {
-    range <- c(cells$lowest[i], cells$highest[i])
-    limits[, i] <- t_interval(
-      cells$raw[i],
-      cells$std_error[i],
-      cells$df[i],
-      level,
-      range
-    )
+    limits[, i] <- cell_interval(slice_columns(cells, i), level)
   }
-  for (i in which(at_bound(
-    cells$raw,
-    cells$std_error,
-    cells$lowest,
-    cells$highest
-  ))) {
-    reach <- ((1 - level) / 2)^(1 / cells$trials[i])
-    limits[, i] <- if (cells$raw[i] > 0.5) c(reach, 1) else c(0, 1 - reach)
-  }
-  for (i in which(lengths(cells$parts) > 0L)) {
+  for (i in seq_along(cells$parts)[lengths(cells$parts) > 0L]) {
     limits[, i] <- interval_from_parts(slice_frame(cells, i), level) %||%
       limits[, i]
   }
@@ -85,4 +66,15 @@ cell_estimates <- function(cells, level) {
     conf.low = limits[1L, ],
     conf.high = limits[2L, ]
   ))
+}
+
+# A proportion of 0 or 1 has no sandwich variance, so it gets the
+# Clopper-Pearson interval for its effective number of trials.
+cell_interval <- function(cell, level) {
+  if (at_bound(cell$raw, cell$std_error, cell$lowest, cell$highest)) {
+    reach <- ((1 - level) / 2)^(1 / cell$trials)
+    return(if (cell$raw > 0.5) c(reach, 1) else c(0, 1 - reach))
+  }
+  range <- c(cell$lowest, cell$highest)
+  t_interval(cell$raw, cell$std_error, cell$df, level, range)
 }

@@ -63,47 +63,76 @@ infer <- function(state, validation, settings) {
 describe_cells <- function(state) {
   cells <- estimate_cells(state$plan)
   raw <- drop(pipeline_values(state))
-  rows <- lapply(seq_along(raw), function(i) {
-    describe_cell(state, cells$id[i], cells$estimator[i], raw[i])
-  })
-  parts <- list(parts = vector("list", length(raw)))
-  new_frame(c(cells, bind_columns(rows), parts), length(raw))
+  size <- length(raw)
+  text <- rep.int(NA_character_, size)
+  number <- rep.int(NA_real_, size)
+  cells <- c(
+    cells,
+    list(
+      metric = text,
+      label = text,
+      threshold = number,
+      subgroup = text,
+      raw = raw,
+      lowest = number,
+      highest = number,
+      trials = rep.int(0, size),
+      undefined = text,
+      withheld = text,
+      std_error = number,
+      df = number,
+      parts = vector("list", size)
+    )
+  )
+  for (id in names(state$plan$metrics)) {
+    cells <- describe_metric(cells, state, id)
+  }
+  new_frame(cells, size)
 }
 
-describe_cell <- function(state, id, estimator, raw) {
+# Fills in one metric's cells.
+describe_metric <- function(cells, state, id) {
   metric <- state$plan$metrics[[id]]
   statistic <- state$statistics[[id]]
   if (is.character(statistic)) {
     statistic <- list(failure = statistic)
   }
-  sample <- state$plan$sample
-  side <- if (estimator == "naive") "equal" else "transport"
-  weights <- state$row_weights * state$weights[[side]]$values
+  own <- cells$id == id
   range <- statistic$range %||% metric$range
-  failure <- statistic$failure %||% "its denominator is not positive"
-  if (estimator == "model_based" && is.finite(metric$ideal)) {
-    raw <- NA
-    failure <- "that estimator assumes perfect calibration"
+  cells$metric[own] <- metric$name
+  cells$label[own] <- metric$label
+  cells$threshold[own] <- metric$threshold
+  cells$subgroup[own] <- metric$subgroup
+  cells$lowest[own] <- range[1L]
+  cells$highest[own] <- range[2L]
+  for (i in seq_along(own)[own]) {
+    estimator <- cells$estimator[i]
+    side <- if (estimator == "naive") "equal" else "transport"
+    weights <- state$row_weights * state$weights[[side]]$values
+    if (!is.null(statistic$trials)) {
+      cells$trials[i] <- cpp_effective_size(weights[statistic$trials])
+    }
+    cells$withheld[i] <- state$plan$withheld[[estimator]] %||%
+      too_little(state$plan$sample, weights, metric$members)
+    cells$undefined[i] <- why_undefined(
+      cells$raw[i],
+      estimator,
+      metric,
+      statistic
+    )
   }
-  list(
-    metric = metric$name,
-    label = metric$label,
-    threshold = metric$threshold,
-    subgroup = metric$subgroup,
-    raw = if (is.finite(raw)) raw else NA_real_,
-    lowest = range[1L],
-    highest = range[2L],
-    trials = if (is.null(statistic$trials)) {
-      0
-    } else {
-      cpp_effective_size(weights[statistic$trials])
-    },
-    undefined = if (is.finite(raw)) NA_character_ else failure,
-    withheld = state$plan$withheld[[estimator]] %||%
-      too_little(sample, weights, metric$members),
-    std_error = NA_real_,
-    df = NA_real_
-  )
+  cells$raw[!is.na(cells$undefined)] <- NA
+  cells
+}
+
+why_undefined <- function(raw, estimator, metric, statistic) {
+  if (estimator == "model_based" && is.finite(metric$ideal)) {
+    "that estimator assumes perfect calibration"
+  } else if (is.finite(raw)) {
+    NA_character_
+  } else {
+    statistic$failure %||% "its denominator is not positive"
+  }
 }
 
 # A variance that rests on a few rare events, or whose weight has collapsed onto

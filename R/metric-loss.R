@@ -122,12 +122,13 @@ loss_metric <- function(
 #' @return A statistic with a flag `signed`, or the reason that there is none.
 #' @noRd
 loss_moment <- function(loss, response, cases) {
-  source <- which(cases$in_source)
+  source <- seq_len(sum(cases$in_source))
   observed <- loss(cases$y[source], cases$prediction[source])
-  if (!all(is.finite(observed))) {
+  undefined <- length(missing_rows(observed))
+  if (undefined > 0L) {
     return(sprintf(
       "the loss is infinite or undefined in %s of the source",
-      rows_text(sum(!is.finite(observed)))
+      rows_text(undefined)
     ))
   }
   if (cases$binary && cases$predicts_target) {
@@ -137,8 +138,7 @@ loss_moment <- function(loss, response, cases) {
       return(c(moment, signed = any(unlist(either) < 0)))
     }
   }
-  signed <- any(observed < 0)
-  values <- replace(cases$y, source, observed)
+  signed <- min(observed) < 0
   kind <- if (signed) "signed" else "positive"
-  c(response_moment(response, values, kind, cases, loss), signed = signed)
+  c(response_moment(response, observed, kind, cases, loss), signed = signed)
 }

@@ -77,7 +77,7 @@ event_moment <- function(if_event, otherwise, cases) {
 #' @noRd
 response_moment <- function(name, values, kind, cases, of) {
   new_moment(
-    stats::setNames(list(1), name),
-    stats::setNames(list(new_response(values, kind, cases, of = of)), name)
+    `names<-`(list(1), name),
+    `names<-`(list(new_response(values, kind, cases, of = of)), name)
   )
 }

@@ -45,7 +45,14 @@ new_statistic <- function(
   trials = NULL,
   failure = NULL
 ) {
-  as.list(environment())
+  list(
+    responses = responses,
+    value = value,
+    slopes = slopes,
+    range = range,
+    trials = trials,
+    failure = failure
+  )
 }
 
 #' What a metric may know of the rows
@@ -69,7 +76,7 @@ evaluation_cases <- function(sample, prediction) {
 }
 
 #' A quantity that is seen in the source and modelled in the target
-#' @param values Double, by row. Those outside the source are ignored.
+#' @param values Double, by row or by source row. Others are ignored.
 #' @param kind String: `"binary"`, `"positive"` or `"signed"`.
 #' @param cases From `evaluation_cases()`.
 #' @param model `NULL` for one regression of the values; or a
@@ -78,7 +85,7 @@ evaluation_cases <- function(sample, prediction) {
 #' @noRd
 new_response <- function(values, kind, cases, model = NULL, of = NULL) {
   list(
-    values = replace(values, !cases$in_source, 0),
+    values = cpp_pad(values, sum(cases$in_source), length(cases$y)),
     kind = kind,
     model = model,
     of = of

@@ -3,9 +3,9 @@
 # A fit that was saved without a learner is a GLM.
 model_learner <- function(model) .subset2(model, "learner") %||% learner_glm()
 
-is_glm <- function(model) model_learner(model)$name == "glm"
+is_glm <- function(model) .subset2(model_learner(model), "name") == "glm"
 
-is_cox <- function(model) model_learner(model)$name == "cox"
+is_cox <- function(model) .subset2(model_learner(model), "name") == "cox"
 
 # What conform_column() needs to know of a column, with no row's value.
 column_prototype <- function(x) {

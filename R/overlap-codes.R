@@ -11,14 +11,15 @@ missing_codes <- local({
 #' @return Those values.
 #' @noRd
 suspect_codes <- function(x) {
-  if (!any(cpp_extremes(x) %in% missing_codes)) {
-    return(numeric())
+  ends <- cpp_extremes(x)
+  if (!any(missing_codes == ends[1L], missing_codes == ends[2L])) {
+    return(NULL)
   }
   values <- unique(x)
   codes <- sort(intersect(values, missing_codes))
   rest <- setdiff(values, codes)
   if (length(rest) < 2L) {
-    return(numeric())
+    return(NULL)
   }
   # Small numbers occur by nature, so they must stand further apart.
   margin <- diff(range(rest)) * ifelse(abs(codes) < 10, 2, 0.5)
@@ -39,24 +40,21 @@ suspect_labels <- function(x) {
 code_alarms <- function(sample, columns) {
   variables <- .subset(sample$frame, columns)
   if (isFALSE(sample$outcome$binary)) {
-    variables[[sample$outcome$label]] <- sample$rows$y[sample$rows$in_source]
+    variables[[sample$outcome$label]] <- source_outcomes(sample$rows, NULL)
   }
-  alarms <- Map(
-    function(x, name) {
-      codes <- if (is_text(x)) {
-        suspect_labels(x)
-      } else {
-        suspect_codes(as.double(x))
-      }
-      if (length(codes) > 0L) {
+  alarms <- NULL
+  for (name in names(variables)) {
+    x <- variables[[name]]
+    codes <- if (is_text(x)) suspect_labels(x) else suspect_codes(as.double(x))
+    if (length(codes) > 0L) {
+      alarms <- c(
+        alarms,
         phrase(c(
           "{name} holds {.val {codes}}, unlike its other values. If that",
           "stands for missing, set it to NA."
         ))
-      }
-    },
-    variables,
-    names(variables)
-  )
-  unlist(alarms, use.names = FALSE)
+      )
+    }
+  }
+  alarms
 }

@@ -11,7 +11,7 @@
 #' @noRd
 covariate_scanner <- function(sample, shares, sizes, covariates) {
   source_rows <- source_size(sample)
-  people <- remember_last(function() sample$rows$count * in_target(sample))
+  people <- once(function() sample$rows$count * in_target(sample))
   rules <- c(
     sizes,
     chance = overlap_rules$gap_chance / covariates,

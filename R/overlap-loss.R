@@ -4,8 +4,8 @@
 #' same direction: the source then rarely samples the rows that matter most.
 #' @param weighting From `weigh_sample()`, with one model's sample.
 #' @param state From `fit_nuisances()`, for the point estimate.
-#' @return Its result's `overlap`, with the `largest_row`'s share of the weighted squared
-#'   error, and perhaps another alarm.
+#' @return Its result's `overlap`, with the `largest_row`'s share of the
+#'   weighted squared error, and perhaps another alarm.
 #' @noRd
 check_loss_overlap <- function(weighting, state) {
   overlap <- weighting$result$overlap

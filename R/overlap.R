@@ -25,9 +25,13 @@ check_overlap <- function(sample, weighted, columns) {
   shares <- population_shares(sample, weights)
   sizes <- information_sizes(sample, shares)
   covariates <- .subset(sample$frame, columns)
-  numbers <- covariates[!vapply(covariates, is_category, TRUE)]
-  scan <- covariate_scanner(sample, shares, sizes, length(numbers))
-  scans <- Map(scan, numbers, names(numbers))
+  scans <- covariates[!vapply(covariates, is_category, TRUE)]
+  scan <- covariate_scanner(sample, shares, sizes, length(scans))
+  gaps <- list()
+  for (name in names(scans)) {
+    scans[[name]] <- scan(scans[[name]], name)
+    gaps <- c(gaps, scans[[name]]$gaps)
+  }
   overlap <- list(
     ess = sizes$source_rows,
     ess_events = if (isTRUE(sample$outcome$binary)) {
@@ -36,7 +40,7 @@ check_overlap <- function(sample, weighted, columns) {
     weight_ratio = cpp_dot(amount, weights) / target_total(sample),
     efficiency = 1 / sum(shares$target * weighted$density_ratio),
     balance = balance_table(covariates, shares, sample),
-    gaps = do.call(c, unname(lapply(scans, `[[`, "gaps")))
+    gaps = gaps
   )
   # A code distorts the weights, so the other rules would only point elsewhere.
   overlap$alarms <- code_alarms(sample, columns) %||%
@@ -124,7 +128,7 @@ shift_advice <- function(balance) {
 shape_alarm <- function(scans, overlap, sizes) {
   balance <- unclass(overlap$balance)
   off_by <- abs(balance$weighted - balance$target)
-  categories <- without(unique(balance$variable), names(scans))
+  categories <- without(distinct(balance$variable), names(scans))
   distances <- c(
     vapply(scans, `[[`, 0, "distance"),
     vapply(categories, \(name) max(off_by[balance$variable == name]), 0)

@@ -4,40 +4,49 @@
 #' @param predictors As `prepare_evaluation()` gives them.
 #' @param data The `transport_data` that the sample came from.
 #' @param na_action String.
-#' @return The sample with `rows$prediction`, a column for each predictor; `NA`
-#'   in the target unless `in_both`.
+#' @return The sample with `rows$prediction`: a list with a column for each
+#'   predictor, `NA` in the target unless that is `in_both`.
 #' @noRd
 add_predictions <- function(sample, predictors, data, na_action) {
-  rows <- sample_height(sample)
-  prediction <- matrix(NA_real_, rows, length(predictors))
-  gaps <- integer()
+  prediction <- vector("list", length(predictors))
+  gaps <- NULL
   for (j in seq_along(predictors)) {
-    predictor <- predictors[[j]]
-    wanted <- if (predictor$in_both) rows else source_size(sample)
-    values <- predictor$fitted[seq_len(wanted)]
-    for (table in if (is.null(values)) {
-      model_tables(sample, wanted, predictor, data)
-    }) {
-      values <- c(
-        values,
-        about_model(
-          names(predictors)[j],
-          predict_table(table, predictor, sample$outcome$event)
-        )
-      )
-    }
-    prediction[seq_len(wanted), j] <- values
-    gaps <- distinct(c(gaps, missing_rows(values)))
+    values <- about_model(
+      names(predictors)[j],
+      predict_sample(sample, predictors[[j]], data)
+    )
+    gaps <- c(gaps, missing_rows(values))
+    length(values) <- sample_height(sample)
+    prediction[[j]] <- values
   }
   sample$rows$prediction <- prediction
-  sample <- drop_missing(sample, list(prediction = gaps), na_action)
+  if (length(gaps) > 0L) {
+    sample <- drop_missing(sample, list(prediction = unique(gaps)), na_action)
+  }
   for (j in seq_along(predictors)[sample$outcome$binary]) {
     about_model(
       names(predictors)[j],
-      check_probabilities(sample$rows$prediction[, j], sample$outcome)
+      check_probabilities(sample$rows$prediction[[j]], sample$outcome)
     )
   }
   sample
+}
+
+# For the source's rows, and the target's too if it has what the model needs.
+predict_sample <- function(sample, predictor, data) {
+  wanted <- if (predictor$in_both) {
+    sample_height(sample)
+  } else {
+    source_size(sample)
+  }
+  if (!is.null(predictor$fitted)) {
+    return(`length<-`(predictor$fitted, wanted))
+  }
+  values <- NULL
+  for (table in model_tables(sample, wanted, predictor, data)) {
+    values <- c(values, predict_table(table, predictor, sample$outcome$event))
+  }
+  values
 }
 
 #' The tables that a model is shown

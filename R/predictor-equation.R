@@ -29,16 +29,17 @@ cox_equation <- function(coefficients, center, baseline, horizon) {
 }
 
 #' @param model A list of `learner`, `family` and the `tailored` fit.
-#' @param fit Another of that learner's fits, with the same columns.
+#' @param fit Another of that learner's fits, with the same columns; or `NULL`
+#'   for the tailored one.
 #' @noRd
 refitted_equation <- function(model, fit) {
-  full <- model$tailored$coefficients
-  own <- if (!is.null(full)) learner_kind(model$learner)$coefficients(fit)
-  if (!is.null(own)) {
-    names(own) <- names(full)
+  names <- names(model$tailored$coefficients)
+  if (!is.null(fit) && !is.null(names)) {
+    own <- learner_kind(model$learner)$coefficients(fit)
+    own <- if (!is.null(own)) `names<-`(own, names)
     model$tailored <- list(coefficients = own, solution = fit)
-    model_equation(model, model$family$horizon)
   }
+  model_equation(model, model$family$horizon)
 }
 
 #' @param model A `transport_model`.
@@ -64,4 +65,16 @@ model_equation <- function(model, horizon) {
   } else {
     new_equation(fit$coefficients, "These are pooled log hazard ratios.")
   }
+}
+
+#' @param result A `transport_performance`.
+#' @return Its model's equation, unless each imputation had another.
+#' @noRd
+agreed_equation <- function(result) {
+  for (part in result$imputations) {
+    if (!identical(part$equation, result$equation)) {
+      return(NULL)
+    }
+  }
+  result$equation
 }

@@ -31,7 +31,7 @@ predictor_transport_model <- function(model, horizon = NULL) {
     },
     memorises = kind$memorises,
     spread = family_spread(model$family$distribution),
-    equation = model_equation(model, model$family$horizon)
+    equation = model$equation %||% model_equation(model, model$family$horizon)
   )
 }
 

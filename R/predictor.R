@@ -48,7 +48,8 @@ as_predictor <- function(model, horizon = NULL) {
 #' @param follow_up Number or `NULL`: a survival model's longest training time.
 #' @param code The body of a model that is a function.
 #' @param recipe From `new_recipes()`, if it is yet to be fitted. `fit_recipe()`
-#'   then gives it `fitted` values in place of `predict`.
+#'   then gives it `fitted` values in place of `predict`, and makes `equation` a
+#'   function of a split's fit.
 #' @noRd
 new_predictor <- function(
   label,

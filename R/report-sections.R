@@ -18,7 +18,7 @@ report_sections <- function(x, tilt, figure, threads) {
         report_section("Overlap", report_overlap(x$weighting, figure))
       )
     },
-    if (of_model) report_section("Model", report_equation(x$equation)),
+    if (of_model) report_section("Model", report_equation(agreed_equation(x))),
     report_section("Performance", report_performance(x, figure)),
     if (of_model) {
       c(

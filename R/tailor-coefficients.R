@@ -5,9 +5,12 @@
 #' @return The weights of the final fit, as one column.
 #' @noRd
 fitting_weights <- function(weighting, power) {
-  sample <- weighting$sample
-  row_weights(sample) *
-    tailoring_weights(weighting$weighted$weights, sample$rows$in_source, power)
+  cpp_tailoring_weights(
+    weighting$weighted$weights,
+    source_size(weighting$sample),
+    power,
+    row_weights(weighting$sample)
+  )
 }
 
 #' Each row's influence on each coefficient, through the weights too

@@ -58,7 +58,7 @@ settle_family <- function(family, sample) {
   family
 }
 
-#' @param settings The checked arguments of `transport_model()`.
+#' @param settings A list with `learner`, `family`, `tailor` and `horizon`.
 #' @param sample A sample with its outcome.
 #' @return A list of the `learner` and the `family` that suit the outcome.
 #' @noRd

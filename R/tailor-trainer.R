@@ -37,11 +37,9 @@ new_trainer <- function(model, task, tailor, refit, design) {
     family = model$family,
     fit = function(multipliers) {
       row_weights <- amount * multipliers
-      weights <- if (identical(tailor, 0) && !needs_tuning(learner)) {
-        1 + 0 * multipliers
-      } else {
-        refit(row_weights)
-      }
+      # To the power 0 any weights will do, unless they judge the tuning.
+      unused <- identical(tailor, 0) && !needs_tuning(learner)
+      weights <- if (unused) row_weights else refit(row_weights)
       tune_and_fit(learner, task, weights, row_weights, tailor)
     },
     design = design

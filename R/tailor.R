@@ -1,23 +1,5 @@
 # Fitting a learner for the target: the power of the weights, and tuning.
 
-#' The weights of the tailored fit, per unit of row weight
-#'
-#' Source rows unlike any target row keep a vanishing weight. It moves no other
-#' coefficient, and lets a level that only the source has be estimated.
-#' @param weights A matrix from a weighter.
-#' @param in_source Logical, by row.
-#' @param tailor Number: the power of the weights.
-#' @noRd
-tailoring_weights <- function(weights, in_source, tailor) {
-  powered <- in_source * if (tailor == 1) weights else weights^tailor
-  unused <- in_source & weights == 0
-  if (!any(unused, na.rm = TRUE)) {
-    return(powered)
-  }
-  floor <- 1e-11 * colSums(powered) / sum(in_source)
-  powered + unused * rep(floor, each = nrow(weights))
-}
-
 check_tailor <- function(tailor) {
   if (identical(tailor, "auto")) {
     return(tailor)
@@ -51,8 +33,8 @@ try_powers <- function(learner, task, weights, amount, powers) {
     amount <- amount * seen
   }
   lapply(powers, function(power) {
-    fitting <- amount * tailoring_weights(cbind(weights), in_source, power)
-    trial <- tune_learner(learner, task, drop(fitting), worth, fold)
+    fitting <- cpp_tailoring_weights(weights, sum(in_source), power, amount)
+    trial <- tune_learner(learner, task, fitting, worth, fold)
     c(trial, power = power)
   })
 }
@@ -63,23 +45,20 @@ try_powers <- function(learner, task, weights, amount, powers) {
 #' @return A list of fits.
 #' @noRd
 fit_tailored <- function(learner, task, weights, row_weights, choice) {
-  per_row <- tailoring_weights(
+  fitting <- cpp_tailoring_weights(
     weights,
-    task$sample$rows$in_source,
-    choice$power
+    source_size(task$sample),
+    choice$power,
+    learning_weights(learner, task, row_weights)
   )
   kind <- learner_kind(learner)
-  fits <- kind$train(
-    task,
-    learning_weights(learner, task, row_weights) * per_row,
-    choice$options
-  )
+  fits <- kind$train(task, fitting, choice$options)
   kind$check(fits)
   fits
 }
 
 learning_weights <- function(learner, task, row_weights) {
-  if (learner_kind(learner)$censored) {
+  if (is.null(task$sample$censoring) || learner_kind(learner)$censored) {
     return(row_weights)
   }
   row_weights * censoring_weights(task$sample, row_weights)

@@ -5,8 +5,9 @@
 #' same weights, folds and bootstrap replicates, so the differences are paired
 #' and usually far more precise than the estimates.
 #'
-#' A candidate that is fitted here, or was trained on the source, is refitted
-#' and tuned afresh within each fold. The winner's estimate and its lead are a
+#' Formulas and learners are fitted here, to the rows that every candidate can
+#' use. Those, and fits that were trained on the source, are refitted and tuned
+#' afresh within each fold. The winner's estimate and its lead are a
 #' little optimistic, the more so the more candidates are close; intervals do
 #' not allow for that choice unless you fix `reference` beforehand. Influence
 #' intervals take cross-validated predictions as fixed, which understates the
@@ -24,7 +25,10 @@
 #'   when high.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param formula A two-sided formula or `NULL`: what the learners fit.
-#' @param family,tailor As in [transport_model()], for formulas and learners.
+#' @param family As in [transport_model()], for formulas and learners.
+#' @param tailor As in [transport_model()], for formulas and learners; or
+#'   several numbers, to make each of them a candidate at each power, named as
+#'   in `"line (tailor = 0)"`.
 #' @param reference String or `NULL`: the model that the others are subtracted
 #'   from. The default is the best.
 #' @param adjust A one-sided formula. The default is every candidate's terms;
@@ -36,7 +40,10 @@
 #'   `rank` and its `difference` (the model less the reference) with
 #'   `difference.std.error`, `difference.low` and `difference.high`. `coef()`
 #'   gives the estimates that decide the order, best first. `plot()` draws the
-#'   differences. `$models` has each model's [transport_performance()].
+#'   differences. `$models` has each model's [transport_performance()], and
+#'   `$coefficients` its coefficients, or `NULL`. Those of a formula or learner
+#'   come from all the rows, or from the training half under
+#'   `validation = "split"`; with imputed tables it has none.
 #' @examples
 #' set.seed(1)
 #' x <- runif(1000, 0, 10)
@@ -54,6 +61,7 @@
 #'
 #' # Did tailoring pay?
 #' transport_compare(transport_model(y ~ x, source, target))
+#' transport_compare(candidates[1:2], source, target, adjust = ~x, tailor = 0:1)
 #' @export
 transport_compare <- function(
   models,

@@ -3,7 +3,7 @@
 tuning_folds <- 5L
 
 needs_tuning <- function(learner) {
-  !is.null(learner$grid) ||
+  !is.null(.subset2(learner, "grid")) ||
     (!is.null(learner_kind(learner)$path) &&
       length(learner$options[["lambda"]]) != 1L)
 }
@@ -46,12 +46,13 @@ tune_learner <- function(learner, task, weights, worth, fold) {
   best <- list(options = learner$options, error = NA_real_)
   tables <- list()
   judged <- which(worth > 0)
-  for (i in seq_len(max(nrow(learner$grid), 1L))) {
+  kind <- learner_kind(learner)
+  for (i in seq_len(max(height(learner$grid), 1L))) {
     tuned <- lapply(learner$grid, `[`, i)
     options <- c(learner$options, tuned)
-    path <- learner_path(learner, task, weights, options)
+    path <- if (!is.null(kind$path)) kind$path(task, weights, options)
     options[names(path)] <- tuned[names(path)] <- path
-    held_out <- learner_kind(learner)$held_out(
+    held_out <- kind$held_out(
       learner,
       options,
       task,
@@ -76,14 +77,9 @@ tune_learner <- function(learner, task, weights, worth, fold) {
   c(best, list(table = bind_columns(tables)))
 }
 
-learner_path <- function(learner, task, weights, options) {
-  path <- learner_kind(learner)$path
-  if (!is.null(path)) path(task, weights, options)
-}
-
 #' @inheritParams tune_learner
 #' @param options A named list.
-#' @param path From `learner_path()`.
+#' @param path What the learner's `path` gave, or `NULL`.
 #' @return A matrix of predictions, rows by values of the path.
 #' @noRd
 out_of_fold <- function(learner, options, task, weights, fold, path) {

@@ -23,6 +23,9 @@ assign_folds <- function(sample, folds, draw = stats::runif) {
 #' @noRd
 split_counts <- function(sample, folds) {
   count <- sample$rows$count
+  if (cpp_all_one(count)) {
+    return(sample)
+  }
   large <- count > 1 & count > 1e-4 * sum(count) & is.na(sample$rows$cluster)
   if (!any(large)) {
     return(sample)

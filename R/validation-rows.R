@@ -84,19 +84,21 @@ given_outcome <- function(data, response, sample) {
 #' @inheritParams prepare_evaluation
 #' @param sample A sample with predictions.
 #' @param response A frozen one-sided formula.
-#' @return The sample with `rows$origin`, a column for each predictor, unless
-#'   none was trained on any row.
+#' @return The sample with `rows$origin`: a list with a column for each
+#'   predictor. There is none if no model was trained on any row.
 #' @noRd
 add_origins <- function(sample, predictors, data, response) {
   origins <- lapply(seq_along(predictors), function(j) {
-    predictors[[j]]$trained_on(
+    found <- predictors[[j]]$trained_on(
       model_sample(sample, j),
       given_outcome(data, response, sample)
     )
+    as.integer(found)
   })
-  if (!all(is.na(unlist(origins)))) {
-    rows <- seq_len(sample_height(sample))
-    sample$rows$origin <- vapply(origins, \(x) as.integer(x)[rows], rows)
+  if (any(vapply(origins, has_any, TRUE))) {
+    sample$rows$origin <- lapply(origins, `length<-`, sample_height(sample))
   }
   sample
 }
+
+has_any <- function(origin) !is.na(origin[1L]) || !all(is.na(origin))

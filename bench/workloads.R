@@ -169,64 +169,66 @@ nearest <- function(size) {
   )
 }
 
-# Two hundred runs of the paper's Table 1: each model's equation 3, on a split
-# that is made beforehand.
-table_one <- function(size) {
-  runs <- replicate(200 * size, simplify = FALSE, {
-    x <- runif(1000, 0, 10)
-    people <- data.frame(
-      x,
-      y = 1 + x + x^2 / 2 + rnorm(1000, sd = x),
-      s = runif(1000) < plogis(1.5 - 0.3 * x)
-    )
-    split(people, rep(c("train", "test"), 500))
+source(system.file("studies", "paper.R", package = "transportpred"))
+
+# One run of Table 1 by lm() and glm(), in the order of paper_run().
+plain_run <- function(halves) {
+  sources <- lapply(halves, function(half) {
+    half$odds <- exp(-predict(glm(in_source ~ x, binomial, half)))
+    half[half$in_source, ]
   })
-  formulas <- c(y ~ x, y ~ x + I(x^2))
-  # One call gives a formula's tailored and unweighted fits, and one judges
-  # both.
-  ours <- function(run, threads) {
-    train <- list(run$train[run$train$s, ], run$train[!run$train$s, ])
-    test <- list(run$test[run$test$s, ], run$test[!run$test$s, ])
-    judge <- function(formula) {
-      fit <- transport_model(
-        formula,
-        train[[1]],
-        train[[2]],
-        ~x,
-        threads = threads
-      )
-      judged <- transport_compare(
-        fit,
-        test[[1]],
-        test[[2]],
-        estimator = "weighting",
-        normalize = FALSE,
-        inference = "none",
-        threads = threads
-      )
-      c(coef(judged$models$unweighted), coef(judged$models$tailored))
-    }
-    unlist(lapply(formulas, judge))
+  train <- sources[[1]]
+  test <- sources[[2]]
+  judge <- function(formula, tailor) {
+    fit <- do.call(lm, list(formula, train, weights = train$odds^tailor))
+    errors <- (test$y - predict(fit, test))^2
+    weighted <- sum(test$odds * errors) / sum(!halves[[2]]$in_source)
+    c(paper_truth(coef(fit)), mean(errors), weighted)
   }
-  peer <- function(run) {
-    sources <- lapply(run, function(half) {
-      half$odds <- exp(-predict(glm(s ~ x, binomial, half)))
-      half[half$s, ]
-    })
-    judge <- function(formula, tailor) {
-      fit <- do.call(
-        lm,
-        list(formula, sources$train, weights = sources$train$odds^tailor)
-      )
-      errors <- (sources$test$y - predict(fit, sources$test))^2
-      sum(sources$test$odds * errors) / sum(!run$test$s)
-    }
-    mapply(judge, rep(formulas, each = 2), 0:1)
+  mapply(judge, paper_formulas, rep(0:1, each = 2))
+}
+
+# The same from two fits, and a comparison of each with its unweighted form.
+stepwise_run <- function(halves, threads) {
+  tables <- lapply(halves, function(half) {
+    list(half[half$in_source, ], half[!half$in_source, ])
+  })
+  judge <- function(formula) {
+    train <- tables[[1]]
+    fit <- transport_model(formula, train[[1]], train[[2]], ~x, threads = threads)
+    paper_columns(transport_compare(
+      fit,
+      tables[[2]][[1]],
+      tables[[2]][[2]],
+      estimator = c("naive", "weighting"),
+      normalize = FALSE,
+      inference = "none",
+      threads = threads
+    ), c("unweighted", "tailored"))
   }
-  list(
-    ours = function(threads) rowMeans(sapply(runs, ours, threads)),
-    peer = function() rowMeans(sapply(runs, peer))
-  )
+  do.call(cbind, lapply(paper_formulas, judge))[, c(1, 3, 2, 4)]
+}
+
+# The halves that validation = "split" draws next.
+next_split <- function(people) {
+  people <- people[order(!people$in_source), ]
+  rows <- list(in_source = people$in_source, cluster = NA)
+  split(people, transportpred:::assign_folds(list(rows = rows), 2L))
+}
+
+# The peer is handed the same halves, so it does not pay for drawing them.
+table_one <- function(runs, run) {
+  function(size) {
+    studies <- replicate(runs * size, paper_draw(1000), simplify = FALSE)
+    splits <- withr::with_seed(1, lapply(studies, next_split))
+    list(
+      ours = function(threads) {
+        withr::local_seed(1)
+        rowMeans(mapply(run, studies, splits, threads))
+      },
+      peer = function() rowMeans(sapply(splits, plain_run))
+    )
+  }
 }
 
 workloads <- list(
@@ -235,6 +237,13 @@ workloads <- list(
   "1,000 bootstrap refits, 20,000 x 10 (a fastglm loop)" = bootstrap,
   "Weights from tables, 1e6 x 20 (glm)" = weights_from_tables,
   "Doubly robust AUC, 1e6 x 10 (two glm.fit and a sort)" = robust_auc,
-  "200 runs of Table 1 (an lm and glm loop)" = table_one,
+  "Table 1, 10,000 runs of one call (an lm and glm loop)" = table_one(
+    10000,
+    function(people, halves, threads) paper_run(people, threads)
+  ),
+  "Table 1, 500 runs of four calls (the same loop)" = table_one(
+    500,
+    function(people, halves, threads) stepwise_run(halves, threads)
+  ),
   "Nearest neighbours, 2e4 x 1e5 x 5 (Matching)" = nearest
 )

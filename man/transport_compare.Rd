@@ -63,7 +63,11 @@ when high.}
 
 \item{formula}{A two-sided formula or \code{NULL}: what the learners fit.}
 
-\item{family, tailor}{As in \code{\link[=transport_model]{transport_model()}}, for formulas and learners.}
+\item{family}{As in \code{\link[=transport_model]{transport_model()}}, for formulas and learners.}
+
+\item{tailor}{As in \code{\link[=transport_model]{transport_model()}}, for formulas and learners; or
+several numbers, to make each of them a candidate at each power, named as
+in \code{"line (tailor = 0)"}.}
 
 \item{reference}{String or \code{NULL}: the model that the others are subtracted
 from. The default is the best.}
@@ -136,7 +140,10 @@ An object of class \code{transport_comparison}. \code{tidy()} and
 \code{rank} and its \code{difference} (the model less the reference) with
 \code{difference.std.error}, \code{difference.low} and \code{difference.high}. \code{coef()}
 gives the estimates that decide the order, best first. \code{plot()} draws the
-differences. \verb{$models} has each model's \code{\link[=transport_performance]{transport_performance()}}.
+differences. \verb{$models} has each model's \code{\link[=transport_performance]{transport_performance()}}, and
+\verb{$coefficients} its coefficients, or \code{NULL}. Those of a formula or learner
+come from all the rows, or from the training half under
+\code{validation = "split"}; with imputed tables it has none.
 }
 \description{
 Ranks candidate models by their performance in the target, and gives each
@@ -145,8 +152,9 @@ same weights, folds and bootstrap replicates, so the differences are paired
 and usually far more precise than the estimates.
 }
 \details{
-A candidate that is fitted here, or was trained on the source, is refitted
-and tuned afresh within each fold. The winner's estimate and its lead are a
+Formulas and learners are fitted here, to the rows that every candidate can
+use. Those, and fits that were trained on the source, are refitted and tuned
+afresh within each fold. The winner's estimate and its lead are a
 little optimistic, the more so the more candidates are close; intervals do
 not allow for that choice unless you fix \code{reference} beforehand. Influence
 intervals take cross-validated predictions as fixed, which understates the
@@ -170,4 +178,5 @@ transport_compare(candidates, source, target, adjust = ~x)
 
 # Did tailoring pay?
 transport_compare(transport_model(y ~ x, source, target))
+transport_compare(candidates[1:2], source, target, adjust = ~x, tailor = 0:1)
 }

@@ -78,6 +78,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tailoring_weights
+Rcpp::NumericVector cpp_tailoring_weights(const Rcpp::NumericVector& weights, int sources, double power, SEXP row_weights);
+RcppExport SEXP _transportpred_cpp_tailoring_weights(SEXP weightsSEXP, SEXP sourcesSEXP, SEXP powerSEXP, SEXP row_weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type row_weights(row_weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tailoring_weights(weights, sources, power, row_weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_resample
 Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes, const Rcpp::NumericVector& counts, int seed, const Rcpp::IntegerVector& replicates, int threads);
 RcppExport SEXP _transportpred_cpp_resample(SEXP sizesSEXP, SEXP countsSEXP, SEXP seedSEXP, SEXP replicatesSEXP, SEXP threadsSEXP) {
@@ -305,6 +318,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_pad
+Rcpp::NumericVector cpp_pad(const Rcpp::NumericVector& x, int kept, int size);
+RcppExport SEXP _transportpred_cpp_pad(SEXP xSEXP, SEXP keptSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type kept(keptSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pad(x, kept, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_shares
 Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin, int end);
 RcppExport SEXP _transportpred_cpp_shares(SEXP xSEXP, SEXP beginSEXP, SEXP endSEXP) {
@@ -382,6 +407,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
     {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 2},
+    {"_transportpred_cpp_tailoring_weights", (DL_FUNC) &_transportpred_cpp_tailoring_weights, 4},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},
     {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
@@ -400,6 +426,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
     {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
+    {"_transportpred_cpp_pad", (DL_FUNC) &_transportpred_cpp_pad, 3},
     {"_transportpred_cpp_shares", (DL_FUNC) &_transportpred_cpp_shares, 3},
     {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
     {"_transportpred_cpp_effective_size", (DL_FUNC) &_transportpred_cpp_effective_size, 2},

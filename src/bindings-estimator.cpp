@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <cmath>
+
 #include "bindings.h"
 #include "core/estimator.h"
 #include "core/folds.h"
+#include "core/kernels.h"
 #include "core/parallel.h"
 #include "core/ranks.h"
 #include "core/resample.h"
@@ -87,6 +91,31 @@ Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs,
   return Rcpp::List::create(Rcpp::Named("row_weights") = row_weights,
                             Rcpp::Named("weights") = weights,
                             Rcpp::Named("fitted") = fitted);
+}
+
+// The weights of a tailored fit, in the shape of `weights`: those to a `power`
+// in the first `sources` rows, times the row weights. Source rows unlike any
+// target row keep a vanishing weight. It moves no other coefficient, and lets a
+// level that only the source has be estimated.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_tailoring_weights(const Rcpp::NumericVector& weights,
+                                          int sources, double power,
+                                          SEXP row_weights) {
+  const tp::Index rows = Rf_nrows(weights);
+  if (sources < 1 || sources > rows) Rcpp::stop("no such rows");
+  Rcpp::NumericVector result = Rcpp::clone(weights);
+  for (tp::Index j = 0; j < weights.size() / rows; ++j) {
+    double* out = result.begin() + j * rows;
+    std::fill(out + sources, out + rows, 0.0);
+    for (tp::Index i = 0; power != 1 && i < sources; ++i) {
+      out[i] = power == 0 ? 1.0 : std::pow(out[i], power);
+    }
+    const double floor =
+        1e-11 * tp::total(out, sources) / static_cast<double>(sources);
+    std::replace(out, out + sources, 0.0, floor);
+    tp::multiply(out, column_of(row_weights, rows, j), out, sources);
+  }
+  return result;
 }
 
 // A column of bootstrap multipliers per replicate number.

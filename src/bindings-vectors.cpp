@@ -29,6 +29,15 @@ double cpp_total(const Rcpp::NumericVector& x, int begin = 0, int end = -1) {
   return tp::total(x.begin() + begin, last - begin);
 }
 
+// The first `kept` of some numbers, then zeros up to `size`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_pad(const Rcpp::NumericVector& x, int kept, int size) {
+  if (kept < 0 || kept > x.size() || kept > size) Rcpp::stop("no such rows");
+  Rcpp::NumericVector padded(size);
+  std::copy_n(x.begin(), kept, padded.begin());
+  return padded;
+}
+
 // proportions(x), as if it were 0 up to `begin` and after `end`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin,

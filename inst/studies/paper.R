@@ -13,18 +13,16 @@ paper_draw <- function(n) {
   )
 }
 
-# A fit's exact MSE in the target, by the midpoint rule.
-paper_truth <- function(fit, nested = FALSE) {
-  x <- seq(0.01, 9.99, by = 0.02)
+# The exact MSE in the target of a polynomial in x, by the midpoint rule.
+paper_truth <- function(coefficients, nested = FALSE) {
+  x <- seq.int(0.01, 9.99, by = 0.02)
   density <- if (nested) rep(1, length(x)) else 1 - paper_selection(x)
-  weighted.mean((paper_mean(x) - predict(fit, data.frame(x)))^2 + x^2, density)
+  fitted <- cbind(1, x, x^2) %*% c(coefficients, 0)[1:3]
+  sum(((paper_mean(x) - fitted)^2 + x^2) * density) / sum(density)
 }
 
-paper_models <- list(
-  label = c("correct, OLS", "wrong, OLS", "correct, WLS", "wrong, WLS"),
-  formula = c(y ~ x + I(x^2), y ~ x, y ~ x + I(x^2), y ~ x),
-  tailor = c(0, 0, 1, 1)
-)
+paper_formulas <- c(correct = y ~ x + I(x^2), wrong = y ~ x)
+paper_labels <- c("correct, OLS", "wrong, OLS", "correct, WLS", "wrong, WLS")
 
 # As printed in the paper, a row for each of those models.
 paper_table_1 <- data.frame(
@@ -33,24 +31,33 @@ paper_table_1 <- data.frame(
   weighted = c(45.8, 66.3, 46.2, 57.9)
 )
 
-# One run: train on half of 1,000 people, and estimate in the other half.
-paper_run <- function(formula, tailor) {
-  train <- paper_draw(500)
-  test <- paper_draw(500)
-  fit <- transport_model(
-    formula,
-    train[train$in_source, ],
-    train[!train$in_source, ],
+# One run: train on half of the people, and estimate in the other half.
+paper_run <- function(people = paper_draw(1000), threads = 1) {
+  compared <- transport_compare(
+    paper_formulas,
+    people[people$in_source, ],
+    people[!people$in_source, ],
     adjust = ~x,
-    tailor = tailor
-  )
-  estimates <- tidy(transport_mse(
-    fit,
-    test[test$in_source, ],
-    test[!test$in_source, ],
+    tailor = c(0, 1),
+    validation = "split",
     estimator = c("naive", "weighting"),
     normalize = FALSE,
-    inference = "none"
-  ))$estimate
-  c(true = paper_truth(fit), naive = estimates[1], weighted = estimates[2])
+    inference = "none",
+    threads = threads
+  )
+  paper_columns(
+    compared,
+    paste0(names(paper_formulas), " (tailor = ", c(0, 0, 1, 1), ")")
+  )
+}
+
+# The table's columns as rows, for some of a comparison's models.
+paper_columns <- function(compared, models) {
+  table <- tidy(compared)
+  estimates <- setNames(table$estimate, paste(table$estimator, table$model))
+  rbind(
+    true = sapply(compared$coefficients[models], paper_truth),
+    naive = estimates[paste("naive", models)],
+    weighted = estimates[paste("weighting", models)]
+  )
 }

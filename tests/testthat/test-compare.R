@@ -154,3 +154,97 @@ test_that("a comparison needs one target, and outcomes to judge by", {
     "argument"
   )
 })
+
+test_that("each power of each formula is judged as its own fit would be", {
+  s <- study()
+  formulas <- list(small = died ~ age, large = died ~ poly(age, 2) + sex)
+  for (validation in c("cv", "split", "apparent", "optimism")) {
+    run <- function(verb, model, ...) {
+      seeded(verb(
+        model,
+        s$source,
+        s$target,
+        adjust = ~ age + sex,
+        validation = validation,
+        replicates = 5,
+        ...
+      ))
+    }
+    compared <- run(transport_compare, formulas, tailor = c(0, 0.5))
+    for (name in names(formulas)) {
+      for (power in c(0, 0.5)) {
+        fit <- transport_model(
+          formulas[[name]],
+          s$source,
+          s$target,
+          ~ age + sex,
+          tailor = power
+        )
+        label <- sprintf("%s (tailor = %g)", name, power)
+        expect_equal(
+          tidy(compared$models[[label]]),
+          tidy(run(transport_mse, fit))
+        )
+        if (validation != "split") {
+          expect_equal(compared$coefficients[[label]], coef(fit))
+        }
+      }
+    }
+  }
+})
+
+test_that("a split's coefficients are those of its training half", {
+  s <- curved_study()
+  compared <- seeded(transport_compare(
+    list(line = y ~ x),
+    s$source,
+    s$target,
+    tailor = 0:1,
+    validation = "split"
+  ))
+  judged <- compared$weighting$sample$rows
+  train <- s$source[-judged$index[judged$in_source], ]
+  others <- s$target[-judged$index[!judged$in_source], ]
+  odds <- hand_odds(train, others, ~x)
+  expect_equal(
+    compared$coefficients[c("line (tailor = 0)", "line (tailor = 1)")],
+    list(coef(lm(y ~ x, train)), coef(lm(y ~ x, train, weights = odds))),
+    ignore_attr = "names"
+  )
+})
+
+test_that("formulas that are fitted here meet a fit's checks", {
+  s <- study()
+  run <- function(models, ...) {
+    withr::with_seed(1, transport_compare(models, s$source, s$target, ...))
+  }
+  s$source$twice <- 2 * s$source$age
+  s$target$twice <- 2 * s$target$age + rnorm(350, sd = 0.01)
+  s$source$sure <- s$source$died * (s$source$sex == "male")
+  both <- list(y ~ age, y ~ sex)
+  expect_refusal(run(list(y ~ age, y ~ age + twice)), "support")
+  expect_refusal(run(list(y ~ age, y ~ I(age - mean(age)))), "term", "rows")
+  expect_refusal(run(list(y ~ age, y ~ 0)), "argument", "one coefficient")
+  expect_refusal(run(both, family = "poisson"), "outcome", "0 or more")
+  expect_refusal(run(both, outcome = "cost"), "outcome", "transport_model")
+  expect_refusal(run(both, tailor = c(0, 2)), "argument", "tailor")
+  expect_refusal(run(both, tailor = 0:25 / 25), "limit")
+  expect_warning(
+    run(list(sure ~ age, sure ~ sex), estimator = "weighting"),
+    class = "transportpred_warning_separation"
+  )
+})
+
+test_that("formulas that are fitted here are tailored to a restricted target", {
+  s <- study()
+  s$target$age[1:40] <- s$target$age[1:40] + 200
+  run <- function(verb, model, ...) {
+    seeded(verb(model, s$source, s$target, restrict = TRUE, ...))
+  }
+  expect_equal(
+    run(transport_compare, list(a = y ~ age), tailor = 0:1)$coefficients[[
+      "a (tailor = 1)"
+    ]],
+    coef(run(transport_model, y ~ age))
+  )
+})

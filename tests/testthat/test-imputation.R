@@ -145,6 +145,19 @@ test_that("a pooled model is cross-validated in its rows, and else fixed", {
   expect_refusal(transport_mse(fit, s$source, s$target), "validation")
 })
 
+test_that("a pooled model's equation is the pooled one, not an imputation's", {
+  fit <- transport_model(died ~ age + bmi, source, target)
+  own <- seeded(transport_mse(fit))
+  expect_equal(agreed_equation(own)$coefficients, coef(fit))
+  compared <- seeded(transport_compare(
+    list(given = fit, fitted_here = died ~ bmi),
+    source,
+    target
+  ))
+  expect_equal(compared$coefficients$given, coef(fit))
+  expect_null(compared$coefficients$fitted_here)
+})
+
 test_that("an imputed cohort works, and unequal imputations are refused", {
   cohort <- imputed(
     transform(s$source, s = time > 1.4),

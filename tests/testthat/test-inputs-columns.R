@@ -292,6 +292,25 @@ test_that("terms that depend on other rows are frozen or refused", {
   )
 })
 
+test_that("a formula is read afresh wherever its names mean something else", {
+  s <- study()
+  fit <- function(formula, source = s$source) {
+    coef(transport_model(formula, source, s$target, ~age, tailor = 0))
+  }
+  expect_equal(fit(y ~ log(age)), coef(lm(y ~ log(age), s$source)))
+  local({
+    log <- function(x) x^2
+    expect_equal(fit(y ~ log(age)), coef(lm(y ~ log(age), s$source)))
+    log <- function(x) x - mean(x)
+    expect_refusal(fit(y ~ log(age)), "term", "depends on other rows")
+  })
+  for (power in 2:3) {
+    formula <- y ~ I(age^power)
+    expect_equal(fit(formula), coef(lm(formula, s$source)))
+  }
+  expect_refusal(fit(y ~ log(age), s$source["y"]), "column", "age")
+})
+
 test_that("a dot stands for the covariates, not the outcome or the design", {
   s <- lapply(study(), `[`, c("age", "sex", "bmi", "time", "y"))
   data <- transport_data(s$source, s$target, source_weights = "time")

@@ -182,6 +182,15 @@ test_that("print says whether tailoring paid, and auto follows that", {
   expect_lte(right$tailor, 0.25)
 })
 
+test_that("tuning folds do not depend on the kind of generator", {
+  s <- curved_study(25000)
+  payoff <- function() transport_model(y ~ x, s$source, s$target)$payoff
+  expect_identical(
+    withr::with_seed(2, payoff(), .rng_kind = "L'Ecuyer-CMRG"),
+    payoff()
+  )
+})
+
 test_that("the payoff is the weighted out-of-fold error, and is not random", {
   s <- curved_study(400)
   withr::local_seed(1)
