@@ -118,13 +118,13 @@ training_weights <- function(sample, formula, settings) {
 
 #' @param weighting From `training_weights()`.
 #' @param terms A frozen one-sided formula.
-#' @return It, with a function giving those terms' `design()` in any frame.
+#' @return It, with a function giving those terms' `design_in()` any frame.
 #' @noRd
 training_rows <- function(weighting, terms) {
   source <- source_frame(weighting$sample, formula_columns(terms))
   encoding <- learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
-  weighting$design <- remember_last(function(frame) encode(encoding, frame))
+  weighting$design_in <- remember_last(function(frame) encode(encoding, frame))
   weighting
 }
 
@@ -137,7 +137,12 @@ fit_recipe <- function(predictor, weighting, sample, settings) {
   recipe <- predictor$recipe
   model <- settle_learner(c(recipe, horizon = settings$horizon), sample)
   own <- weighting$sample
-  task <- model_task(own, weighting$design(own$frame), model, settings$threads)
+  task <- model_task(
+    own,
+    weighting$design_in(own$frame),
+    model,
+    settings$threads
+  )
   weights <- weighting$weighted$weights
   choice <- choose_fit(
     model$learner,
@@ -154,13 +159,19 @@ fit_recipe <- function(predictor, weighting, sample, settings) {
     c(choice, brief = TRUE)
   )
   check_fitted(model, task$design)
-  design <- weighting$design(sample$frame)
+  design <- weighting$design_in(sample$frame)
   fields <- list(
     label = tailored_label(recipe$tailor, kind),
     fitted = predict_design(model, model$tailored$solution, design, "response"),
     trained_on = weighting$origin,
     trainer = function(settings) {
-      new_trainer(model, task, recipe$tailor, weighting$refit, weighting$design)
+      new_trainer(
+        model,
+        task,
+        recipe$tailor,
+        weighting$refit,
+        weighting$design_in
+      )
     },
     memorises = kind$memorises,
     spread = family_spread(model$family$distribution),

@@ -113,9 +113,12 @@ expand_dot <- function(formula, part, not_covariates) {
   )
   check_term_count(length(others))
   expanded <- stats::formula(simple_terms(formula, part$table[others]))
-  # Within a call, it is a name like any other.
   if ("." %in% all.vars(expanded)) {
-    check_columns(part$table[others], ".", part$label)
+    refuse("term", c(
+      "In {.code {code_text(formula)}}, {.code .} is within a call or is a
+       column's name.",
+      i = "Write the columns out, and rename any that is called {.code .}."
+    ))
   }
   expanded
 }

@@ -58,9 +58,15 @@ evaluation_formulas <- function(predictors, response, data, settings) {
   )
   check_not_outcome(given$outcome_model, outcome, "outcome_model")
   check_not_outcome(given$by, outcome, "by")
-  default <- if (is.null(settings$adjust)) shared_terms(predictors, freeze)
   adjust_for <- remember_last(function(read) {
-    resolve_adjust(settings$adjust, data, default, read, outcome, columns)
+    resolve_adjust(
+      settings$adjust,
+      data,
+      shared_terms(predictors, freeze),
+      read,
+      outcome,
+      columns
+    )
   })
   read <- lapply(inputs, formula_columns)
   by <- without(formula_columns(given$by), columns)

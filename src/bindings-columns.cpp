@@ -1,6 +1,7 @@
 // Quick looks at a table's columns, which spare most of them R's slower checks.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <vector>
 
 #include "bindings.h"
@@ -38,12 +39,14 @@ Rcpp::LogicalVector cpp_are_sound(const Rcpp::List& columns, double magnitude) {
 }
 
 // Whether some `x` is within `share` of the largest size among `known` from one
-// of those. Both are finite.
+// of those.
 // [[Rcpp::export(rng = false)]]
 bool cpp_any_near(const Rcpp::NumericVector& x,
                   const Rcpp::NumericVector& known, double share) {
-  if (known.size() == 0) return false;
-  std::vector<double> sorted(known.begin(), known.end());
+  std::vector<double> sorted;
+  std::copy_if(known.begin(), known.end(), std::back_inserter(sorted),
+               [](double value) { return std::isfinite(value); });
+  if (sorted.empty()) return false;
   std::sort(sorted.begin(), sorted.end());
   const double reach = share * std::max(-sorted.front(), sorted.back());
   return std::any_of(x.begin(), x.end(), [&](double value) {

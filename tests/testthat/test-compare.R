@@ -248,3 +248,19 @@ test_that("formulas that are fitted here are tailored to a restricted target", {
     coef(run(transport_model, y ~ age))
   )
 })
+
+test_that("formulas that read alike keep their own constants", {
+  s <- study()
+  formulas <- lapply(c(square = 2, cube = 3), function(k) y ~ I(age^k))
+  compared <- seeded(transport_compare(
+    formulas,
+    s$source,
+    s$target,
+    adjust = ~age,
+    tailor = 0
+  ))
+  expect_equal(
+    compared$coefficients[names(formulas)],
+    lapply(formulas, \(formula) coef(lm(formula, s$source)))
+  )
+})

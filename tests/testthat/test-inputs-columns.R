@@ -309,6 +309,7 @@ test_that("a formula is read afresh wherever its names mean something else", {
     expect_equal(fit(formula), coef(lm(formula, s$source)))
   }
   expect_refusal(fit(y ~ log(age), s$source["y"]), "column", "age")
+  expect_refusal(fit(y ~ log(.)), "term", "Write the columns out")
 })
 
 test_that("a dot stands for the covariates, not the outcome or the design", {
