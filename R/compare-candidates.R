@@ -24,12 +24,7 @@ untailored <- function(model) {
 #'   become a recipe for each power of the weights.
 #' @noRd
 check_candidates <- function(models, formula, family, tailor) {
-  if (is.character(models)) {
-    models <- as.list(models)
-  }
-  if (!is.list(models) || is.object(models)) {
-    refuse_too_few()
-  }
+  models <- model_list(models)
   powers <- check_powers(tailor)
   check_model_count(length(models))
   learners <- any(vapply(models, is_learner, TRUE))
@@ -54,7 +49,23 @@ check_candidates <- function(models, formula, family, tailor) {
   if (check_model_count(length(candidates)) < 2L) {
     refuse_too_few()
   }
+  if (length(powers) > 1L && length(candidates) == length(models)) {
+    refuse("argument", c(
+      "{.arg tailor} is for formulas and learners, and {.arg models} has none.",
+      i = "Give a fit's formula in its place."
+    ))
+  }
   `names<-`(candidates, make.unique(names(candidates), " "))
+}
+
+model_list <- function(models) {
+  if (is.character(models)) {
+    return(as.list(models))
+  }
+  if (is_two_sided(models) || is_learner(models)) {
+    return(list(models))
+  }
+  if (is.list(models) && !is.object(models)) models else refuse_too_few()
 }
 
 refuse_too_few <- function() {

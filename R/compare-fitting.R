@@ -14,7 +14,6 @@ new_recipes <- function(model, formula, family, powers) {
   } else if (!is_learner(model)) {
     return(NULL)
   }
-  check_plain_terms(formula)
   recipe <- list(formula = formula, learner = model, family = family)
   lapply(powers, \(x) `class<-`(c(recipe, tailor = x), "transport_recipe"))
 }
@@ -24,41 +23,51 @@ new_recipes <- function(model, formula, family, powers) {
 #' @return A predictor that says what it reads, and has yet to be fitted.
 #' @noRd
 unfitted_predictor <- function(recipe, freeze) {
+  check_plain_terms(recipe$formula)
   formula <- freeze(recipe$formula)
+  terms <- right_side(formula)
+  response <- left_side(formula)
+  check_survival_unused(response, list(formula = terms))
   new_predictor(
     "",
     NULL,
-    right_side(formula),
-    response = left_side(formula),
+    terms,
+    response = response,
     binary = needs_binary(recipe$family),
     classes = NA,
     recipe = recipe
   )
 }
 
-#' @param predictors A named list of predictors, of which some have a `recipe`.
+#' @param predictors A named list, from `unfitted_predictor()`.
 #' @param sample A sample with its outcome.
-#' @param alone A function of a model's terms, giving the `adjust` that
-#'   `transport_model()` would resolve for them, and any `censoring` given.
+#' @param used From `evaluation_formulas()`.
 #' @param settings The checked arguments of `transport_compare()`.
-#' @return The predictors, all fitted.
+#' @return The predictors, fitted.
 #' @noRd
-fit_recipes <- function(predictors, sample, alone, settings) {
-  weigh <- remember_last(\(formula) training_weights(sample, formula, settings))
+fit_recipes <- function(predictors, sample, used, settings) {
+  # They are tailored to the target that they will be judged in.
+  training <- if (settings$restrict) {
+    without_remarks(weigh_sample(sample, used$adjust, settings))$sample
+  } else {
+    sample
+  }
+  weigh <- remember_last(\(x) training_weights(training, x, settings))
   prepare <- remember_last(function(terms) {
-    own <- alone(terms)
-    weighting <- weigh(own$adjust$formula)
-    weighting$sample <- add_training_censoring(weighting$sample, own)
+    adjust <- used$adjust_for(formula_columns(terms))
+    weighting <- weigh(adjust$formula)
+    weighting$sample <- add_training_censoring(
+      weighting$sample,
+      used$censoring %||% censoring_terms(adjust)
+    )
     training_rows(weighting, terms)
   })
   for (name in names(predictors)) {
     predictor <- predictors[[name]]
-    if (!is.null(predictor$recipe)) {
-      predictors[[name]] <- about_model(name, {
-        check_judged_outcome(predictor$response, sample$outcome$label)
-        fit_recipe(predictor, prepare(predictor$inputs), sample, settings)
-      })
-    }
+    predictors[[name]] <- about_model(name, {
+      check_judged_outcome(predictor$response, sample$outcome$label)
+      fit_recipe(predictor, prepare(predictor$inputs), sample, settings)
+    })
   }
   predictors
 }
@@ -83,14 +92,11 @@ without_remarks <- function(code) {
   )
 }
 
-add_training_censoring <- function(sample, own) {
+add_training_censoring <- function(sample, formula) {
   if (is.null(sample$outcome$horizon)) {
     return(sample)
   }
-  without_remarks(add_censoring(
-    sample,
-    own$censoring %||% censoring_terms(own$adjust)
-  ))
+  without_remarks(add_censoring(sample, formula))
 }
 
 #' @param formula The frozen `adjust`.
@@ -100,7 +106,7 @@ add_training_censoring <- function(sample, own) {
 #' @noRd
 training_weights <- function(sample, formula, settings) {
   weighting <- fit_weights(sample, formula, settings)
-  if (settings$restrict || length(weighting$weighted$unsupported[[1L]]) > 0L) {
+  if (length(weighting$weighted$unsupported[[1L]]) > 0L) {
     adjust <- list(formula = formula)
     weighting <- without_remarks(weigh_sample(sample, adjust, settings))
   }

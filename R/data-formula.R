@@ -64,21 +64,6 @@ formula_freezer <- function(data, not_covariates) {
   function(formula) if (!is.null(formula)) freeze(formula)
 }
 
-#' @param formulas A list of frozen one-sided formulas.
-#' @return One with all their terms.
-#' @noRd
-join_formulas <- function(formulas) {
-  formulas <- unique.default(formulas)
-  if (length(formulas) == 1L) {
-    return(formulas[[1L]])
-  }
-  scopes <- lapply(formulas, function(x) as.list(environment(x)))
-  new_formula(
-    sum_of(unlist(lapply(formulas, formula_terms))),
-    list2env(do.call(c, scopes), parent = baseenv())
-  )
-}
-
 #' `freeze_formula()` for one expression, in which `-` and `/` are arithmetic
 #' @inheritParams freeze_formula
 #' @noRd

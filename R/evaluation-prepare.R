@@ -26,8 +26,18 @@ prepare_evaluation <- function(predictors, data, settings) {
       !anyNA(match(needs, sample$covariates))
     predictors[[j]]$coder <- model_coder(predictors[[j]], data)
   }
-  predictors <- fit_recipes(predictors, sample, used$alone, settings)
-  sample <- add_predictions(sample, predictors, data, settings$na_action)
+  # Rows that a given model cannot predict are left out before any is fitted.
+  unfitted <- vapply(predictors, function(x) !is.null(x$recipe), TRUE)
+  sample <- add_predictions(sample, predictors, !unfitted, data, settings)
+  if (any(unfitted)) {
+    predictors[unfitted] <- fit_recipes(
+      predictors[unfitted],
+      sample,
+      used,
+      settings
+    )
+    sample <- add_predictions(sample, predictors, unfitted, data, settings)
+  }
   list(
     predictors = predictors,
     sample = add_origins(sample, predictors, data, response),
@@ -44,7 +54,7 @@ prepare_evaluation <- function(predictors, data, settings) {
 #' @return A list: `by`, `censoring` and `outcome_model`; `adjust`, from
 #'   `resolve_adjust()`; the `outcome`'s columns and the `columns` of
 #'   predictions; each model's `inputs` and the columns that they `read`; and
-#'   `alone()`, as `fit_recipes()` takes it.
+#'   `adjust_for()`, which resolves `adjust` for some of those columns alone.
 #' @noRd
 evaluation_formulas <- function(predictors, response, data, settings) {
   outcome <- formula_columns(response)
@@ -72,11 +82,6 @@ evaluation_formulas <- function(predictors, response, data, settings) {
   by <- without(formula_columns(given$by), columns)
   adjust <- adjust_for(distinct(c(read, by, recursive = TRUE)))
   check_survival_unused(response, c(given, list(adjust = adjust$formula)))
-  alone <- function(terms) {
-    check_survival_unused(response, list(formula = terms))
-    own <- adjust_for(formula_columns(terms))
-    list(adjust = own, censoring = given$censoring)
-  }
   c(
     given,
     list(
@@ -85,7 +90,7 @@ evaluation_formulas <- function(predictors, response, data, settings) {
       columns = columns,
       inputs = inputs,
       read = read,
-      alone = alone
+      adjust_for = adjust_for
     )
   )
 }

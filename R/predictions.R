@@ -2,15 +2,16 @@
 
 #' @param sample A sample with its outcome.
 #' @param predictors As `prepare_evaluation()` gives them.
+#' @param chosen Logical, by predictor: those to add.
 #' @param data The `transport_data` that the sample came from.
-#' @param na_action String.
+#' @param settings A list with `na_action`.
 #' @return The sample with `rows$prediction`: a list with a column for each
 #'   predictor, `NA` in the target unless that is `in_both`.
 #' @noRd
-add_predictions <- function(sample, predictors, data, na_action) {
-  prediction <- vector("list", length(predictors))
+add_predictions <- function(sample, predictors, chosen, data, settings) {
+  prediction <- sample$rows$prediction %||% vector("list", length(predictors))
   gaps <- NULL
-  for (j in seq_along(predictors)) {
+  for (j in seq_along(predictors)[chosen]) {
     values <- about_model(
       names(predictors)[j],
       predict_sample(sample, predictors[[j]], data)
@@ -21,9 +22,13 @@ add_predictions <- function(sample, predictors, data, na_action) {
   }
   sample$rows$prediction <- prediction
   if (length(gaps) > 0L) {
-    sample <- drop_missing(sample, list(prediction = unique(gaps)), na_action)
+    sample <- drop_missing(
+      sample,
+      list(prediction = unique(gaps)),
+      settings$na_action
+    )
   }
-  for (j in seq_along(predictors)[sample$outcome$binary]) {
+  for (j in seq_along(predictors)[chosen & sample$outcome$binary]) {
     about_model(
       names(predictors)[j],
       check_probabilities(sample$rows$prediction[[j]], sample$outcome)

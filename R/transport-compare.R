@@ -43,7 +43,7 @@
 #'   differences. `$models` has each model's [transport_performance()], and
 #'   `$coefficients` its coefficients, or `NULL`. Those of a formula or learner
 #'   come from all the rows, or from the training half under
-#'   `validation = "split"`; with imputed tables it has none.
+#'   `validation = "split"`; it has none if they differ between imputations.
 #' @examples
 #' set.seed(1)
 #' x <- runif(1000, 0, 10)

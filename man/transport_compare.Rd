@@ -143,7 +143,7 @@ gives the estimates that decide the order, best first. \code{plot()} draws the
 differences. \verb{$models} has each model's \code{\link[=transport_performance]{transport_performance()}}, and
 \verb{$coefficients} its coefficients, or \code{NULL}. Those of a formula or learner
 come from all the rows, or from the training half under
-\code{validation = "split"}; with imputed tables it has none.
+\code{validation = "split"}; it has none if they differ between imputations.
 }
 \description{
 Ranks candidate models by their performance in the target, and gives each

@@ -264,3 +264,48 @@ test_that("formulas that read alike keep their own constants", {
     lapply(formulas, \(formula) coef(lm(formula, s$source)))
   )
 })
+
+test_that("the default adjust has the terms of each, whatever their names", {
+  s <- study()
+  formulas <- lapply(1:3, function(k) y ~ I(age^k))
+  log <- sqrt
+  formulas <- c(formulas, y ~ log(bmi), as.formula("y ~ log(bmi)", baseenv()))
+  adjust <- ~ age + I(age^2) + I(age^3) + sqrt(bmi) + base::log(bmi)
+  odds <- hand_odds(s$source, s$target, adjust)
+  expect_equal(
+    weights(seeded(transport_compare(formulas, s$source, s$target))),
+    odds / mean(odds),
+    tolerance = 1e-6
+  )
+})
+
+test_that("formulas are fitted to the rows that are judged, however chosen", {
+  s <- study()
+  run <- function(models, source, target, ...) {
+    compared <- seeded(
+      transport_compare(models, source, target, adjust = ~age, ...)
+    )
+    compared$coefficients$line
+  }
+  young <- lapply(s, function(table) table[table$age < 65, ])
+  partial <- function(newdata) ifelse(newdata$age < 65, 0, NA)
+  expect_equal(
+    run(list(line = y ~ age, partial), s$source, s$target, na_action = "omit"),
+    coef(transport_model(y ~ age, young$source, young$target))
+  )
+  s$target$bmi[s$target$age >= 65] <- 500
+  expect_equal(
+    run(list(line = y ~ age, y ~ bmi), s$source, s$target, restrict = TRUE),
+    coef(quietly(transport_model(y ~ age, s$source, young$target)))
+  )
+})
+
+test_that("several powers need a formula or a learner, and one is enough", {
+  s <- study()
+  compared <- seeded(
+    transport_compare(y ~ age, s$source, s$target, tailor = 0:1)
+  )
+  expect_setequal(names(coef(compared)), sprintf("y ~ age (tailor = %d)", 0:1))
+  fit <- transport_model(y ~ age, s$source, s$target)
+  expect_refusal(transport_compare(fit, tailor = 0:1), "argument", "has none")
+})
