@@ -141,7 +141,7 @@ training_rows <- function(weighting, terms) {
 #' @noRd
 fit_recipe <- function(predictor, weighting, sample, settings) {
   recipe <- predictor$recipe
-  model <- settle_learner(c(recipe, horizon = settings$horizon), sample)
+  model <- settle_learner(c(recipe, settings["horizon"]), sample)
   own <- weighting$sample
   task <- model_task(
     own,

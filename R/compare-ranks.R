@@ -58,7 +58,7 @@ model_ranks <- function(results, metrics) {
   near <- is.finite(ideal)
   shortfall[near, ] <- abs(raw[near, ] - ideal[near])
   shortfall <- signif(shortfall, 10L)
-  ranks <- 1L + 0L * is.finite(shortfall)
+  ranks <- array(1L, dim(raw), dimnames(raw))
   for (j in seq_along(results)) {
     ranks <- ranks + (shortfall > shortfall[, j] & !is.na(shortfall[, j]))
   }

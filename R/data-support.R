@@ -10,8 +10,9 @@ category_gaps <- function(terms, in_source) {
   coding <- attr(terms$parsed$terms, "factors")
   values <- terms$values
   discrete <- terms$shared
+  source_rows <- sum(in_source)
   for (j in seq_along(values)[discrete]) {
-    discrete[j] <- is_discrete(values[[j]], sum(in_source))
+    discrete[j] <- is_discrete(values[[j]], source_rows)
   }
   if (length(coding) == 0L || !any(discrete)) {
     return(list())

@@ -30,12 +30,8 @@ prepare_evaluation <- function(predictors, data, settings) {
   unfitted <- vapply(predictors, function(x) !is.null(x$recipe), TRUE)
   sample <- add_predictions(sample, predictors, !unfitted, data, settings)
   if (any(unfitted)) {
-    predictors[unfitted] <- fit_recipes(
-      predictors[unfitted],
-      sample,
-      used,
-      settings
-    )
+    fitted <- fit_recipes(predictors[unfitted], sample, used, settings)
+    predictors[unfitted] <- fitted
     sample <- add_predictions(sample, predictors, unfitted, data, settings)
   }
   list(

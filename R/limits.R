@@ -121,9 +121,6 @@ check_design_size <- function(terms, values, rows) {
   }
 }
 
-#' Refuse more influence values than memory should hold
-#' @param estimates,rows Numbers.
-#' @noRd
 #' @param coding The `factors` of some terms.
 #' @param values Their variables' values.
 #' @return The number of columns that each term makes.
@@ -140,6 +137,9 @@ term_widths <- function(coding, values) {
   })
 }
 
+#' Refuse more influence values than memory should hold
+#' @param estimates,rows Numbers.
+#' @noRd
 check_estimate_count <- function(estimates, rows) {
   if (estimates > 5000L || estimates * as.double(rows) > limits$cells) {
     refuse("limit", c(

@@ -103,14 +103,9 @@ model_coder <- function(predictor, data) {
   }
   known <- predictor$trained_as
   given <- unclass(data$source$table)
-  given <- given[
-    match(names(given), c(names(known), predictor$column), 0L) == 0L
-  ]
-  given <- given[vapply(
-    given,
-    \(x) is.matrix(x) || !is.null(code_book(x)),
-    TRUE
-  )]
+  given <- given[without(names(given), c(names(known), predictor$column))]
+  recoded <- vapply(given, \(x) is.matrix(x) || !is.null(code_book(x)), TRUE)
+  given <- given[recoded]
   # The function below may be sent to workers, which need no tables.
   data <- NULL
   function(frame) {

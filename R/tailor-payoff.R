@@ -14,21 +14,11 @@ tailor_model <- function(learner, task, weighting, tailor) {
   kind <- learner_kind(learner)
   trials <- if (kind$censored && is.null(task$family$horizon)) {
     lapply(tried, function(power) {
-      list(
-        power = power,
-        error = NA_real_,
-        table = list(error = NA_real_)
-      )
+      list(power = power, error = NA_real_, table = list(error = NA_real_))
     })
   } else {
     amount <- row_weights(task$sample)
-    try_powers(
-      learner,
-      task,
-      weighting$result$weights,
-      amount,
-      tried
-    )
+    try_powers(learner, task, weighting$result$weights, amount, tried)
   }
   tuned <- length(powers) > 1L || needs_tuning(learner)
   chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]

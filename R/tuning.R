@@ -52,14 +52,7 @@ tune_learner <- function(learner, task, weights, worth, fold) {
     options <- c(learner$options, tuned)
     path <- if (!is.null(kind$path)) kind$path(task, weights, options)
     options[names(path)] <- tuned[names(path)] <- path
-    held_out <- kind$held_out(
-      learner,
-      options,
-      task,
-      weights,
-      fold,
-      path
-    )
+    held_out <- kind$held_out(learner, options, task, weights, fold, path)
     squares <- (held_out[judged, , drop = FALSE] - task$y[judged])^2
     error <- colSums(worth[judged] * squares) / sum(worth)
     error[!is.finite(error)] <- NA

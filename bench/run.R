@@ -49,12 +49,12 @@ compare <- function(workload) {
   rm(small)
   full <- workload(1)
   ours <- paired <- peer <- list()
+  started <- Sys.time()
   for (turn in 1:5) {
     ours[[turn]] <- measure(function() full$ours(1L))
     paired[[turn]] <- measure(function() full$ours(2L))
-    if (turn == 1 || peer[[1]]$seconds < 20) {
-      peer[[turn]] <- measure(full$peer)
-    }
+    peer[[turn]] <- measure(full$peer)
+    if (difftime(Sys.time(), started, units = "mins") > 5) break
   }
   stopifnot(identical(ours[[1]]$value, paired[[1]]$value))
   gap <- max(abs(ours[[1]]$value - peer[[1]]$value)) / max(abs(peer[[1]]$value))

@@ -1,6 +1,7 @@
 # The workloads of bench/run.R. Each is a function of a size factor that makes
 # its data, and returns `ours(threads)` and `peer()`. Those give the same
 # numbers.
+source(system.file("studies", "paper.R", package = "transportpred"))
 
 covariates <- function(n, k, shift = 0) {
   columns <- replicate(k, rnorm(n, shift), simplify = FALSE)
@@ -169,10 +170,9 @@ nearest <- function(size) {
   )
 }
 
-source(system.file("studies", "paper.R", package = "transportpred"))
-
 # One run of Table 1 by lm() and glm(), in the order of paper_run().
-plain_run <- function(halves) {
+plain_run <- function(people, half) {
+  halves <- split(people, half)
   sources <- lapply(halves, function(half) {
     half$odds <- exp(-predict(glm(in_source ~ x, binomial, half)))
     half[half$in_source, ]
@@ -189,34 +189,43 @@ plain_run <- function(halves) {
 }
 
 # The same from two fits, and a comparison of each with its unweighted form.
-stepwise_run <- function(halves, threads) {
-  tables <- lapply(halves, function(half) {
+stepwise_run <- function(people, half, threads) {
+  tables <- lapply(split(people, half), function(half) {
     list(half[half$in_source, ], half[!half$in_source, ])
   })
   judge <- function(formula) {
     train <- tables[[1]]
-    fit <- transport_model(formula, train[[1]], train[[2]], ~x, threads = threads)
-    paper_columns(transport_compare(
-      fit,
-      tables[[2]][[1]],
-      tables[[2]][[2]],
-      estimator = c("naive", "weighting"),
-      normalize = FALSE,
-      inference = "none",
+    fit <- transport_model(
+      formula,
+      train[[1]],
+      train[[2]],
+      ~x,
       threads = threads
-    ), c("unweighted", "tailored"))
+    )
+    paper_columns(
+      transport_compare(
+        fit,
+        tables[[2]][[1]],
+        tables[[2]][[2]],
+        estimator = c("naive", "weighting"),
+        normalize = FALSE,
+        inference = "none",
+        threads = threads
+      ),
+      c("unweighted", "tailored")
+    )
   }
   do.call(cbind, lapply(paper_formulas, judge))[, c(1, 3, 2, 4)]
 }
 
-# The halves that validation = "split" draws next.
+# Each row's half, as validation = "split" draws it next.
 next_split <- function(people) {
-  people <- people[order(!people$in_source), ]
-  rows <- list(in_source = people$in_source, cluster = NA)
-  split(people, transportpred:::assign_folds(list(rows = rows), 2L))
+  stacked <- order(!people$in_source)
+  rows <- list(in_source = people$in_source[stacked], cluster = NA)
+  transportpred:::assign_folds(list(rows = rows), 2L)[order(stacked)]
 }
 
-# The peer is handed the same halves, so it does not pay for drawing them.
+# The peer is told each row's half, so it does not pay for drawing them.
 table_one <- function(runs, run) {
   function(size) {
     studies <- replicate(runs * size, paper_draw(1000), simplify = FALSE)
@@ -226,7 +235,7 @@ table_one <- function(runs, run) {
         withr::local_seed(1)
         rowMeans(mapply(run, studies, splits, threads))
       },
-      peer = function() rowMeans(sapply(splits, plain_run))
+      peer = function() rowMeans(mapply(plain_run, studies, splits))
     )
   }
 }
@@ -239,11 +248,11 @@ workloads <- list(
   "Doubly robust AUC, 1e6 x 10 (two glm.fit and a sort)" = robust_auc,
   "Table 1, 10,000 runs of one call (an lm and glm loop)" = table_one(
     10000,
-    function(people, halves, threads) paper_run(people, threads)
+    function(people, half, threads) paper_run(people, threads)
   ),
   "Table 1, 500 runs of four calls (the same loop)" = table_one(
     500,
-    function(people, halves, threads) stepwise_run(halves, threads)
+    stepwise_run
   ),
   "Nearest neighbours, 2e4 x 1e5 x 5 (Matching)" = nearest
 )

@@ -154,12 +154,14 @@ and usually far more precise than the estimates.
 \details{
 Formulas and learners are fitted here, to the rows that every candidate can
 use. Those, and fits that were trained on the source, are refitted and tuned
-afresh within each fold. The winner's estimate and its lead are a
-little optimistic, the more so the more candidates are close; intervals do
-not allow for that choice unless you fix \code{reference} beforehand. Influence
-intervals take cross-validated predictions as fixed, which understates the
-error of a difference between models that nearly coincide, such as a model
-and its unweighted form: those cover about 85\%.
+afresh within each fold.
+
+The winner's estimate and its lead are a little optimistic, the more so the
+more candidates are close; intervals do not allow for that choice unless you
+fix \code{reference} beforehand. Influence intervals take cross-validated
+predictions as fixed, which understates the error of a difference between
+models that nearly coincide, such as a model and its unweighted form: those
+cover about 85\%.
 }
 \examples{
 set.seed(1)

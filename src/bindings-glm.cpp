@@ -165,9 +165,8 @@ Rcpp::NumericVector cpp_design_product(
   return product;
 }
 
-// How the centred coefficients move along the inverse information of `fit`
-// times `gradient`, as a change in each row's linear predictor, times `by`. A
-// row whose `by` is 0 may be missing.
+// by * (X - center) %*% solve(information, gradient), for the information of
+// `fit`. A row whose `by` is 0 may be missing.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design,
                                      const Rcpp::List& fit,

@@ -5,31 +5,29 @@ source(
   local = TRUE
 )
 
-scenario <- function(model) {
-  function() {
-    run <- paper_run(paper_models$formula[[model]], paper_models$tailor[model])
-    data.frame(
-      quantity = "mse",
-      estimator = c("naive", "weighting"),
-      estimate = run[c("naive", "weighted")],
-      conf.low = NA,
-      conf.high = NA,
-      truth = run[["true"]]
-    )
-  }
+scenario <- function() {
+  run <- paper_run()
+  data.frame(
+    quantity = rep(paper_labels, each = 2),
+    estimator = c("naive", "weighting"),
+    estimate = c(run[c("naive", "weighted"), ]),
+    conf.low = NA,
+    conf.high = NA,
+    truth = rep(unname(run["true", ]), each = 2)
+  )
 }
 
 list(
   title = "Table 1 of the paper",
   runs = 10000L,
-  scenarios = lapply(setNames(1:4, paper_models$label), scenario),
+  scenarios = list(paper = scenario),
   report = function(results) {
     naive <- results[results$estimator == "naive", ]
     weighted <- results[results$estimator == "weighting", ]
-    printed <- paper_table_1[match(naive$scenario, paper_models$label), ]
+    printed <- paper_table_1[match(naive$quantity, paper_labels), ]
     ours <- cbind(naive$truth, naive$mean, weighted$mean)
     data.frame(
-      model = naive$scenario,
+      model = naive$quantity,
       runs = naive$runs,
       true = ours[, 1],
       true_printed = printed$true,
