@@ -109,11 +109,14 @@ expand_dot <- function(formula, part, not_covariates) {
 }
 
 simple_terms <- function(formula, table = NULL) {
-  with_cause(
+  check_expansion(formula[[length(formula)]], length(table))
+  terms <- with_cause(
     stats::terms(formula, data = table, simplify = TRUE),
     "term", "Cannot read the formula {.code {code_text(formula)}}.",
     formula = formula
   )
+  check_term_count(length(attr(terms, "term.labels")))
+  terms
 }
 
 #' @return `NULL` if the formula has a `.`. Otherwise a list: the `formula`,
@@ -125,7 +128,6 @@ read_formula <- remember_by_code(function(code) {
     return(NULL)
   }
   terms <- simple_terms(eval(code, empty_scope))
-  check_term_count(length(attr(terms, "term.labels")))
   formula <- stats::formula(terms)
   parsed <- parse_formula(formula)
   if ("|" %in% vapply(parsed$variables, all.names, "", max.names = 1L)) {

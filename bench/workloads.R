@@ -195,25 +195,17 @@ stepwise_run <- function(people, half, threads) {
   })
   judge <- function(formula) {
     train <- tables[[1]]
-    fit <- transport_model(
-      formula,
-      train[[1]],
-      train[[2]],
-      ~x,
+    test <- tables[[2]]
+    compared <- transport_compare(
+      transport_model(formula, train[[1]], train[[2]], ~x, threads = threads),
+      test[[1]],
+      test[[2]],
+      estimator = c("naive", "weighting"),
+      normalize = FALSE,
+      inference = "none",
       threads = threads
     )
-    paper_columns(
-      transport_compare(
-        fit,
-        tables[[2]][[1]],
-        tables[[2]][[2]],
-        estimator = c("naive", "weighting"),
-        normalize = FALSE,
-        inference = "none",
-        threads = threads
-      ),
-      c("unweighted", "tailored")
-    )
+    paper_columns(compared, c("unweighted", "tailored"))
   }
   do.call(cbind, lapply(paper_formulas, judge))[, c(1, 3, 2, 4)]
 }

@@ -312,6 +312,25 @@ test_that("a formula is read afresh wherever its names mean something else", {
   expect_refusal(fit(y ~ log(.)), "term", "Write the columns out")
 })
 
+test_that("a formula of too many terms is refused before it is expanded", {
+  table <- as.data.frame(diag(300))
+  expect_refusal(transport_weights(table, table, ~ .^4), "limit", "terms")
+  expect_refusal(transport_weights(table[1:50], table, ~ .^2), "limit", "1,275")
+  few <- table[1:5]
+  formulas <- c(
+    ~ .^3,
+    ~ V1 * V2 * (V3 + V4),
+    ~ (V1 + V2):(V3 + V4) + log(V5),
+    reformulate(names(table))
+  )
+  for (formula in formulas) {
+    expect_equal(
+      most_terms(formula[[2]], 5),
+      length(labels(terms(formula, data = few)))
+    )
+  }
+})
+
 test_that("a dot stands for the covariates, not the outcome or the design", {
   s <- lapply(study(), `[`, c("age", "sex", "bmi", "time", "y"))
   data <- transport_data(s$source, s$target, source_weights = "time")
