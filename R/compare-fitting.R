@@ -111,13 +111,12 @@ training_weights <- function(sample, formula, settings) {
     weighting <- without_remarks(weigh_sample(sample, adjust, settings))
   }
   weighting$refit <- weight_refitter(weighting, weighting$weighted$weights)
-  place <- function(rows) rows$index * (2L * rows$in_source - 1L)
   own <- weighting$sample$rows[c("index", "in_source")]
   weighting$origin <- function(sample, given) {
     if (identical(sample$rows[names(own)], own)) {
       return(seq_along(own$index))
     }
-    match(place(sample$rows), place(own))
+    match(row_keys(sample$rows), row_keys(own))
   }
   weighting
 }

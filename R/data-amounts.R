@@ -37,6 +37,9 @@ in_target <- function(sample) {
 
 sample_height <- function(sample) length(sample$rows$in_source)
 
+# What tells a sample's row from any other of the same tables.
+row_keys <- function(rows) rows$index * (2L * rows$in_source - 1L)
+
 source_size <- function(sample) sum(sample$rows$in_source)
 
 #' @param name String: `"source"` or `"target"`.

@@ -9,18 +9,14 @@ settle_terms <- function(sample, formulas, settings) {
   for (j in seq_along(formulas)) {
     values[[j]] <- sample_terms(sample, formulas[[j]])
     gaps <- missing_terms(values[[j]])
-    if (length(gaps) > 0L) {
-      sample <- drop_missing(sample, gaps, settings$na_action)
-    }
+    sample <- drop_missing(sample, gaps, settings$na_action)
   }
   for (j in seq_along(formulas)) {
-    if (values[[j]]$rows != length(sample$rows$index)) {
+    if (values[[j]]$rows != sample_height(sample)) {
       values[[j]] <- sample_terms(sample, formulas[[j]])
     }
     gaps <- category_gaps(values[[j]], sample$rows$in_source)
-    if (length(gaps) > 0L) {
-      sample <- settle_support(sample, gaps, settings$restrict)
-    }
+    sample <- settle_support(sample, gaps, settings$restrict)
   }
   sample
 }
@@ -44,7 +40,7 @@ sample_terms <- function(sample, formula) {
     }
     values[[j]] <- evaluate_term(values[[j]], frame, env)
   }
-  rows <- length(sample$rows$index)
+  rows <- sample_height(sample)
   list(parsed = parsed, values = values, shared = shared, rows = rows)
 }
 

@@ -21,13 +21,8 @@ add_predictions <- function(sample, predictors, chosen, data, settings) {
     prediction[[j]] <- values
   }
   sample$rows$prediction <- prediction
-  if (length(gaps) > 0L) {
-    sample <- drop_missing(
-      sample,
-      list(prediction = unique(gaps)),
-      settings$na_action
-    )
-  }
+  gaps <- list(prediction = distinct(gaps))
+  sample <- drop_missing(sample, gaps, settings$na_action)
   for (j in seq_along(predictors)[chosen & sample$outcome$binary]) {
     about_model(
       names(predictors)[j],

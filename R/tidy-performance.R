@@ -100,10 +100,8 @@ is_headline <- function(x) x$cells$estimator == x$cells$estimator[1L]
 #' @export
 coef.transport_performance <- function(object, ...) {
   check_dots(...)
-  cells <- unclass(check_format(object)$cells)
-  estimates <- shown_estimates(cells)
-  names(estimates) <- cells$id
-  estimates[cells$estimator == cells$estimator[1L]]
+  cells <- check_format(object)$cells
+  stats::setNames(shown_estimates(cells), cells$id)[is_headline(object)]
 }
 
 #' @rdname transport_performance-methods

@@ -78,11 +78,12 @@ tune_learner <- function(learner, task, weights, worth, fold) {
 out_of_fold <- function(learner, options, task, weights, fold, path) {
   held_out <- matrix(NA_real_, length(fold), max(lengths(path), 1L))
   kind <- learner_kind(learner)
-  predictions <- map_fits(learner, max(fold), length(fold), function(block) {
-    fits <- kind$train(task, weights * outer(fold, block, `!=`), options)
-    lapply(seq_along(block), function(j) {
-      kind$predict(fits[[j]], task$design, which(fold == block[j]), task$family)
-    })
+  predict_fold <- function(k) {
+    fit <- kind$train(task, cbind(weights * (fold != k)), options)[[1L]]
+    kind$predict(fit, task$design, which(fold == k), task$family)
+  }
+  predictions <- map_fits(learner, max(fold), length(fold), \(block) {
+    lapply(block, predict_fold)
   })
   for (k in seq_along(predictions)) {
     held_out[fold == k, ] <- predictions[[k]]

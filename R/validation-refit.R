@@ -48,7 +48,7 @@ held_out_predictions <- function(sample, trainer, multipliers, folds) {
     prediction[part$rows] <- check_refitted(part$values)
   }
   check_probabilities(prediction, sample$outcome)
-  list(prediction = prediction, fit = part$fit)
+  list(prediction = prediction, fit = refitted[[1L]]$fit)
 }
 
 # Training rows that the sample lacks are never held out.

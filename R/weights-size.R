@@ -32,7 +32,7 @@ row_flow <- function(sample) {
   # A row that was split among folds counts once.
   in_source <- rows$in_source
   if (!is.null(rows$piece)) {
-    in_source <- in_source[!duplicated(rows$index * (2L * in_source - 1L))]
+    in_source <- in_source[!duplicated(row_keys(rows))]
   }
   used <- c(
     source = sum(in_source),

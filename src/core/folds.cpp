@@ -4,6 +4,8 @@
 #include <limits>
 #include <tuple>
 
+#include "predict.h"
+
 namespace transportpred {
 namespace {
 
@@ -59,16 +61,18 @@ void predict_held_out(const GlmProblem& problem, const double* weights,
   }
   const std::vector<GlmFit> fits =
       fit_glms(problem, columns.col(0), folds, threads, poll);
+  std::vector<LinearRule> rules(folds);
   for (int k = 0; k < folds; ++k) {
-    if (!fits[k].converged) continue;
-    problem.design.multiply(fits[k].center.data(), fits[k].coefficients.data(),
-                            0, rows, columns.col(k));
+    if (fits[k].converged) {
+      rules[k] = {fits[k].center.data(), fits[k].coefficients.data()};
+    }
   }
+  // The weights are spent, and their storage takes the predictions.
+  predict_links(problem.design, rules, problem.offset, threads, poll,
+                columns.col(0));
   for (Index i = 0; i < rows; ++i) {
-    const int k = fold[i] - 1;
-    eta[i] = k >= 0 && fits[k].converged
-                 ? columns(i, k) + (problem.offset ? problem.offset[i] : 0.0)
-                 : std::numeric_limits<double>::quiet_NaN();
+    eta[i] = fold[i] > 0 ? columns(i, fold[i] - 1)
+                         : std::numeric_limits<double>::quiet_NaN();
   }
 }
 
