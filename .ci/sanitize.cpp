@@ -57,12 +57,12 @@ void estimate(const double* row_weights, const tp::Vector& y,
   tp::mass_below(size, y.data(), order.data(), row_weights, out.col(0));
   for (const double* weight :
        {ones.data(), static_cast<const double*>(nullptr)}) {
-    const tp::EstimatorRows rows{size,     row_weights, ones.data(), weight,
-                                 y.data(), fitted,      true};
+    const tp::EstimatorRows rows{size,   row_weights, ones.data(), weight,
+                                 weight, y.data(),    fitted,      true};
     tp::estimator_mass(rows, out.col(0));
     tp::estimator_total(rows, nullptr);
     tp::estimator_gradient(rows, ones.data(),
-                           {out.col(1), out.col(2), out.col(3)});
+                           {out.col(1), out.col(2), out.col(2), out.col(3)});
   }
 }
 

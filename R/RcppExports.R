@@ -21,8 +21,8 @@ cpp_estimator_total <- function(inputs, k, threads) {
     .Call(`_transportpred_cpp_estimator_total`, inputs, k, threads)
 }
 
-cpp_estimator_gradient <- function(inputs, slopes) {
-    .Call(`_transportpred_cpp_estimator_gradient`, inputs, slopes)
+cpp_estimator_gradient <- function(inputs, slopes, apart) {
+    .Call(`_transportpred_cpp_estimator_gradient`, inputs, slopes, apart)
 }
 
 cpp_tailoring_weights <- function(weights, sources, power, row_weights) {

@@ -80,6 +80,7 @@ code_test <- function(part, test, positive, threshold) {
            a {.arg threshold} for a measurement. Set unknown results to NA."
     ))
   }
+  check_known_results(labels, is_positive, name)
   if (sum(!is_positive) > 1L) {
     mention(
       "outcome",

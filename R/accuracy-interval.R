@@ -3,19 +3,23 @@
 # own scale misleads. They are built from each rate's own interval instead (the
 # method of variance estimates recovery).
 
+has_parts <- function(statistic) {
+  is.list(statistic) && length(statistic$parts) > 1L
+}
+
 #' Store with each derived estimate the rates that it comes from
-#' @param cells From `add_errors()`.
+#' @param result A list of the `cells` from `add_errors()`, and their
+#'   `error_sources()`.
 #' @param state From `fit_nuisances()`, for the point estimate.
-#' @return `cells`, with their `parts`.
+#' @param ids Character: the metrics that have parts.
+#' @return The cells, with their `parts`.
 #' @noRd
-add_parts <- function(cells, state) {
+add_parts <- function(result, state, ids) {
+  cells <- result$cells
   # Metrics at one threshold share their rates.
   known <- list()
-  for (id in names(state$statistics)) {
+  for (id in ids) {
     statistic <- state$statistics[[id]]
-    if (!is.list(statistic) || length(statistic$parts) < 2L) {
-      next
-    }
     metric <- state$plan$metrics[[id]]
     key <- toString(c(metric$threshold, sort(names(statistic$parts))))
     known[[key]] <- known[[key]] %||%
@@ -26,21 +30,29 @@ add_parts <- function(cells, state) {
       cells$parts[[i]] <- list(
         formula = statistic$formula,
         rates = slice_frame(errors$cells, own),
-        vcov = errors$vcov[own, own]
+        vcov = errors$vcov[own, own],
+        stretch = bootstrap_stretch(result, i, state$plan$sample)
       )
     }
   }
   cells
 }
 
+# The rates have influence errors alone, and the bootstrap's may be larger.
+bootstrap_stretch <- function(result, i, sample) {
+  if (!is.null(result$draws)) {
+    own <- influence_variance(result$influence[, i, drop = FALSE], sample)$vcov
+    if (own > 1e-18) result$cells$std_error[i] / sqrt(drop(own))
+  }
+}
+
 rate_errors <- function(parts, metric, state) {
   metric$range <- c(0, 1)
-  state$statistics <- parts
+  state$statistics <- lapply(parts, `[[<-`, "proportion", TRUE)
   state$plan$metrics <- lapply(parts, function(part) metric)
   add_errors(
     describe_cells(state),
-    pipeline_influence(state),
-    NULL,
+    list(influence = pipeline_influence(state)),
     state$plan$sample,
     exact = "p"
   )
@@ -53,21 +65,26 @@ rate_errors <- function(parts, metric, state) {
 interval_from_parts <- function(cell, level) {
   parts <- cell$parts[[1L]]
   rates <- cell_estimates(parts$rates, level)
-  point <- stats::setNames(as.list(rates$estimate), parts$rates$id)
+  point <- stats::setNames(as.list(snap_rate(rates$estimate)), parts$rates$id)
   proportion <- is.finite(cell$highest)
   scaled <- function(values) {
     value <- eval(parts$formula, values, baseenv())
     if (proportion) stats::qlogis(value) else log(value)
   }
+  unscaled <- if (proportion) stats::plogis else exp
   centre <- scaled(point)
-  moves <- vapply(
+  ends <- vapply(
     seq_along(point),
     function(j) {
-      limits <- c(rates$conf.low[j], rates$conf.high[j])
-      scaled(replace(point, j, list(limits))) - centre
+      scaled(replace(point, j, list(c(rates$conf.low[j], rates$conf.high[j]))))
     },
     numeric(2L)
   )
+  # At a bound, only the rate that is at its own bound can move it.
+  if (is.infinite(centre)) {
+    return(unscaled(range(centre, ends, na.rm = TRUE)))
+  }
+  moves <- (ends - centre) * (parts$stretch %||% 1)
   if (!all(is.finite(moves))) {
     return(NULL)
   }
@@ -78,6 +95,5 @@ interval_from_parts <- function(cell, level) {
     distance <- direction * apply(side * moves, 2L, max)
     side * sqrt(max(drop(distance %*% correlation %*% distance), 0))
   }
-  limits <- centre + c(reach(-1), reach(1))
-  if (proportion) stats::plogis(limits) else exp(limits)
+  unscaled(centre + c(reach(-1), reach(1)))
 }

@@ -53,10 +53,11 @@ accuracy_failure <- function(study) {
 }
 
 # Rates within rounding of 0 or 1 are those values, so that 1 / 0 is not 1e16.
+snap_rate <- function(x) ifelse(abs(x - round(x)) < 1e-9, round(x), x)
+
 formula_statistic <- function(formula, parts, ...) {
   at <- function(expression, ...) {
-    snap <- function(x) ifelse(abs(x - round(x)) < 1e-9, round(x), x)
-    eval(expression, lapply(list(...), snap), baseenv())
+    eval(expression, lapply(list(...), snap_rate), baseenv())
   }
   derivatives <- lapply(
     stats::setNames(nm = names(parts)),
@@ -68,6 +69,7 @@ formula_statistic <- function(formula, parts, ...) {
     function(...) at(formula, ...),
     function(...) lapply(derivatives, at, ...),
     trials = if (length(parts) == 1L) parts[[1L]]$trials,
+    proportion = TRUE,
     ...
   )
   c(statistic, list(parts = parts, formula = formula))
@@ -100,7 +102,7 @@ prevalence_statistic <- function(study, sample, cases) {
 #' @noRd
 positive_rate <- function(case, study, cases, standardizer) {
   threshold <- if (is.na(cases$threshold)) 1 else cases$threshold
-  positive <- as.double(cases$prediction >= threshold)
+  positive <- as.double(at_least(cases$prediction, threshold))
   name <- sprintf("%s positive at %.17g", case, threshold)
   response <- new_response(
     positive * (cases$y == case),
@@ -116,6 +118,6 @@ positive_rate <- function(case, study, cases, standardizer) {
   ratio_statistic(
     mean_of(stats::setNames(list(1), name)),
     mean_of(if (case) list(case = 1) else list(one = 1, case = -1)),
-    trials = cases$y == case
+    trials = list(cases$y == case)
   )
 }

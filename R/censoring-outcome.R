@@ -66,16 +66,14 @@ check_survival <- function(response, data) {
 #' @noRd
 add_survival_outcome <- function(sample, y, label, horizon) {
   y <- unclass(y)
-  if (any(y[, 1L] < 0)) {
-    refuse("outcome", "{.code {label}} has negative times.")
-  }
+  check_times(y[, 1L], label)
   if (!is.null(horizon)) {
     check_follow_up(horizon, y[, 1L], "the source")
   }
   in_source <- sample$rows$in_source
   by_row <- function(x) replace(numeric(length(in_source)), in_source, x)
-  limit <- horizon %||% Inf
-  event <- y[, 2L] == 1 & y[, 1L] <= limit
+  event <- y[, 2L] == 1 &
+    if (is.null(horizon)) TRUE else at_most(y[, 1L], horizon)
   sample$rows[c("time", "status", "y")] <-
     lapply(list(y[, 1L], y[, 2L], event), by_row)
   sample$outcome <- list(
@@ -88,8 +86,25 @@ add_survival_outcome <- function(sample, y, label, horizon) {
   sample
 }
 
+check_times <- function(time, label) {
+  codes <- suspect_codes(time)
+  # One long time can be 99 by chance.
+  codes <- codes[codes >= 999 | vapply(codes, \(x) sum(time == x) > 2L, TRUE)]
+  if (length(codes) > 0L) {
+    refuse("outcome", c(
+      "The times of {.code {label}} hold {.val {codes}}, unlike their other
+       values.",
+      i = "If that stands for missing, set it to NA. If it stands for no event,
+           give the time for which the person was followed."
+    ))
+  }
+  if (any(time < 0)) {
+    refuse("outcome", "{.code {label}} has negative times.")
+  }
+}
+
 check_follow_up <- function(horizon, time, where) {
-  if (horizon > max(time)) {
+  if (!at_least(max(time), horizon)) {
     refuse("outcome", c(
       "The horizon, {horizon}, is beyond the longest follow-up in {where}, which
        is {signif(max(time), 5)}.",

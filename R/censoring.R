@@ -39,13 +39,17 @@ add_censoring <- function(sample, formula) {
 # Someone censored at the horizon itself is known to have had no event by then.
 is_lost <- function(sample) {
   rows <- sample$rows
-  rows$in_source & rows$status == 0 & rows$time < sample$outcome$horizon
+  rows$in_source &
+    rows$status == 0 &
+    !at_least(rows$time, sample$outcome$horizon)
 }
 
 #' @param sample A sample.
 #' @return `NULL` if it has no censoring. Otherwise a function of a matrix of
-#'   row weights that gives a factor (see `multiply_factors()`), and the first
-#'   analysis's chance that each source row is `followed` to the horizon.
+#'   row weights that gives a factor (see `multiply_factors()`). That has the
+#'   first analysis's chance that each source row is `followed` to the horizon;
+#'   and `among()`, which gives some rows a baseline hazard of their own and the
+#'   rest a factor of 1.
 #' @noRd
 new_censorer <- function(sample) {
   if (is.null(sample$censoring)) {
@@ -55,6 +59,7 @@ new_censorer <- function(sample) {
   lost <- is_lost(sample)[source]
   time <- pmin(sample$rows$time[source], sample$outcome$horizon)
   # An event comes before a loss at the same time.
+  time <- survival::aeqSurv(survival::Surv(time, lost))[, 1L]
   exit <- 2 * match(time, sort(unique(time))) + lost
   x <- design_matrix(encode(sample$censoring$encoding, source_frame(sample)))
   follow_up <- list(
@@ -64,12 +69,7 @@ new_censorer <- function(sample) {
     risk_sets = risk_sets(exit, lost)
   )
   by_row <- function(x) replace(numeric(sample_height(sample)), source, x)
-  function(row_weights) {
-    fits <- lapply(
-      matrix_columns(row_weights[source, , drop = FALSE]),
-      fit_censoring,
-      follow_up
-    )
+  as_factor <- function(fits) {
     list(
       values = vapply(fits, function(fit) by_row(fit$weights), by_row(0)),
       pullback = function() {
@@ -78,6 +78,12 @@ new_censorer <- function(sample) {
       followed = fits[[1L]]$followed
     )
   }
+  remember_last(function(row_weights) {
+    amounts <- matrix_columns(row_weights[source, , drop = FALSE])
+    models <- lapply(amounts, fit_censoring, follow_up)
+    weigh <- function(among) as_factor(lapply(models, function(x) x(among)))
+    c(weigh(TRUE), list(among = function(rows) weigh(rows[source])))
+  })
 }
 
 #' Sums over the times at which someone is lost
@@ -102,38 +108,57 @@ risk_sets <- function(exit, lost) {
 #' Kaplan-Meier without covariates; with them, Cox with Breslow's baseline
 #' @param amount Double, by source row.
 #' @param follow_up A list of `exit`, `lost`, `x` and `risk_sets`.
-#' @return A list: the `weights`, their `pullback`, and the chance of being
-#'   `followed`.
+#' @return A function of the rows that share a baseline (logical, or `TRUE` for
+#'   all). It gives a list: the `weights`, their `pullback`, and the chance of
+#'   being `followed`.
 #' @noRd
 fit_censoring <- function(amount, follow_up) {
   sets <- follow_up$risk_sets
   x <- follow_up$x
   cox <- censoring_cox(amount, follow_up)
   risk <- exp(drop(x %*% cox$coefficients))
-  at_risk <- pmax(sets$at_risk(amount * risk), 1e-300)
-  hazard <- sets$leaving(amount) / at_risk
-  limit <- ncol(x) == 0L
-  steps <- if (limit) -log1p(-hazard) else hazard
-  weights <- ifelse(follow_up$lost, 0, exp(risk * sets$up_to(steps)))
-  # How sum(pull * hazard) moves with each row's weight, at fixed coefficients.
-  through_hazard <- function(pull) {
-    sets$at_loss(pull / at_risk) - risk * sets$up_to(pull * hazard / at_risk)
-  }
-  pullback <- function(slope) {
-    in_log <- slope * weights
-    pull <- sets$at_risk(in_log * risk) / if (limit) 1 - hazard else 1
-    cumulative <- risk * sets$up_to(hazard)
-    in_eta <- in_log *
-      cumulative -
-      amount * risk * sets$up_to(pull * hazard / at_risk)
+  whole <- loss_hazard(amount, risk, sets)
+  through_coefficients <- function(in_eta) {
     along <- drop(x %*% (cox$vcov %*% crossprod(x, in_eta)))
-    through_hazard(pull - sets$at_risk(amount * risk * along)) +
-      along * (follow_up$lost - cumulative)
+    along *
+      (follow_up$lost - risk * sets$up_to(whole$hazard)) -
+      whole$in_amount(sets$at_risk(amount * risk * along))
   }
+  limit <- ncol(x) == 0L
+  function(among) {
+    own <- loss_hazard(amount * among, risk, sets)
+    # Once everyone left is lost, no row needs a weight.
+    staying <- if (limit) replace(1 - own$hazard, own$hazard > 1 - 1e-12, 1)
+    steps <- if (limit) -log(staying) else own$hazard
+    cumulative <- among * risk * sets$up_to(steps)
+    weights <- ifelse(follow_up$lost & among, 0, exp(cumulative))
+    pullback <- function(slope) {
+      in_log <- slope * weights * among
+      pull <- sets$at_risk(in_log * risk) / (staying %||% 1)
+      among *
+        own$in_amount(pull) +
+        through_coefficients(in_log * cumulative + own$in_eta(pull))
+    }
+    followed <- exp(-risk * sum(steps)) * all(own$hazard < 1 - 1e-12 | !limit)
+    list(weights = weights, pullback = pullback, followed = followed)
+  }
+}
+
+#' @param amount,risk Double, by source row: weights, and relative hazards.
+#' @param sets From `risk_sets()`.
+#' @return A list: the baseline `hazard` at each time; and functions that give
+#'   the derivative of `sum(pull * hazard)` in each row's weight (`in_amount`)
+#'   and in its log relative hazard (`in_eta`).
+#' @noRd
+loss_hazard <- function(amount, risk, sets) {
+  at_risk <- sets$at_risk(amount * risk)
+  at_risk[at_risk <= 0] <- Inf
+  hazard <- sets$leaving(amount) / at_risk
+  exposed <- function(pull) risk * sets$up_to(pull * hazard / at_risk)
   list(
-    weights = weights,
-    pullback = pullback,
-    followed = exp(-risk * sum(steps))
+    hazard = hazard,
+    in_amount = function(pull) sets$at_loss(pull / at_risk) - exposed(pull),
+    in_eta = function(pull) -amount * exposed(pull)
   )
 }
 

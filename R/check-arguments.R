@@ -120,7 +120,7 @@ check_thresholds <- function(
   if (length(x) > most) {
     refuse("limit", "{.arg {name}} can have at most {count_text(most)} values.")
   }
-  as.double(x[!duplicated(as.character(x))])
+  as.double(x[!duplicated(exact_text(x))])
 }
 
 #' The settings that every performance verb shares

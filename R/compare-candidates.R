@@ -107,7 +107,7 @@ check_same_horizon <- function(fits) {
   for (fit in fits) {
     horizons <- c(horizons, fit$outcome$horizon)
   }
-  if (any(horizons != horizons[1L])) {
+  if (length(horizons) > 1L && !all(is_near(horizons, horizons[1L]))) {
     refuse("argument", "The fits have horizons {unique(horizons)}. Give one
                         {.arg horizon}.")
   }

@@ -84,14 +84,6 @@ check_judged_outcome <- function(response, label) {
   }
 }
 
-# What a fit would say of the rows and their overlap, the comparison says once.
-without_remarks <- function(code) {
-  suppressWarnings(
-    suppressMessages(code, "transportpred_message"),
-    c("transportpred_warning_overlap", "transportpred_warning_censoring")
-  )
-}
-
 add_training_censoring <- function(sample, formula) {
   if (is.null(sample$outcome$horizon)) {
     return(sample)

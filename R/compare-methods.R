@@ -145,13 +145,14 @@ plot.transport_comparison <- function(x, ...) {
   table <- comparison_rows(check_format(x))
   table[c("estimate", "conf.low", "conf.high")] <-
     table[c("difference", "difference.low", "difference.high")]
-  forest_plot(
+  draw_apart(
+    forest_plot,
     table,
     table$model,
     rep("difference", nrow(table)),
     table$label,
     x$models[[1L]]$level,
-    paste("Difference from", x$reference)
-  ) +
-    ggplot2::geom_vline(xintercept = 0, linetype = "dotted")
+    paste("Difference from", x$reference),
+    null = 0
+  )
 }

@@ -17,7 +17,7 @@ new_comparison <- function(judged, reference) {
   for (name in names(results)) {
     tables <- lapply(judged, function(x) {
       sample <- x[[name]]$result$weighting$sample
-      subtract_estimates(x[[name]]$inferred, x[[reference]]$inferred, sample)
+      subtract_models(x[[name]]$inferred, x[[reference]]$inferred, sample)
     })
     differences[[name]] <- pool_cells(tables)$cells
   }
@@ -34,7 +34,18 @@ new_comparison <- function(judged, reference) {
   )
 }
 
-# The models' weights are the same, but the errors of each may raise an alarm.
+# Between two refitted models the variance errs on the high side already, and a
+# t quantile for its noisiest rows would widen the interval a second time.
+subtract_models <- function(first, second, sample) {
+  cells <- subtract_estimates(first, second, sample)
+  if (!is.null(first$refits) && !is.null(second$refits)) {
+    units <- sampling_units(sample)$id[sample$rows$in_source]
+    cells$df <- pmax(cells$df, max(units %||% source_size(sample)) - 1)
+  }
+  cells
+}
+
+# The predictions and the errors of each model may raise an alarm of their own.
 common_weighting <- function(results) {
   weighting <- results[[1L]]$weighting
   overlap <- weighting$overlap

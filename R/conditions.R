@@ -32,6 +32,7 @@
 #' | `clusters` | There are too few clusters to trust the interval. |
 #' | `censoring` | Follow-up is thin, or risks seem to be on another scale. |
 #' | `bootstrap` | Some replicates failed. |
+#' | `rows` | A stripped fit still holds what a custom learner kept of its rows. |
 #'
 #' @examples
 #' tryCatch(
@@ -148,4 +149,18 @@ without_repeats <- function(analyse) {
       transportpred_message = pass_once
     )
   }
+}
+
+# For a step whose remarks on the rows and their overlap are made elsewhere.
+without_remarks <- function(code) {
+  suppressWarnings(
+    suppressMessages(code, "transportpred_message"),
+    paste0("transportpred_warning_", c("overlap", "censoring", "clusters"))
+  )
+}
+
+# One of our errors, as a clause that follows a colon.
+reason_text <- function(problem) {
+  text <- gsub("\\s+", " ", cli::ansi_strip(problem$message[[1L]]))
+  sub("^([A-Z][a-z ])", "\\L\\1", sub("[.]$", "", text), perl = TRUE)
 }

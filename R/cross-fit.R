@@ -5,7 +5,7 @@
 #' @return What `cross_fit()` needs to give the same result again.
 #' @noRd
 nuisance_learner <- function(learner) {
-  list(learner = learner, folds = 5L, seed = draw_seed())
+  list(learner = check_learner(learner), folds = 5L, seed = draw_seed())
 }
 
 #' @param spec A list of `learner`, `folds` and `seed`.
@@ -14,7 +14,10 @@ nuisance_learner <- function(learner) {
 #' @return Double, by row: the predicted mean.
 #' @noRd
 cross_fit <- function(spec, task, weights) {
-  withr::local_seed(spec$seed)
+  with_own_seed(spec$seed, predict_across_folds(spec, task, weights))
+}
+
+predict_across_folds <- function(spec, task, weights) {
   learner <- spec$learner
   rows <- task$sample$rows
   fold <- assign_folds(task$sample, spec$folds)

@@ -5,16 +5,13 @@
 #' @return A list: the `metrics`, and the positions `at` which to take them.
 #' @noRd
 roc_points <- function(cases, at) {
-  group <- match(
-    cases$prediction,
-    sort(unique(cases$prediction), decreasing = TRUE)
-  )
+  group <- match(cases$rank, sort(unique(cases$rank), decreasing = TRUE))
   steps <- remember_last(function(one, event) {
     running <- function(mass) c(0, cumsum(rowsum(mass, group))) / sum(mass)
     list(false = running(one - event), true = running(event))
   })
   prepare <- function(cases) {
-    roc_statistic(cases$threshold, group, steps, event_responses(cases))
+    roc_statistic(cases$threshold, group, steps, cases)
   }
   list(
     metrics = list(new_metric(
@@ -22,7 +19,8 @@ roc_points <- function(cases, at) {
       "Sensitivity",
       prepare,
       c(0, 1),
-      thresholded = TRUE
+      thresholded = TRUE,
+      contrasts = TRUE
     )),
     at = at %||% c(0.005, 0.01, seq(0.02, 0.98, by = 0.02), 0.99)
   )
@@ -47,9 +45,9 @@ roc_crossing <- function(steps, rate) {
 #' @param rate Number.
 #' @param group Integer, by row: the rank of its prediction, highest first.
 #' @param steps A function of the masses, giving the running rates by group.
-#' @param responses A named list.
+#' @param cases From `evaluation_cases()`.
 #' @noRd
-roc_statistic <- function(rate, group, steps, responses) {
+roc_statistic <- function(rate, group, steps, cases) {
   crossing <- function(masses, rate) {
     roc_crossing(steps(masses$one, masses$event), rate)
   }
@@ -66,7 +64,12 @@ roc_statistic <- function(rate, group, steps, responses) {
       sum(masses$one - masses$event)
     list(one = otherwise, event = if_event - otherwise)
   }
-  new_statistic(responses, function(masses) crossing(masses, rate)$true, slopes)
+  new_statistic(
+    event_responses(cases),
+    function(masses) crossing(masses, rate)$true,
+    slopes,
+    trials = list(cases$y == 1)
+  )
 }
 
 #' The mean outcome at each prediction, by a natural spline
@@ -76,16 +79,13 @@ calibration_points <- function(cases, at) {
   score <- calibration_score(cases)
   if (is.character(score) || length(unique(score)) < 3L) {
     refuse("prediction", c(
-      "A calibration curve needs three or more different predictions, and none
-       of exactly 0 or 1.",
+      "A calibration curve needs three or more different predictions.",
       i = "Use {.fn transport_performance} with {.arg by} for each risk group."
     ))
   }
-  ends <- stats::quantile(
-    cases$prediction[cases$in_source],
-    c(0.01, 0.99),
-    names = FALSE
-  )
+  seen <- if (cases$binary) inner_risks(cases$prediction) else cases$prediction
+  seen <- seen[cases$in_source]
+  ends <- stats::quantile(seen, c(0.01, 0.99), names = FALSE)
   at <- at %||% unique(seq(ends[1L], ends[2L], length.out = 40L))
   grid <- if (cases$binary) stats::qlogis(at) else at
   both <- c(score, grid)
@@ -96,9 +96,7 @@ calibration_points <- function(cases, at) {
   regression <- calibration_regression(x[rows, , drop = FALSE], score, cases)
   prepare <- function(cases) {
     point <- match(cases$threshold, at)
-    if (
-      at[point] != project(at[point], range(cases$prediction[cases$in_source]))
-    ) {
+    if (!any(at_least(seen, at[point])) || !any(at_most(seen, at[point]))) {
       return("it lies beyond the source's predictions")
     }
     statistic <- regression(x[length(rows) + point, ], grid[point])
@@ -118,7 +116,8 @@ calibration_points <- function(cases, at) {
       "observed",
       "Observed",
       prepare,
-      thresholded = TRUE
+      thresholded = TRUE,
+      contrasts = TRUE
     )),
     at = at
   )

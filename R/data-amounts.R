@@ -65,3 +65,11 @@ has_clusters <- function(rows) {
   cluster <- rows$cluster
   !is.na(cluster[1L]) || !is.na(cluster[length(cluster)])
 }
+
+#' @param rows A sample's rows.
+#' @param members Logical, by row; or `NULL` for every row.
+#' @noRd
+source_outcomes <- function(rows, members = NULL) {
+  source <- seq_len(sum(rows$in_source))
+  if (is.null(members)) rows$y[source] else rows$y[source][members[source]]
+}

@@ -45,3 +45,18 @@ design_matrix <- function(design, rows = seq_len(design$rows)) {
   colnames(x) <- if (length(names) == ncol(x)) names
   x
 }
+
+#' @param design A design.
+#' @param blocks A list of more columns. If each is one named vector, the result
+#'   has names.
+#' @noRd
+extend_design <- function(design, blocks) {
+  blocks <- Filter(length, blocks)
+  if (length(blocks) == 0L) {
+    return(design)
+  }
+  names <- if (!any(vapply(blocks, is.matrix, TRUE))) {
+    make.unique(c(design$names, names(blocks)))
+  }
+  new_design(c(design$blocks, blocks), design$rows, names)
+}

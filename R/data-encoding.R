@@ -99,7 +99,7 @@ evaluate_term <- function(term, frame, env) {
     return(column)
   }
   values <- with_cause(
-    suppressWarnings(eval(term, frame, env)),
+    with_decimal_point(suppressWarnings(eval(term, frame, env))),
     "term", "Cannot compute {.code {code_text(term)}}.",
     term = term
   )

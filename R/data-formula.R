@@ -46,11 +46,15 @@ formula_scope <- function(read, env, data) {
   scope <- new.env(parent = baseenv())
   for (term in formula_variables(read$formula)) {
     for (name in without(all.vars(term), names(data$source$table))) {
-      if (is_constant(name, term, env, data)) scope[[name]] <- get(name, env)
+      if (is_constant(name, term, env, data)) {
+        scope[[name]] <- freeze_value(get(name, env))
+      }
     }
   }
-  for (name in names(read$functions)) {
-    bind_function(name, env, scope)
+  bind_names(names(read$functions), "function", env, scope)
+  if ("Surv" %in% without(names(read$functions), names(scope))) {
+    rlang::check_installed("survival", "for a censored outcome.")
+    bind_value("Surv", survival::Surv, scope)
   }
   scope
 }
@@ -166,27 +170,4 @@ is_constant <- function(name, term, env, data) {
     !tolower(name) %in% tolower(readable_names(data$source$table)),
     NROW(value) == 1L || !NROW(value) %in% c(sizes, sum(sizes))
   )
-}
-
-# A package's function is stored by name, so a saved fit uses the installed one.
-bind_function <- function(name, env, scope) {
-  fn <- get0(name, env, mode = "function")
-  if (is.null(fn) && name == "Surv") {
-    rlang::check_installed("survival", "for a censored outcome.")
-    fn <- survival::Surv
-  }
-  if (is.null(fn) || identical(fn, get0(name, baseenv()))) {
-    return(invisible())
-  }
-  home <- environment(fn)
-  if (
-    isNamespace(home) &&
-      name %in% getNamespaceExports(home) &&
-      identical(fn, getExportedValue(home, name))
-  ) {
-    lookup <- call("::", as.name(getNamespaceName(home)), as.name(name))
-    makeActiveBinding(name, as.function(list(lookup), baseenv()), scope)
-  } else {
-    scope[[name]] <- fn
-  }
 }

@@ -46,14 +46,18 @@ add_outcome <- function(
   sample
 }
 
-# A factor's two levels, unless its second reads as "no".
+# A factor's two levels, unless they read as the event and then its absence.
 factor_classes <- function(y) {
   if (!inherits(y, "factor")) {
     return(NULL)
   }
   classes <- levels(droplevels(y))
-  backwards <- any(event_key(classes[-1L]) %in% non_event_words)
-  if (length(classes) == 2L && !backwards) classes
+  keys <- event_key(classes)
+  absent <- keys %in%
+    non_event_words |
+    grepl("^(non|not?|without)\\b|^non", keys)
+  reading <- (keys %in% event_words) - absent
+  if (length(classes) == 2L && reading[1L] <= reading[2L]) classes
 }
 
 #' The outcome as a term, which `a + b` or `y / 10` is not until it is wrapped
@@ -119,6 +123,7 @@ settle_event <- function(y, label, event, classes) {
       i = "Set {.arg event} to {.or {.val {utils::head(labels, 6)}}}."
     ))
   }
+  check_known_results(labels, is_event, label)
   if (length(labels) > 2L) {
     mention(
       "outcome",
@@ -133,7 +138,60 @@ settle_event <- function(y, label, event, classes) {
   )
 }
 
-non_event_words <- c("0", "no", "n", "none", "negative", "absent", "alive")
+event_words <- c(
+  "1",
+  "yes",
+  "y",
+  "positive",
+  "pos",
+  "present",
+  "case",
+  "cases",
+  "event",
+  "dead",
+  "died",
+  "death",
+  "deceased",
+  "expired",
+  "disease",
+  "diseased",
+  "ill",
+  "sick",
+  "affected",
+  "abnormal",
+  "cancer",
+  "malignant",
+  "relapse",
+  "recurrence",
+  "readmitted",
+  "infected",
+  "failure"
+)
+
+non_event_words <- c(
+  "0",
+  "n",
+  "none",
+  "negative",
+  "neg",
+  "absent",
+  "control",
+  "controls",
+  "ctrl",
+  "alive",
+  "living",
+  "lived",
+  "survived",
+  "survivor",
+  "discharged",
+  "censored",
+  "healthy",
+  "well",
+  "normal",
+  "benign",
+  "unaffected",
+  "uninfected"
+)
 
 event_key <- function(labels) {
   key <- fold_label(labels)

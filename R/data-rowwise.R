@@ -5,10 +5,16 @@
 #' @param compute A function of a data frame, giving a value a row.
 #' @param frame A data frame.
 #' @param values `compute(frame)`.
+#' @param more A list of other sets of rows to try.
 #' @return A flag. Code that fails on a few rows is given the benefit of the
 #'   doubt.
 #' @noRd
-depends_on_other_rows <- function(compute, frame, values = compute(frame)) {
+depends_on_other_rows <- function(
+  compute,
+  frame,
+  values = compute(frame),
+  more = NULL
+) {
   first <- function(x) {
     if (is_text(x)) as.character(x) else as.double(first_column(unclass(x)))
   }
@@ -26,7 +32,7 @@ depends_on_other_rows <- function(compute, frame, values = compute(frame)) {
     )
     !isTRUE(all.equal(values[rows], alone, tolerance = 1e-5))
   }
-  any(vapply(Filter(length, probes), differs, TRUE))
+  any(vapply(Filter(length, c(probes, more)), differs, TRUE))
 }
 
 first_column <- function(x) if (is.matrix(x)) x[, 1L] else x

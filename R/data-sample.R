@@ -3,10 +3,12 @@
 #   frame   the columns in use, coded as in the source; NA where a column is
 #           read from the source alone
 #   rows    a list of columns: in_source, index (in its part), weight, count
-#           and cluster; and y and prediction once they are known
+#           and cluster; and y, prediction and subgroup once they are known
 #   parts   each table's label, and its rows' positions in the user's table;
 #           for the target, also its survey design, published summary or
 #           reduction
+#   models  for each column of predictions, its `name` and its `scheme` of
+#           validation
 #   covariates (the columns read from both tables), nested, notes
 
 #' Check and stack the tables
@@ -15,10 +17,18 @@
 #' @param source_only Character: columns to read from the source alone.
 #' @param formulas A list of frozen one-sided formulas in those columns.
 #' @param settings A list, from `check_settings()`.
+#' @param readers A list from `new_reader()`: other code that reads the columns.
 #' @return A sample in which every term is finite and every category of the
 #'   target occurs in the source.
 #' @noRd
-build_sample <- function(data, shared, source_only, formulas, settings) {
+build_sample <- function(
+  data,
+  shared,
+  source_only,
+  formulas,
+  settings,
+  readers = NULL
+) {
   data <- unclass(data)
   source_only <- distinct(without(
     c(source_only, data$source$roles$given),
@@ -41,13 +51,37 @@ build_sample <- function(data, shared, source_only, formulas, settings) {
   )
   sample$parts$source$weightless <- c(data$source$weightless, source$weightless)
   sample <- check_row_counts(add_notes(sample, c(source$notes, target$notes)))
-  sample$frame <- data$stacked[names(source$columns)] %||%
-    stack_columns(source$columns, target$columns, sample)
-  settle_terms(sample, formulas, settings)
+  columns <- spelt_columns(source, target, data$source, formulas, readers)
+  stacked <- if (identical(columns, source$columns)) data$stacked
+  sample$frame <- stacked[names(columns)] %||%
+    stack_columns(columns, target$columns, sample)
+  settle_signed_weights(
+    settle_terms(sample, formulas, settings),
+    formulas[[1L]]
+  )
+}
+
+#' @param source,target From `read_part()`.
+#' @param part The source's part.
+#' @inheritParams build_sample
+#' @return The source's columns, as `respell_source()` gives them.
+#' @noRd
+spelt_columns <- function(source, target, part, formulas, readers) {
+  if (!any(vapply(source$columns, is_text, TRUE))) {
+    return(source$columns)
+  }
+  table <- function() {
+    rows <- spread_rows(length(source$rows$index), 20L)
+    table <- slice_frame(part$table, match(source$rows$index[rows], part$index))
+    table[names(source$columns)] <- slice_columns(source$columns, rows)
+    table
+  }
+  readers <- c(readers, do.call(c, lapply(unique(formulas), term_readers)))
+  respell_source(source$columns, target$columns, readers, table)
 }
 
 sample_part <- function(part) {
-  kept <- c("label", "position", "survey", "summary", "reduction")
+  kept <- c("label", "position", "survey", "signed", "summary", "reduction")
   part[match(names(part), kept, 0L) > 0L]
 }
 
@@ -120,8 +154,11 @@ add_notes <- function(sample, notes) {
 #' @noRd
 slice_sample <- function(sample, rows) {
   sample$frame <- slice_frame(sample$frame, rows)
-  slice <- function(x) if (is.list(x)) lapply(x, `[`, rows) else x[rows]
-  sample$rows <- lapply(sample$rows, slice)
+  by_model <- vapply(sample$rows, is.list, TRUE)
+  sample$rows <- c(
+    slice_columns(sample$rows[!by_model], rows),
+    lapply(sample$rows[by_model], slice_columns, rows)
+  )
   check_row_counts(sample)
 }
 

@@ -17,31 +17,52 @@ estimator_names <- function(names) vapply(estimators[names], `[[`, "", "label")
 
 estimator_models <- vapply(estimators, `[[`, "", "model")
 
-#' What the C++ estimator reads, for each response and for the constant `one`
+#' @param names Character: among `names(estimators)`.
+#' @param scheme String: the judged model's validation.
+#' @return Their definitions.
+#' @noRd
+chosen_estimators <- function(names, scheme) {
+  chosen <- estimators[names]
+  # The outcome model shares its noise with the folds' models, and would vouch
+  # for them. Its residuals in the held-out rows take that back.
+  if (scheme == "cv" && "outcome" %in% names) {
+    chosen$outcome$weights <- "equal"
+  }
+  chosen
+}
+
+#' What the C++ estimator reads, for each response and each constant
+#'
+#' The mass `one` is that of the rows whose outcome is known, and `everyone`
+#' that of all rows. They differ only under censoring.
 #' @param estimator An element of `estimators`.
-#' @param state From `fit_nuisances()`.
+#' @param state From `fit_population()`.
+#' @param weights A factor, from `source_weights()`; or `NULL`.
 #' @return A named list of lists.
 #' @noRd
-estimator_inputs <- function(estimator, state) {
+estimator_inputs <- function(estimator, state, weights) {
+  modelled <- estimator$model != "none"
+  everyone <- (weights$everyone %||% weights)$values
   common <- list(
     row_weights = state$row_weights,
     in_target = state$plan$in_target,
-    weights = state$weights[[estimator$weights]]$values,
+    model_weights = if (modelled) everyone,
     normalize = state$plan$normalize || estimator$weights == "equal"
   )
-  inputs <- function(response, fitted) {
-    fitted <- if (estimator$model != "none") fitted
-    c(common, list(response = response, fitted = fitted))
+  inputs <- function(response, fitted, values = weights$values) {
+    fitted <- if (modelled) fitted
+    c(common, list(weights = values, response = response, fitted = fitted))
   }
-  modelled <- state$responses
-  for (name in names(modelled)) {
+  responses <- state$responses
+  for (name in names(responses)) {
     model <- state$models[[estimator$model]][[name]]
-    modelled[[name]] <- inputs(modelled[[name]]$values, model$fitted)
+    responses[[name]] <- inputs(responses[[name]]$values, model$fitted)
   }
-  one <- inputs(state$plan$ones, state$plan$ones)
+  ones <- state$plan$ones
+  one <- inputs(ones, ones)
   c(
-    list(one = one),
-    modelled,
+    list(one = one, everyone = inputs(ones, ones, everyone)),
+    responses,
     if (state$plan$observes_target) observed_inputs(one, estimator)
   )
 }
@@ -54,7 +75,8 @@ estimator_inputs <- function(estimator, state) {
 #' @noRd
 observed_inputs <- function(one, estimator) {
   target <- one
-  target[c("weights", "fitted")] <- list(NULL, one$response)
+  target[c("weights", "model_weights", "fitted")] <-
+    list(NULL, NULL, one$response)
   list(
     target = target,
     reference = if (estimator$weights == "equal") one else target
@@ -82,10 +104,21 @@ new_masses <- function(names, mass, total) {
 
 mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)
 
-estimator_masses <- function(inputs, threads) {
-  new_masses(
-    names(inputs),
-    function(name) cpp_estimator_mass(inputs[[name]]),
-    function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+#' @inheritParams estimator_inputs
+#' @param weights A list of factors, from `source_weights()`.
+#' @return A list: the `masses`, and the `inputs` that they come from, with
+#'   their factor as the attribute `weights`.
+#' @noRd
+estimator_masses <- function(estimator, state, weights) {
+  weights <- weights[[estimator$weights]]
+  inputs <- estimator_inputs(estimator, state, weights)
+  threads <- state$plan$threads
+  list(
+    inputs = structure(inputs, weights = weights),
+    masses = new_masses(
+      names(inputs),
+      function(name) cpp_estimator_mass(inputs[[name]]),
+      function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+    )
   )
 }

@@ -36,7 +36,10 @@ prepare_evaluation <- function(predictors, data, settings) {
   }
   list(
     predictors = predictors,
-    sample = add_origins(sample, predictors, data, response),
+    sample = add_subgroups(
+      add_origins(sample, predictors, data, response),
+      used$by
+    ),
     adjust = used$adjust,
     by = used$by,
     censoring = used$censoring %||% censoring_terms(used$adjust),
@@ -49,7 +52,8 @@ prepare_evaluation <- function(predictors, data, settings) {
 #' @inheritParams prepare_evaluation
 #' @return A list: `by`, `censoring` and `outcome_model`; `adjust`, from
 #'   `resolve_adjust()`; the `outcome`'s columns and the `columns` of
-#'   predictions; each model's `inputs` and the columns that they `read`; and
+#'   predictions; each model's `inputs` and the columns that they `read`;
+#'   the `readers` that are functions; and
 #'   `adjust_for()`, which resolves `adjust` for some of those columns alone.
 #' @noRd
 evaluation_formulas <- function(predictors, response, data, settings) {
@@ -76,7 +80,22 @@ evaluation_formulas <- function(predictors, response, data, settings) {
   })
   read <- lapply(inputs, formula_columns)
   by <- without(formula_columns(given$by), columns)
-  adjust <- adjust_for(distinct(c(read, by, recursive = TRUE)))
+  unnamed <- unnamed_inputs(predictors, data, outcome)
+  found <- sort_inputs(
+    if (settings$balance_prediction && is.null(data$target$summary)) {
+      named <- c(
+        read,
+        by,
+        formula_columns(freeze(settings$adjust)),
+        columns,
+        recursive = TRUE
+      )
+      without(distinct(unlist(unnamed)), named)
+    },
+    data
+  )
+  adjust <- adjust_for(distinct(c(read, by, found$matched, recursive = TRUE)))
+  adjust <- c(adjust, found[c("unmatched", "alarms")])
   check_survival_unused(response, c(given, list(adjust = adjust$formula)))
   c(
     given,
@@ -86,6 +105,7 @@ evaluation_formulas <- function(predictors, response, data, settings) {
       columns = columns,
       inputs = inputs,
       read = read,
+      readers = function_readers(predictors, unnamed),
       adjust_for = adjust_for
     )
   )
@@ -112,7 +132,14 @@ evaluation_sample <- function(used, response, data, settings) {
     response_term(response)
   )
   source_only <- c(needed, used$outcome, formula_columns(used$censoring))
-  sample <- build_sample(data, shared, source_only, formulas, settings)
+  sample <- build_sample(
+    data,
+    shared,
+    source_only,
+    formulas,
+    settings,
+    used$readers
+  )
   # A model is never shown an outcome, unless it is one of its own inputs.
   sample$hidden <- without(used$outcome, c(shared, needed))
   sample
@@ -123,8 +150,9 @@ evaluation_sample <- function(used, response, data, settings) {
 #' @return The sample of one model.
 #' @noRd
 model_sample <- function(sample, j) {
-  sample$rows$prediction <- sample$rows$prediction[[j]]
-  sample$rows$origin <- sample$rows$origin[[j]]
-  sample$rows$full_fit <- sample$rows$full_fit[[j]]
+  for (name in c("prediction", "origin", "aligned", "aligned_within")) {
+    sample$rows[[name]] <- sample$rows[[name]][[j]]
+  }
+  sample$models <- sample$models[j]
   sample
 }

@@ -27,14 +27,38 @@ as_performance <- function(x, threads) {
 }
 
 #' @param x From `as_performance()`.
+#' @param threads Integer.
+#' @param subgroups Flag: whether to weight its subgroups too.
+#' @return As `weigh_subgroups()`.
+#' @noRd
+stored_weighting <- function(x, threads, subgroups = FALSE) {
+  weighting <- restore_weighting(x$weighting, threads)
+  sample <- weighting$sample
+  weighting$weighted <- weighting$weighter(cbind(row_weights(sample)))
+  weighting$sample$models <- sample$models %||%
+    describe_models(list(NULL), list(x$validation))
+  if (!subgroups) {
+    return(weighting)
+  }
+  weighting$sample <- add_subgroups(weighting$sample, x[["by"]])
+  settings <- list(
+    method = new_method(x$weighting$method, x$weighting$options),
+    trim = x$weighting$trim,
+    na_action = "fail",
+    inference = "influence",
+    threads = threads
+  )
+  own <- x$by_settings %||% list(restrict = FALSE, subgroup_seed = 1L)
+  without_remarks(weigh_subgroups(weighting, c(settings, own)))
+}
+
+#' @inheritParams stored_weighting
+#' @param weighting From `stored_weighting()`.
 #' @param metrics From `expand_metrics()`.
 #' @param estimator Character.
-#' @param threads Integer.
-#' @return A list: the `plan`, its `weighting`, and what that gives
-#'   (`weighted`).
+#' @return A plan.
 #' @noRd
-restore_plan <- function(x, metrics, estimator, threads) {
-  weighting <- restore_weighting(x$weighting, threads)
+restore_plan <- function(x, weighting, metrics, estimator, threads) {
   settings <- list(
     metrics = metrics,
     estimator = estimator,
@@ -43,14 +67,7 @@ restore_plan <- function(x, metrics, estimator, threads) {
     spread = x$spread,
     threads = threads
   )
-  plan <- new_plan(weighting, x$outcome_model, settings)
-  plan$withheld <- c(plan$withheld, own_fit_withheld(x$validation, "influence"))
-  amount <- cbind(row_weights(weighting$sample))
-  list(
-    plan = plan,
-    weighting = weighting,
-    weighted = weighting$weighter(amount)
-  )
+  new_plan(weighting, x$outcome_model, settings)
 }
 
 #' @inheritParams restore_plan
@@ -58,6 +75,7 @@ restore_plan <- function(x, metrics, estimator, threads) {
 #' @return The state of the point estimate.
 #' @noRd
 restore_analysis <- function(x, metrics, headline, threads) {
-  stored <- restore_plan(x, metrics, unique(c(headline, "naive")), threads)
-  fit_point_estimate(stored$plan, stored$weighted)
+  weighting <- stored_weighting(x, threads)
+  estimator <- unique(c(headline, "naive"))
+  fit_nuisances(restore_plan(x, weighting, metrics, estimator, threads))
 }

@@ -18,21 +18,53 @@ evaluate <- function(evaluation, settings) {
   )
   validated <- validate(evaluation, settings)
   sample <- add_censoring(validated$sample, evaluation$censoring)
+  sample$models <- describe_models(evaluation$predictors, validated$models)
   if (settings$inference != "none") {
     sample <- check_clusters(sample)
   }
-  weighting <- weigh_sample(sample, evaluation$adjust, settings)
-  subgroups <- subgroup_members(evaluation$by, weighting$sample)
-  settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
+  settings$subgroup_seed <- if (!is.null(evaluation$by)) draw_seed()
+  weighting_of <- model_weightings(sample, evaluation$adjust, settings)
   # One seed pairs the models' replicates.
   if (settings$inference == "bootstrap" || settings$validation == "optimism") {
     settings$seed <- draw_seed()
   }
   lapply(seq_along(evaluation$predictors), function(j) {
-    weighting$sample <- model_sample(weighting$sample, j)
+    weighting <- weighting_of(j)
+    subgroups <- names(weighting$subgroups)
+    settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
     weighting$result$sample <- storable(weighting$sample)
     judge_model(evaluation, j, validated$models[[j]], weighting, settings)
   })
+}
+
+# A sample's `models`.
+describe_models <- function(predictors, validations) {
+  lapply(seq_along(predictors), function(j) {
+    list(name = names(predictors)[j], scheme = validations[[j]]$scheme)
+  })
+}
+
+#' Weight a sample and its subgroups for each model
+#'
+#' The models share their rows. They share their weights too, but for one whose
+#' predictions must be balanced, which gets those that it would get alone.
+#' @param sample A sample with its `models`.
+#' @param adjust From `resolve_adjust()`.
+#' @inheritParams evaluate
+#' @return A function of a model's number, giving what `weigh_subgroups()` does.
+#' @noRd
+model_weightings <- function(sample, adjust, settings) {
+  once_each <- without_repeats(function(step, ...) step(...))
+  shared <- once_each(weigh_sample, sample, adjust, settings)
+  with_subgroups <- once(function() weigh_subgroups(shared, settings))
+  function(j) {
+    if (!any(sample$models[[j]]$name %in% shared$apart)) {
+      return(model_weighting(with_subgroups(), j))
+    }
+    own <- model_sample(shared$sample, j)
+    fixed <- replace(settings, "restrict", FALSE)
+    weigh_subgroups(once_each(weigh_sample, own, adjust, fixed), settings)
+  }
 }
 
 #' @inheritParams evaluate
@@ -47,7 +79,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
   sample <- weighting$sample
   settings$spread <- predictor$spread
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
-  state <- fit_point_estimate(plan, weighting$weighted)
+  state <- fit_nuisances(plan)
   weighting$result$overlap <- check_loss_overlap(weighting, state)
   inferred <- infer(state, validation, settings)
   inferred$notes <- c(
@@ -72,6 +104,9 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     spread = predictor$spread,
     threshold = settings$threshold,
     by = evaluation$by,
+    by_settings = if (!is.null(evaluation$by)) {
+      settings[c("restrict", "balance_prediction", "subgroup_seed")]
+    },
     equation = if (is.null(predictor$recipe)) {
       predictor$equation
     } else {
@@ -97,6 +132,7 @@ new_performance <- function(inferred, weighting, settings, description) {
   if (!all(headline)) {
     inferred$influence <- inferred$influence[, headline, drop = FALSE]
   }
+  inferred$refits <- NULL
   fields <- c(
     inferred,
     settings[c("normalize", "inference", "level")],

@@ -23,7 +23,9 @@ slice_columns <- function(columns, rows) {
   columns <- c(unclass(columns))
   for (j in seq_along(columns)) {
     x <- columns[[j]]
-    columns[[j]] <- if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+    columns[j] <- list(
+      if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+    )
   }
   columns
 }

@@ -3,15 +3,17 @@
 #' @param estimates A list of numeric vectors, one an imputation.
 #' @param vcovs A list of their covariance matrices.
 #' @param dfs A list of their degrees of freedom.
-#' @return A list of the pooled `estimate`, `vcov` and `df`. The last is
-#'   Satterthwaite's, and so Rubin's own where the complete data's is infinite.
+#' @return A list of the pooled `estimate`, `vcov` and `df`. The last is Barnard
+#'   and Rubin's, which never exceeds the complete data's.
 #' @noRd
 rubin <- function(estimates, vcovs, dfs) {
   m <- length(estimates)
   between <- (1 + 1 / m) * stats::cov(do.call(rbind, estimates))
   vcov <- average(vcovs) + between
   share <- ifelse(diag(vcov) > 0, diag(between) / diag(vcov), 0)
-  noise <- share^2 / (m - 1) + (1 - share)^2 * average(lapply(dfs, \(x) 1 / x))
+  complete <- average(dfs)
+  observed <- (1 - 2 / (complete + 3)) * complete * (1 - share)
+  noise <- share^2 / (m - 1) + ifelse(is.infinite(complete), 0, 1 / observed)
   list(estimate = average(estimates), vcov = vcov, df = unname(1 / noise))
 }
 
@@ -57,7 +59,8 @@ pool_parts <- function(...) {
     list(
       formula = parts[[1L]]$formula,
       rates = pooled$cells,
-      vcov = pooled$vcov
+      vcov = pooled$vcov,
+      stretch = average(lapply(parts, function(x) x$stretch %||% 1))
     )
   }
 }

@@ -5,31 +5,25 @@
 #' @return A matrix, replicates by cells; not finite where a replicate failed.
 #' @noRd
 bootstrap <- function(plan, refit, settings) {
-  sample <- plan$sample
-  amount <- row_weights(sample)
-  plain <- cpp_all_one(amount)
   if (is.null(refit)) {
-    return(resample(plan, settings, function(multipliers) {
-      row_weights <- if (plain) multipliers else amount * multipliers
-      reanalyse(plan, sample$rows$prediction, row_weights)
-    }))
+    return(resample(plan, settings, \(x) reanalyse(plan, x)))
   }
-  resample_refits(plan, refit, settings, function(prediction, multipliers) {
-    reanalyse(plan, prediction, amount * cbind(multipliers))
-  })
+  resample_refits(plan, refit, settings, \(plan, x) reanalyse(plan, cbind(x)))
 }
 
 #' @inheritParams bootstrap
-#' @param analyse A function of one replicate's predictions and multipliers,
+#' @param analyse A function of one replicate's plan and multipliers,
 #'   giving a value for each cell.
 #' @noRd
 resample_refits <- function(plan, refit, settings, analyse) {
   resample(plan, settings, function(multipliers) {
-    each <- function(prediction, multipliers) {
+    each <- function(judged, multipliers) {
       unless_failed(
         plan,
         1L,
-        if (!is.null(prediction)) analyse(prediction, multipliers)
+        if (!is.null(judged)) {
+          analyse(with_predictions(plan, judged), multipliers)
+        }
       )
     }
     predictions <- refit(plan$sample, multipliers)
@@ -43,11 +37,11 @@ resample_refits <- function(plan, refit, settings, analyse) {
 #' @noRd
 unless_failed <- function(plan, count, code) {
   tryCatch(code, transportpred_error = function(problem) NULL) %||%
-    matrix(NaN, count, length(estimate_cells(plan)$id))
+    matrix(NaN, count, length(plan$ids) * length(plan$estimators))
 }
 
-reanalyse <- function(plan, prediction, row_weights) {
-  pipeline_values(fit_nuisances(plan, prediction, row_weights))
+reanalyse <- function(plan, multipliers) {
+  pipeline_values(fit_nuisances(plan, multipliers))
 }
 
 #' @inheritParams bootstrap
@@ -83,9 +77,8 @@ resample <- function(plan, settings, analyse) {
 #' @inheritParams bootstrap
 #' @noRd
 add_optimism <- function(cells, plan, refit, settings) {
-  amount <- row_weights(plan$sample)
-  draws <- resample_refits(plan, refit, settings, \(prediction, multipliers) {
-    diff(reanalyse(plan, prediction, amount * cbind(multipliers, 1)))
+  draws <- resample_refits(plan, refit, settings, function(plan, multipliers) {
+    diff(reanalyse(plan, cbind(multipliers, 1)))
   })
   draws[!is.finite(draws)] <- NA
   failed <- colMeans(is.na(draws)) > 0.2 & !is.na(cells$raw)

@@ -3,14 +3,15 @@
 #' @param inferred From `infer()`.
 #' @param positions Integer: the cells to take.
 #' @param cells Its cells.
-#' @return A list of those `cells`, with their `influence` and `draws`.
+#' @return A list of those `cells`, with their `error_sources()`.
 #' @noRd
 pick_cells <- function(inferred, positions, cells = inferred$cells) {
   pick <- function(x) if (!is.null(x)) x[, positions, drop = FALSE]
   list(
     cells = slice_frame(cells, positions),
     influence = pick(inferred$influence),
-    draws = pick(inferred$draws)
+    draws = pick(inferred$draws),
+    refits = pick(inferred$refits)
   )
 }
 
@@ -28,10 +29,12 @@ subtract_estimates <- function(first, second, sample) {
   if (is.null(first$influence)) {
     return(cells)
   }
-  add_errors(
-    cells,
-    first$influence - second$influence,
-    if (!is.null(first$draws)) first$draws - second$draws,
-    sample
-  )$cells
+  # A model that is not refitted has no `refits`.
+  difference <- function(name) {
+    if (!is.null(first[[name]] %||% second[[name]])) {
+      (first[[name]] %||% 0) - (second[[name]] %||% 0)
+    }
+  }
+  names <- stats::setNames(nm = c("influence", "draws", "refits"))
+  add_errors(cells, lapply(names, difference), sample)$cells
 }

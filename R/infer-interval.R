@@ -35,7 +35,13 @@ shown_estimates <- function(cells) {
 
 limit_names <- function(level) {
   paste(
-    format(100 * c(1 - level, 1 + level) / 2, trim = TRUE, digits = 3L),
+    format(
+      100 * c(1 - level, 1 + level) / 2,
+      trim = TRUE,
+      digits = 3L,
+      scientific = FALSE,
+      decimal.mark = "."
+    ),
     "%"
   )
 }
@@ -68,13 +74,28 @@ cell_estimates <- function(cells, level) {
   ))
 }
 
-# A proportion of 0 or 1 has no sandwich variance, so it gets the
-# Clopper-Pearson interval for its effective number of trials.
 cell_interval <- function(cell, level) {
-  if (at_bound(cell$raw, cell$std_error, cell$lowest, cell$highest)) {
-    reach <- ((1 - level) / 2)^(1 / cell$trials)
-    return(if (cell$raw > 0.5) c(reach, 1) else c(0, 1 - reach))
-  }
   range <- c(cell$lowest, cell$highest)
-  t_interval(cell$raw, cell$std_error, cell$df, level, range)
+  limits <- t_interval(cell$raw, cell$std_error, cell$df, level, range)
+  if (cell$trials == 0 || !identical(range, c(0, 1))) {
+    return(limits)
+  }
+  perfect <- at_bound(cell$raw, cell$std_error, 0, 1)
+  if (is.null(cell$proportion)) {
+    return(if (perfect) saved_edge_interval(cell, level) else limits)
+  }
+  if (cell$proportion) {
+    return(score_interval(cell, cell$df, level))
+  }
+  # Near a bound the t interval can span the range. Nothing from 0 to 1 varies
+  # more than a proportion does, so that interval sets a limit.
+  widest <- widest_interval(cell, level)
+  if (perfect) widest else project(limits, widest)
+}
+
+# A saved result that has no `proportion` keeps the Clopper-Pearson interval
+# that it showed.
+saved_edge_interval <- function(cell, level) {
+  reach <- ((1 - level) / 2)^(1 / cell$trials)
+  if (cell$raw > 0.5) c(reach, 1) else c(0, 1 - reach)
 }

@@ -71,7 +71,7 @@ threshold_labels <- function(cells) {
   at <- ifelse(
     is.na(cells$threshold),
     "",
-    paste(" at", signif(cells$threshold, 4L))
+    paste(" at", exact_text(signif(cells$threshold, 4L)))
   )
   paste0(cells$label, at)
 }

@@ -29,9 +29,8 @@ learner_withheld <- function(outcome_learner) {
   }
 }
 
-own_fit_withheld <- function(validation, inference) {
-  own <- (validation$scheme %||% "external") != "external"
-  if (own && inference == "influence") {
+own_fit_withheld <- function(scheme, inference) {
+  if (scheme != "external" && inference == "influence") {
     list(
       model_based = paste(
         "its error is mostly that of the model's own fit, which only the",

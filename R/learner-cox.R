@@ -98,7 +98,7 @@ cox_baseline <- function(y, eta, weights, ties) {
 }
 
 cox_risk <- function(baseline, eta, horizon) {
-  hazard <- c(0, baseline$hazard)[findInterval(horizon, baseline$time) + 1L]
+  hazard <- c(0, baseline$hazard)[sum(at_most(baseline$time, horizon)) + 1L]
   -expm1(-hazard * exp(eta))
 }
 

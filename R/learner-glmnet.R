@@ -58,8 +58,15 @@ call_glmnet <- function(rows, options) {
     r_family(rows$family)
   }
   options$penalty.factor <- penalty_factors(options$penalty.factor, rows$x)
+  # With no column to penalise, every penalty gives the plain fit.
+  varies <- vapply(matrix_columns(rows$x), \(x) any(x != x[1L]), TRUE)
+  if (all(options$penalty.factor[which(varies)] %||% 1 == 0)) {
+    options[c("penalty.factor", "lambda")] <- list(NULL, 0)
+    options$thresh <- options$thresh %||% 1e-12
+  }
+  options <- Filter(Negate(is.null), options)
   # glmnet needs two columns, and takes a rare event only as two counts.
-  x <- if (ncol(rows$x) == 1L) cbind(rows$x, 0) else rows$x
+  x <- cbind(rows$x, matrix(0, nrow(rows$x), max(2L - ncol(rows$x), 0L)))
   y <- if (identical(family, "binomial")) cbind(1 - rows$y, rows$y) else rows$y
   rlang::inject(glmnet::glmnet(
     x,

@@ -22,13 +22,16 @@ map_fits <- function(learner, count, rows, task) {
   withr::local_options(
     future.globals.maxSize = getOption("future.globals.maxSize", Inf)
   )
-  results <- future.apply::future_lapply(
-    seq_len(count),
-    # An error waits to be raised here, free of the plan's own remarks.
-    function(j) tryCatch(task(j), error = identity),
-    future.seed = TRUE,
-    future.globals = needs$globals,
-    future.packages = needs$packages
+  results <- with_own_seed(
+    draw_seed(),
+    future.apply::future_lapply(
+      seq_len(count),
+      # An error waits to be raised here, free of the plan's own remarks.
+      function(j) tryCatch(task(j), error = identity),
+      future.seed = TRUE,
+      future.globals = needs$globals,
+      future.packages = needs$packages
+    )
   )
   for (problem in Filter(rlang::is_condition, results)) {
     stop(problem)

@@ -106,6 +106,7 @@ check_learner <- function(learner) {
   if (!is_learner(learner)) {
     refuse_argument("learner", "a call such as learner_glmnet(); see ?learners")
   }
+  learner$options <- freeze_value(learner$options)
   learner
 }
 

@@ -76,7 +76,7 @@ check_size_early <- function(formulas, data) {
 # More rows than a category may have levels, spread over the table.
 probe_part <- function(part, columns) {
   columns <- intersect(columns, names(part$table))
-  rows <- unique(round(seq(1, nrow(part$table), length.out = 1200L)))
+  rows <- spread_rows(nrow(part$table), 1200L)
   frame <- slice_frame(part$table[columns], rows)
   frame[] <- Map(plain_column, frame, columns, part$label)
   for (name in names(Filter(is_text, frame))) {

@@ -71,7 +71,10 @@ whitening <- function(plain, amount) {
 #' @noRd
 occupied_strata <- function(space, amount) {
   strata <- lapply(space, lapply, occupied_sites, amount)
-  Filter(function(x) length(x$source$rows) * length(x$target$rows) > 0, strata)
+  Filter(
+    function(x) min(length(x$source$rows), length(x$target$rows)) > 0L,
+    strata
+  )
 }
 
 #' @param sites One side of a stratum.

@@ -7,13 +7,15 @@ metric_auc <- function() {
     prepare_auc,
     c(0, 1),
     binary = TRUE,
-    by_prediction = TRUE
+    by_prediction = TRUE,
+    contrasts = TRUE,
+    aligned = TRUE
   )
 }
 
 prepare_auc <- function(cases) {
-  order <- order(cases$prediction)
-  sorted <- cases$prediction[order]
+  order <- order(cases$rank)
+  sorted <- cases$rank[order]
   below <- function(mass) cpp_mass_below(sorted, order, mass)
   # The value and the slopes share this.
   ranked <- remember_last(function(events, one) {
@@ -37,5 +39,11 @@ prepare_auc <- function(cases) {
     otherwise <- (1 - below(masses$event) / x$events - auc) / x$others
     list(one = drop(otherwise), event = drop(if_event - otherwise))
   }
-  new_statistic(event_responses(cases), value, slopes)
+  new_statistic(
+    event_responses(cases),
+    value,
+    slopes,
+    trials = list(cases$y == 1, cases$y == 0),
+    proportion = FALSE
+  )
 }

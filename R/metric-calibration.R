@@ -9,6 +9,7 @@ calibration_metrics <- function() {
       "Calibration intercept",
       prepare_intercept,
       by_prediction = TRUE,
+      contrasts = TRUE,
       ideal = 0
     ),
     new_metric(
@@ -16,6 +17,8 @@ calibration_metrics <- function() {
       "Calibration slope",
       prepare_slope,
       by_prediction = TRUE,
+      contrasts = TRUE,
+      aligned = TRUE,
       ideal = 1
     ),
     new_metric(
@@ -37,8 +40,10 @@ calibration_score <- function(cases) {
   if (!cases$binary) {
     return(cases$prediction)
   }
-  score <- stats::qlogis(cases$prediction)
-  if (all(is.finite(score))) score else "some predictions are exactly 0 or 1"
+  if (all(cases$prediction == 0 | cases$prediction == 1)) {
+    return("every prediction is exactly 0 or 1")
+  }
+  stats::qlogis(inner_risks(cases$prediction))
 }
 
 prepare_intercept <- function(cases) {
@@ -54,29 +59,38 @@ prepare_slope <- function(cases) {
   if (is.character(score)) {
     return(score)
   }
-  spread <- stats::sd(score)
-  if (all(score[cases$in_source] == score[1L])) {
+  level <- if (is.null(cases$aligned)) 0 else cases$aligned[, "level"]
+  emphasis <- if (is.null(cases$aligned)) 1 else cases$aligned[, "emphasis"]
+  score <- score - level
+  source <- cpp_extremes(score[cases$in_source])
+  if (diff(source) <= 1e-12 * max(abs(source))) {
     return("the predictions do not vary")
   }
+  spread <- stats::sd(score)
   x <- cbind(1, (score - mean(score)) / spread)
-  calibration_regression(x, score, cases)(c(0, 1 / spread), shift = 1)
+  regression <- calibration_regression(x, score, cases, emphasis)
+  regression(c(0, 1 / spread), shift = 1)
 }
 
 #' @param x As in `mass_regression()`.
 #' @param score From `calibration_score()`.
 #' @param cases From `evaluation_cases()`.
+#' @param emphasis Double, by row or scalar: a factor on the masses.
 #' @return A function that gives the statistic `shift + sum(contrast * b)`, for
 #'   the regression's coefficients `b`.
 #' @noRd
-calibration_regression <- function(x, score, cases) {
-  # A continuous outcome's response is its residual, which has the offset taken.
+calibration_regression <- function(x, score, cases, emphasis = 1) {
+  # A continuous outcome's response is its residual from the prediction.
   responses <- if (cases$binary) {
     event_responses(cases)
   } else {
     residual_responses(cases)
   }
-  regress <- mass_regression(x, if (cases$binary) score else 0, cases$binary)
-  fits <- function(masses) regress(masses$one, masses[[names(responses)]])
+  offset <- if (cases$binary) score else score - cases$prediction
+  regress <- mass_regression(x, offset, cases$binary)
+  fits <- function(masses) {
+    regress(masses$one * emphasis, masses[[names(responses)]] * emphasis)
+  }
   function(contrast, shift = 0) {
     value <- function(masses) {
       shift +
@@ -84,7 +98,7 @@ calibration_regression <- function(x, score, cases) {
     }
     slopes <- function(masses) {
       fit <- fits(masses)[[1L]]
-      reach <- fit$reach(contrast)
+      reach <- fit$reach(contrast) * emphasis
       stats::setNames(
         list(-reach * fit$mean, reach),
         c("one", names(responses))
@@ -111,5 +125,10 @@ prepare_oe_ratio <- function(cases) {
       residual_responses(cases)
     )
   }
-  ratio_statistic(observed, new_moment(list(one = cases$prediction)))
+  ratio_statistic(observed, target_mean_prediction(cases))
+}
+
+# The predictions of rows that were lost to follow-up are known, and count.
+target_mean_prediction <- function(cases) {
+  new_moment(list(everyone = cases$prediction))
 }

@@ -5,7 +5,8 @@
 #'
 #' @param loss A vectorised `function(y, prediction)` that gives a finite number
 #'   for each pair. A binary outcome reaches it as 1 for the event and 0
-#'   otherwise.
+#'   otherwise. Each number must depend on its own pair alone, so a loss that
+#'   uses a quantile or a mean of its arguments is refused.
 #' @param name String: the metric's name in results.
 #' @return An object of class `transport_metric`, for the `metrics` argument.
 #' @examples
@@ -53,8 +54,30 @@ checked_loss <- function(loss, name) {
              {.fn max} or {.code if}."
       ))
     }
-    as.double(values)
+    check_rowwise_loss(loss, name, y, prediction, as.double(values))
   }
+}
+
+#' Refuse a loss that gives some rows other values without the rest
+#'
+#' Its mean would not be one that weights can carry to another population.
+#' @inheritParams metric_loss
+#' @param y,prediction,values Double, by row.
+#' @return `values`.
+#' @noRd
+check_rowwise_loss <- function(loss, name, y, prediction, values) {
+  frame <- new_frame(list(y = y, prediction = prediction))
+  compute <- function(rows) loss(rows$y, rows$prediction)
+  rows <- spread_rows(length(y), 400L)
+  halves <- lapply(frame, \(x) split(rows, x[rows] > stats::median(x[rows])))
+  probes <- unlist(halves, recursive = FALSE)
+  if (depends_on_other_rows(compute, frame, values, probes)) {
+    refuse("argument", c(
+      "The loss {.val {name}} of a row depends on other rows, or on chance.",
+      i = "Write any quantile, mean or rank that it uses as a fixed number."
+    ))
+  }
+  values
 }
 
 squared_error <- function(y, prediction) (y - prediction)^2
@@ -101,10 +124,9 @@ loss_metric <- function(
     if (is.character(moment)) {
       return(moment)
     }
-    moment$range <- c(
-      if (moment$signed) -Inf else 0,
-      if (bounded && cases$binary) 1 else Inf
-    )
+    share <- moment$proportion || (bounded && cases$binary)
+    moment$range <- c(if (moment$signed) -Inf else 0, if (share) 1 else Inf)
+    moment$trials <- if (share) list(cases$in_source)
     moment
   }
   metric <- new_metric(name, label, prepare, c(0, Inf), binary, ideal = -Inf)
@@ -135,10 +157,20 @@ loss_moment <- function(loss, response, cases) {
     either <- lapply(1:0, function(y) loss(0 * cases$y + y, cases$prediction))
     if (all(is.finite(unlist(either)))) {
       moment <- event_moment(either[[1L]], either[[2L]], cases)
-      return(c(moment, signed = any(unlist(either) < 0)))
+      return(describe_loss(moment, unlist(either)))
     }
   }
-  signed <- min(observed) < 0
-  kind <- if (signed) "signed" else "positive"
-  c(response_moment(response, observed, kind, cases, loss), signed = signed)
+  kind <- if (min(observed) < 0) "signed" else "positive"
+  describe_loss(
+    response_moment(response, observed, kind, cases, loss),
+    observed
+  )
+}
+
+# The mean of a loss that is 0 or 1 is a proportion.
+describe_loss <- function(moment, losses) {
+  ends <- cpp_extremes(losses)
+  moment$signed <- ends[1L] < 0
+  moment$proportion <- ends[2L] == 1 && all(losses == 0 | losses == 1)
+  moment
 }

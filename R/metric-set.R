@@ -95,9 +95,10 @@ settle_metrics <- function(metrics, outcome, threshold) {
 #' One copy of each metric for each of its thresholds and each subgroup
 #' @param metrics A list of metrics.
 #' @param threshold Double or `NULL`.
-#' @param subgroups From `subgroup_members()`, or `NULL`.
-#' @return A list of metrics with `threshold`, `subgroup` and `members`, named
-#'   as `coef()` names them.
+#' @param subgroups Character or `NULL`: their names.
+#' @return A list of metrics, named as `coef()` names them. Each has its
+#'   `threshold`, and its `subgroup`'s name and number (`group`; 0 for the
+#'   whole).
 #' @noRd
 expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
   copies <- list()
@@ -107,7 +108,7 @@ expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
     for (value in used %||% NA_real_) {
       name <- metric$name
       if (length(used) > 1L) {
-        name <- paste0(name, "@", value)
+        name <- paste0(name, "@", exact_text(value))
       }
       copies <- c(
         copies,
@@ -119,15 +120,16 @@ expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
 }
 
 subgroup_copies <- function(metric, name, subgroups) {
-  copy <- function(subgroup, members) {
-    c(metric, list(subgroup = subgroup, members = members))
+  copy <- function(subgroup, group) {
+    c(metric, subgroup = subgroup, group = group)
   }
-  if (is.null(subgroups)) {
-    return(`names<-`(list(copy(NA_character_, NULL)), name))
+  if (length(subgroups) == 0L) {
+    return(`names<-`(list(copy(NA_character_, 0L)), name))
   }
+  subgroups <- c("overall", subgroups)
   stats::setNames(
-    Map(copy, names(subgroups), subgroups),
-    paste0(name, "[", names(subgroups), "]")
+    Map(copy, subgroups, seq_along(subgroups) - 1L),
+    paste0(name, "[", subgroups, "]")
   )
 }
 
@@ -136,22 +138,19 @@ subgroup_copies <- function(metric, name, subgroups) {
 #' @return A statistic, or the reason that there is none.
 #' @noRd
 prepare_metric <- function(metric, cases) {
-  y <- source_outcomes(cases, metric$members)
+  y <- cases$seen
   if (length(y) == 0L) {
     return("the source has no such rows")
   }
-  if (cases$binary && all(y == y[1L])) {
-    return(paste(
-      "its source rows have no",
-      if (y[1L] == 1) "non-events" else "events"
-    ))
+  if (metric$contrasts && cases$binary && all(y == y[1L])) {
+    return(lacking_text(y[1L] == 0))
   }
   cases$threshold <- metric$threshold
-  statistic <- metric$prepare(cases)
-  if (is.list(statistic) && !is.null(metric$members)) {
-    return(within_subgroup(statistic, metric$members))
-  }
-  statistic
+  metric$prepare(cases)
+}
+
+lacking_text <- function(events) {
+  paste("its source rows have no", if (events) "events" else "non-events")
 }
 
 #' The estimators, where the default must yield to what the target lacks

@@ -12,6 +12,10 @@
 #' @param thresholded Flag: whether it reads `cases$threshold`.
 #' @param by_prediction Flag: whether an outcome model can serve it only if the
 #'   target has predictions.
+#' @param contrasts Flag: whether a binary outcome must have events and
+#'   non-events for it to be defined.
+#' @param aligned Flag: whether it reads cross-validated predictions as
+#'   `align_folds()` gives them.
 #' @param ideal Number: the best value, which for a loss is `-Inf`.
 #' @return An object of class `transport_metric`.
 #' @noRd
@@ -23,6 +27,8 @@ new_metric <- function(
   binary = FALSE,
   thresholded = FALSE,
   by_prediction = FALSE,
+  contrasts = FALSE,
+  aligned = FALSE,
   ideal = Inf
 ) {
   structure(as.list(environment()), class = "transport_metric")
@@ -34,7 +40,11 @@ new_metric <- function(
 #' @param slopes A function of one analysis's masses, giving the derivative of
 #'   the value in each, as a named list.
 #' @param range As in `new_metric()`, if the data decide it.
-#' @param trials For a proportion, logical: the source rows that it is among.
+#' @param trials For a value from 0 to 1, a list of logicals, by row. It is at
+#'   least as precise as a proportion among the smallest of those groups.
+#' @param proportion Flag: whether it is just such a proportion.
+#' @param among Logical, by row, or `NULL`: the only rows whose outcomes it
+#'   reads. Their losses to follow-up are modelled apart.
 #' @param failure String: why the value may not be finite.
 #' @noRd
 new_statistic <- function(
@@ -43,6 +53,8 @@ new_statistic <- function(
   slopes,
   range = NULL,
   trials = NULL,
+  proportion = !is.null(trials),
+  among = NULL,
   failure = NULL
 ) {
   list(
@@ -51,27 +63,36 @@ new_statistic <- function(
     slopes = slopes,
     range = range,
     trials = trials,
+    proportion = proportion,
+    among = among,
     failure = failure
   )
 }
 
 #' What a metric may know of the rows
-#' @param sample A sample with its outcome.
-#' @param prediction Double, by row.
+#' @param sample A sample with its outcome and one model's predictions.
+#' @param members Logical, by row, or `NULL`: the only rows that have weight.
 #' @return A list. Where the target has no predictions, one from the source
-#'   stands in: those rows then have no mass that depends on it.
+#'   stands in: those rows then have no mass that depends on it. `aligned` is as
+#'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
+#'   has the source's outcomes.
 #' @noRd
-evaluation_cases <- function(sample, prediction) {
+evaluation_cases <- function(sample, members = NULL) {
+  rows <- sample$rows
+  prediction <- rows$prediction
+  if (anyNA(prediction)) {
+    prediction[is.na(prediction)] <- prediction[1L]
+  }
+  aligned <- rows[["aligned"]]
   list(
-    y = sample$rows$y,
-    prediction = if (anyNA(prediction)) {
-      replace(prediction, is.na(prediction), prediction[1L])
-    } else {
-      prediction
-    },
-    in_source = sample$rows$in_source,
+    y = rows$y,
+    seen = source_outcomes(rows, members),
+    prediction = prediction,
+    aligned = aligned,
+    rank = if (is.null(aligned)) prediction else aligned[, "rank"],
+    in_source = rows$in_source,
     binary = sample$outcome$binary,
-    predicts_target = !anyNA(prediction)
+    predicts_target = !anyNA(rows$prediction)
   )
 }
 

@@ -15,24 +15,6 @@ column_prototype <- function(x) {
   if (is.character(x)) sort(distinct_labels(x)) else x[0L]
 }
 
-# do.call() puts whole tables, and a formula's workspace, into the call.
-strip_call <- function(call) {
-  arguments <- lapply(as.list(call)[-1L], function(x) {
-    if (inherits(x, "formula")) {
-      attributes(x) <- NULL
-    }
-    if (
-      inherits(x, c("data.frame", "transport_data", "mids", "tbl_lazy")) ||
-        is_survey(x)
-    ) {
-      NULL
-    } else {
-      x
-    }
-  })
-  as.call(c(quote(transportpred::transport_model), arguments))
-}
-
 separation_note <- function(model) {
   infinite <- model$tailored$infinite
   if (length(infinite) > 0L) {

@@ -39,6 +39,10 @@ fit_model <- function(formula, data, settings) {
     settings$horizon
   )
   sample <- add_censoring(sample, censoring %||% censoring_terms(adjust))
+  settings$arguments <- given_arguments(
+    settings,
+    formula_freezer(data, outcome)
+  )
   settings[c("learner", "family")] <- settle_learner(settings, sample)
   new_model(
     formula,
@@ -64,6 +68,7 @@ new_model <- function(formula, weighting, settings) {
   model <- c(
     list(
       call = strip_call(settings$call),
+      arguments = settings$arguments,
       formula = formula,
       family = settings$family,
       learner = settings$learner,

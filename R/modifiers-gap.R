@@ -22,7 +22,7 @@ split_gap <- function(state, loss, bases, threads) {
       source = ends$raw[2L],
       estimator = estimator_names(ends$estimator[1L])[[1L]]
     ),
-    cells = add_errors(cells, influence, NULL, sample)$cells,
+    cells = add_errors(cells, list(influence = influence), sample)$cells,
     notes = c(
       reason_notes(ends, ends$undefined, "%s is not available: %s."),
       reason_notes(ends, ends$withheld, "No interval is given for %s: %s."),

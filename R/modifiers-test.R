@@ -8,7 +8,7 @@
 modifier_test <- function(basis, loss, sample) {
   source <- which(sample$rows$in_source)
   share <- proportions(row_weights(sample)[source])
-  centre <- function(x) x - rep(crossprod(share, x), each = length(source))
+  centre <- function(x) x - rep(c(crossprod(share, x)), each = length(source))
   residual <- centre(loss[source])
   basis <- share * centre(basis[source, , drop = FALSE])
   scores <- basis * residual

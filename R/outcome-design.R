@@ -10,39 +10,33 @@ outcome_design <- function(weighting, formula, spec = NULL) {
   if (!is.null(formula)) {
     return(encode(learn_encoding(formula, source_frame(sample)), sample$frame))
   }
-  # Out-of-fold predictions would let the model learn each fold's own noise.
-  prediction <- sample$rows$full_fit %||% sample$rows$prediction
-  summaries <- if (!anyNA(prediction)) list(prediction)
-  if (sample$outcome$binary) {
-    summaries <- lapply(summaries, bounded_logit)
+  design <- weighting$design
+  model <- judged_predictions(sample)[1L][[1L]]
+  if (!is.null(model)) {
+    model <- score_prediction(model, design, sample)
   }
+  linear <- if (isTRUE(model$beyond)) list(prediction = model$score())
   if (sample$outcome$binary || !is.null(spec)) {
-    design <- extend_design(weighting$design, summaries)
-    design$names <- make.unique(c(
-      weighting$design$names,
-      rep("prediction", length(summaries))
-    ))
-    return(design)
+    return(extend_design(design, linear))
   }
   in_source <- sample$rows$in_source
   covariates <- sample$frame[formula_columns(weighting$result$adjust$formula)]
-  curves <- Filter(
-    function(x) is_continuous(x, in_source),
-    c(covariates, summaries)
-  )
+  summary <- if (!is.null(model)) linear %||% list(model$index())
+  curves <- Filter(\(x) is_continuous(x, in_source), c(covariates, summary))
   knots <- spline_knots(
     sum(in_source),
-    length(weighting$design$names) + 1L,
+    varying_columns(design, sample) + 2L,
     length(curves)
   )
   bends <- lapply(curves, function(x) {
     spline_bends(as.double(x), in_source, knots)
   })
-  extend_design(weighting$design, c(summaries, bends))
+  extend_design(design, c(linear, bends))
 }
 
-extend_design <- function(design, blocks) {
-  new_design(c(design$blocks, Filter(length, blocks)), design$rows)
+varying_columns <- function(design, sample) {
+  x <- design_matrix(design, spread_rows(source_size(sample), 5000L))
+  sum(colSums(x != rep(x[1L, ], each = nrow(x))) > 0)
 }
 
 is_continuous <- function(x, in_source) {

@@ -15,6 +15,10 @@ response_families <- list(
 #'   `fitted` into derivatives in the row weights.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
+  seen <- cpp_extremes(response$values[seq_len(source_size(plan$sample))])
+  if (seen[1L] == seen[2L]) {
+    return(list(fitted = seen[1L] + 0 * row_weights, pullback = held_fixed))
+  }
   fit <- regress_response(response$values, response$kind, plan, row_weights)
   eta <- fit$eta
   capped <- cap <- integer()

@@ -16,34 +16,31 @@ overlap_rules <- list(
 #' @param weighted What a weighter gave for one column, with `anywhere`
 #'   and its `density_ratio()` computed.
 #' @param columns Character: the adjustment covariates.
+#' @param predictions From `prediction_covariates()`.
 #' @return A list: `ess`, `ess_events`, `weight_ratio`, `efficiency`, the
 #'   `balance` table, the `alarms` in words, and `gaps` in the source's support.
 #' @noRd
-check_overlap <- function(sample, weighted, columns) {
-  amount <- row_weights(sample)
+check_overlap <- function(sample, weighted, columns, predictions = NULL) {
   weights <- drop(weighted$weights)
   shares <- population_shares(sample, weights)
   sizes <- information_sizes(sample, shares)
   covariates <- .subset(sample$frame, columns)
-  scans <- covariates[!vapply(covariates, is_category, TRUE)]
+  predicted <- field_of(predictions, "values")
+  scans <- c(covariates[!vapply(covariates, is_category, TRUE)], predicted)
   scan <- covariate_scanner(sample, shares, sizes, length(scans))
-  gaps <- list()
-  for (name in names(scans)) {
-    scans[[name]] <- scan(scans[[name]], name)
-    gaps <- c(gaps, scans[[name]]$gaps)
-  }
+  scans <- Map(scan, scans, names(scans))
   overlap <- list(
     ess = sizes$source_rows,
     ess_events = if (isTRUE(sample$outcome$binary)) {
       cpp_effective_size(shares$weighted * sample$rows$y)
     },
-    weight_ratio = cpp_dot(amount, weights) / target_total(sample),
+    weight_ratio = cpp_dot(row_weights(sample), weights) / target_total(sample),
     efficiency = 1 / sum(shares$target * weighted$density_ratio),
-    balance = balance_table(covariates, shares, sample),
-    gaps = gaps
+    balance = balance_table(c(covariates, predicted), shares, sample),
+    gaps = scanned_gaps(scans, columns, predictions)
   )
   # A code distorts the weights, so the other rules would only point elsewhere.
-  overlap$alarms <- code_alarms(sample, columns) %||%
+  overlap$alarms <- code_alarms(sample) %||%
     c(
       vapply(overlap$gaps, gap_alarm, ""),
       shift_alarm(
@@ -53,6 +50,22 @@ check_overlap <- function(sample, weighted, columns) {
       shape_alarm(scans, overlap, sizes)
     )
   overlap
+}
+
+# A covariate's gap explains the predictions' own. Those that follow from the
+# terms, or that come from several folds' models, have none worth reporting.
+scanned_gaps <- function(scans, columns, predictions) {
+  gaps_in <- function(names) {
+    do.call(c, unname(field_of(scans[among(names(scans), names)], "gaps")))
+  }
+  gaps <- gaps_in(columns)
+  if (length(gaps) > 0L) {
+    return(gaps)
+  }
+  gaps_in(names(Filter(
+    \(x) !is.null(x$score) && x$scheme != "cv",
+    predictions
+  )))
 }
 
 #' The target's density over the source's, at every row
@@ -114,6 +127,10 @@ shift_alarm <- function(overlap, unweighted_ess) {
 }
 
 shift_advice <- function(balance) {
+  own <- !startsWith(balance$variable, "(prediction")
+  if (any(own)) {
+    balance <- slice_frame(balance, which(own))
+  }
   worst <- worst_balance(balance, "difference_before")
   sprintf(
     paste(

@@ -41,26 +41,67 @@ fit_with_factor <- function(fit, row_weights, factor) {
   utils::modifyList(model, list(pullback = pullback))
 }
 
+add_factors <- function(first, second, sign = 1) {
+  list(
+    values = first$values + sign * second$values,
+    pullback = function() {
+      through_first <- first$pullback()
+      through_second <- second$pullback()
+      function(slope) through_first(slope) + sign * through_second(slope)
+    }
+  )
+}
+
+fixed_factor <- function(values) {
+  if (!is.null(values)) list(values = as.double(values), pullback = held_fixed)
+}
+
 #' The weights that estimators give source rows
-#' @param sample A sample.
+#' @param plan A plan.
 #' @param weighted What the weighter gave.
-#' @param seen The censoring factor.
 #' @param tilt The tilting factor. Its flag `spares_own` keeps the part of a
 #'   weight by which a row stands for itself.
-#' @return Factors, by the names that `estimators` use.
+#' @return A function of the censoring factor. It gives factors, by the names
+#'   that `estimators` use. Under censoring each has another, `everyone`, for
+#'   what is known of lost rows too.
 #' @noRd
-source_weights <- function(sample, weighted, seen, tilt) {
-  transport <- list(values = weighted$weights, pullback = weighted$pullback)
-  if (!is.null(tilt)) {
-    own <- tilt$spares_own * pmin(transport$values, 1)
-    transport$values <- transport$values - own
-    transport <- multiply_factors(transport, tilt)
-    transport$values <- transport$values + own
+source_weights <- function(plan, weighted, tilt) {
+  # Weights that leave out part of the target estimate something else.
+  for (j in which(lengths(weighted$unsupported) > 0L)) {
+    weighted$weights[, j] <- NaN
   }
-  equal <- list(
-    values = as.double(sample$rows$in_source),
-    pullback = held_fixed
+  plain <- list(
+    transport = list(
+      values = weighted$weights,
+      pullback = once(weighted$pullback)
+    ),
+    equal = fixed_factor(plan$sample$rows$in_source)
   )
-  weights <- list(transport = transport, equal = equal)
-  if (is.null(seen)) weights else lapply(weights, multiply_factors, seen)
+  tilted <- plain <- lapply(plain, multiply_factors, fixed_factor(plan$members))
+  if (!is.null(tilt)) {
+    tilted$transport <- tilt_weights(plain$transport, tilt)
+  }
+  function(seen) {
+    if (is.null(seen)) {
+      return(tilted)
+    }
+    weights <- lapply(tilted, multiply_factors, seen)
+    # A tilt depends on the outcome, so the rows that were seen must carry it.
+    if (!is.null(tilt)) {
+      change <- add_factors(tilted$transport, plain$transport, -1)
+      plain$transport <- add_factors(
+        plain$transport,
+        multiply_factors(change, seen)
+      )
+    }
+    Map(function(x, everyone) c(x, list(everyone = everyone)), weights, plain)
+  }
+}
+
+tilt_weights <- function(weights, tilt) {
+  own <- tilt$spares_own * pmin(weights$values, 1)
+  weights$values <- weights$values - own
+  weights <- multiply_factors(weights, tilt)
+  weights$values <- weights$values + own
+  weights
 }

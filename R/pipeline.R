@@ -1,82 +1,74 @@
 # An analysis is a function of the row weights. The estimate, every bootstrap
 # replicate and every influence value come from the functions here.
 
-#' Everything about an analysis that row weights do not change
-#' @param weighting From `weigh_sample()`.
-#' @param outcome_model A frozen formula, or `NULL`.
-#' @param settings A list with `metrics` (from `expand_metrics()`), `estimator`,
-#'   `normalize`, `threads`, and perhaps `outcome_learner` and the model's
-#'   `spread`.
-#' @return A plan. A `tilt` may be added to it: a function of the row weights
+#' The plan for one population: the whole target, or a subgroup
+#' @inheritParams new_plan
+#' @return A list. A `tilt` may be added to it: a function of the row weights
 #'   and the censoring factor that gives another factor.
 #' @noRd
-new_plan <- function(weighting, outcome_model, settings) {
-  chosen <- estimators[settings$estimator]
-  check_estimate_count(
-    length(settings$metrics) * length(chosen),
-    sample_height(weighting$sample)
-  )
+population_plan <- function(weighting, outcome_model, settings) {
+  sample <- weighting$sample
   models <- estimator_models[settings$estimator]
   learner <- settings$outcome_learner
+  scheme <- sample$models[[1L]]$scheme %||% "external"
   list(
-    sample = weighting$sample,
-    ones = rep(1, sample_height(weighting$sample)),
-    in_target = as.double(in_target(weighting$sample)),
+    sample = sample,
+    members = weighting$members,
+    ones = rep(1, sample_height(sample)),
+    in_target = as.double(in_target(sample)),
     weighter = weighting$weighter,
-    censorer = new_censorer(weighting$sample),
-    observes_target = !is.null(weighting$sample$strata),
+    weighted = weighting$weighted,
+    censorer = new_censorer(sample),
+    observes_target = !is.null(sample$strata),
     outcome_design = if (any(models == "fitted")) {
       outcome_design(weighting, outcome_model, learner)
     },
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
     metrics = settings$metrics,
-    estimators = chosen,
+    estimators = chosen_estimators(settings$estimator, scheme),
     implies = any(models == "implied"),
-    withheld = c(weighting$result$withheld, learner_withheld(learner)),
+    withheld = c(
+      weighting$result$withheld,
+      learner_withheld(learner),
+      own_fit_withheld(scheme, settings$inference %||% "influence")
+    ),
     spread = settings$spread %||% 0,
-    normalize = settings$normalize,
+    normalize = settings$normalize || !is.null(weighting$members),
     threads = settings$threads
   )
 }
 
-#' Fit the weights and the outcome models
-#' @param plan A plan.
-#' @param prediction Double, by row.
-#' @param row_weights A matrix, rows by analyses.
-#' @param weighted What the weighter gives for them.
-#' @return A state: the inputs, the source's `weights`, each metric's statistic
-#'   (or the reason that it has none), their `responses`, and the `models` of
-#'   those: `fitted` to the source, and `implied` by the predictions.
+#' @inheritParams fit_nuisances
+#' @return A state: the `plan` and the `row_weights`; the source's `weights`;
+#'   each metric's statistic (or the reason that it has none); their
+#'   `responses`; and the `models` of those, `fitted` to the source and
+#'   `implied` by the predictions.
 #' @noRd
-fit_nuisances <- function(
-  plan,
-  prediction,
-  row_weights,
-  weighted = plan$weighter(row_weights)
-) {
-  # Weights that leave out part of the target estimate something else.
-  for (j in seq_along(weighted$unsupported)) {
-    if (length(weighted$unsupported[[j]]) > 0L) weighted$weights[, j] <- NaN
-  }
+fit_population <- function(plan, multipliers) {
+  row_weights <- scaled_row_weights(plan$sample, multipliers)
+  weighted <- if (is.null(multipliers)) plan$weighted
+  weighted <- weighted %||% plan$weighter(row_weights)
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
-  tilt <- if (!is.null(plan$tilt)) plan$tilt(row_weights, seen)
-  cases <- evaluation_cases(plan$sample, prediction)
-  statistics <- lapply(plan$metrics, prepare_metric, cases)
-  responses <- NULL
-  for (statistic in statistics) {
-    if (is.list(statistic)) responses <- c(responses, statistic$responses)
-  }
-  responses <- responses[distinct(names(responses))]
-  fitted <- if (!is.null(plan$outcome_design)) {
-    lapply(responses, function(response) {
-      fit <- response$model %||% function(...) fit_outcome_model(response, ...)
-      fit_with_factor(
-        \(x) fit(plan, x),
-        row_weights,
-        multiply_factors(seen, tilt)
-      )
-    })
+  tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
+  weights_given <- source_weights(plan, weighted, tilt)
+  cases <- evaluation_cases(plan$sample, plan$members)
+  statistics <- lapply(plan$metrics, function(metric) {
+    statistic <- prepare_metric(metric, cases)
+    if (!is.null(seen) && is.list(statistic) && !is.null(statistic$among)) {
+      statistic$weights <- weights_given(seen$among(statistic$among))
+    }
+    statistic
+  })
+  responses <- statistic_responses(statistics)
+  fitted <- fit_responses(
+    responses,
+    plan,
+    row_weights,
+    multiply_factors(seen, tilt)
+  )
+  if (is.null(multipliers)) {
+    check_outcome_models(fitted, responses, plan)
   }
   implied <- if (plan$implies) {
     lapply(responses, implied_model, cases, plan$spread, row_weights)
@@ -84,44 +76,87 @@ fit_nuisances <- function(
   list(
     plan = plan,
     row_weights = row_weights,
-    weights = source_weights(plan$sample, weighted, seen, tilt),
+    weights = weights_given(seen),
     statistics = statistics,
     responses = responses,
     models = list(fitted = fitted, implied = implied)
   )
 }
 
-#' The estimates, in the order of `estimate_cells()`
-#' @param state From `fit_nuisances()`.
+scaled_row_weights <- function(sample, multipliers) {
+  amount <- row_weights(sample)
+  if (is.null(multipliers)) {
+    return(cbind(amount, deparse.level = 0L))
+  }
+  if (cpp_all_one(amount)) multipliers else amount * multipliers
+}
+
+statistic_responses <- function(statistics) {
+  responses <- NULL
+  for (statistic in statistics) {
+    if (is.list(statistic)) responses <- c(responses, statistic$responses)
+  }
+  responses[distinct(names(responses))]
+}
+
+fit_responses <- function(responses, plan, row_weights, factor) {
+  if (is.null(plan$outcome_design)) {
+    return(NULL)
+  }
+  lapply(responses, function(response) {
+    fit <- response$model %||% function(...) fit_outcome_model(response, ...)
+    fit_with_factor(\(x) fit(plan, x), row_weights, factor)
+  })
+}
+
+check_outcome_models <- function(models, responses, plan) {
+  for (name in names(models)) {
+    for (fit in models[[name]]$fits) {
+      check_converged(
+        fit,
+        "outcome model",
+        "Simplify `outcome_model`, or use `estimator = \"weighting\"`."
+      )
+      if (!plan$default_outcome_model && is.null(responses[[name]]$model)) {
+        check_identified(fit$columns[[1L]], fit$design, "the target")
+      }
+    }
+  }
+}
+
+#' @param state From `fit_population()`.
 #' @return A matrix, analyses by cells.
 #' @noRd
-pipeline_values <- function(state) {
-  analyses <- dim(state$row_weights)[2L]
+population_values <- function(state) {
+  analyses <- ncol(state$row_weights) %||% 1L
   by_cell(state, analyses, function(statistic, masses, inputs, estimator) {
     statistic$value(masses)
   })
 }
 
 #' Compute something for each estimator and metric
-#' @param state From `fit_nuisances()`.
+#' @param state From `fit_population()`.
 #' @param size Integer: the length of that something.
 #' @param compute A function of a statistic, and an estimator's masses, inputs
 #'   and definition.
-#' @return A matrix with `size` rows and a column a cell; `NA` where a metric is
-#'   undefined.
+#' @return A matrix with `size` rows and a column for each of
+#'   `estimate_cells()`; `NA` where a metric is undefined.
 #' @noRd
 by_cell <- function(state, size, compute) {
   cells <- estimate_cells(state$plan)
   result <- matrix(NA_real_, size, length(cells$id))
-  for (name in names(state$plan$estimators)) {
+  defined <- vapply(state$statistics[cells$id], is.list, TRUE)
+  for (name in distinct(cells$estimator[defined])) {
     estimator <- state$plan$estimators[[name]]
-    inputs <- estimator_inputs(estimator, state)
-    masses <- estimator_masses(inputs, state$plan$threads)
-    for (cell in seq_along(cells$id)[cells$estimator == name]) {
+    shared <- estimator_masses(estimator, state, state$weights)
+    for (cell in which(defined & cells$estimator == name)) {
       statistic <- state$statistics[[cells$id[cell]]]
-      if (is.list(statistic)) {
-        result[, cell] <- compute(statistic, masses, inputs, estimator)
+      own <- if (is.null(statistic$weights)) {
+        shared
+      } else {
+        estimator_masses(estimator, state, statistic$weights)
       }
+      result[, cell] <- compute(statistic, own$masses, own$inputs, estimator)
       # R would let a gigabyte of temporary columns pile up before collecting.
       if (size > 5e5 && length(cells$id) > 1L) {
         gc(verbose = FALSE, full = FALSE)
@@ -131,7 +166,7 @@ by_cell <- function(state, size, compute) {
   result
 }
 
-#' @param plan A plan.
+#' @param plan From `population_plan()`.
 #' @return A list of a metric's `id` and an `estimator`, by estimate.
 #' @noRd
 estimate_cells <- function(plan) {
@@ -139,29 +174,4 @@ estimate_cells <- function(plan) {
     id = rep(names(plan$metrics), each = length(plan$estimators)),
     estimator = rep(names(plan$estimators), length(plan$metrics))
   )
-}
-
-#' The state of the point estimate, whose outcome models must be sound
-#' @param plan A plan.
-#' @param weighted What the weighter gave for the sample's own row weights.
-#' @noRd
-fit_point_estimate <- function(plan, weighted) {
-  sample <- plan$sample
-  amount <- cbind(row_weights(sample))
-  state <- fit_nuisances(plan, sample$rows$prediction, amount, weighted)
-  for (name in names(state$models$fitted)) {
-    for (fit in state$models$fitted[[name]]$fits) {
-      check_converged(
-        fit,
-        "outcome model",
-        "Simplify `outcome_model`, or use `estimator = \"weighting\"`."
-      )
-      if (
-        !plan$default_outcome_model && is.null(state$responses[[name]]$model)
-      ) {
-        check_identified(fit$columns[[1L]], fit$design, "the target")
-      }
-    }
-  }
-  state
 }

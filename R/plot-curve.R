@@ -1,7 +1,10 @@
 #' @rdname transport_curve
 #' @export
 plot.transport_curve <- function(x, ...) {
-  points <- tidy(x, ...)
+  draw_apart(draw_curve, x, tidy(x, ...))
+}
+
+draw_curve <- function(x, points) {
   points$position <- points[[curve_kinds()[[x$type]]$position]]
   points$population <- curve_populations(points)
   curve <- points[points$metric != "treat_all" & !is.na(points$estimate), ]

@@ -5,7 +5,14 @@ plot.transport_performance <- function(x, ...) {
   table <- tidy(x)
   series <- estimator_labels(x)
   rows <- table$subgroup %||% series
-  forest_plot(table, rows, series, threshold_labels(x$cells), x$level)
+  draw_apart(
+    forest_plot,
+    table,
+    rows,
+    series,
+    threshold_labels(x$cells),
+    x$level
+  )
 }
 
 #' @rdname transport_model-methods
@@ -14,16 +21,26 @@ plot.transport_model <- function(x, ...) {
   check_dots(...)
   table <- rbind(tidy(x), tidy(x, tailored = FALSE))
   fits <- rep(c("tailored", "unweighted"), each = nrow(table) / 2)
-  forest_plot(table, fits, fits, table$term, 0.95)
+  draw_apart(forest_plot, table, fits, fits, table$term, 0.95)
 }
 
 #' @param table A data frame with `estimate`, `conf.low` and `conf.high`.
 #' @param rows,series,panels Character, by row. Series have their own colours,
 #'   and a legend unless they are the rows.
 #' @param level Number: the intervals' level.
+#' @param what String: the axis's title.
+#' @param null Number or `NULL`: where to draw a line for no difference.
 #' @return A ggplot.
 #' @noRd
-forest_plot <- function(table, rows, series, panels, level, what = "Estimate") {
+forest_plot <- function(
+  table,
+  rows,
+  series,
+  panels,
+  level,
+  what = "Estimate",
+  null = NULL
+) {
   table$row <- factor(rows, rev(unique(rows)))
   table$series <- factor(series, rev(unique(series)))
   table$panel <- factor(panels, unique(panels))
@@ -51,7 +68,14 @@ forest_plot <- function(table, rows, series, panels, level, what = "Estimate") {
       position = dodge,
       orientation = "y"
     ) +
-    ggplot2::geom_point(size = 2, position = dodge, na.rm = TRUE) +
+    ggplot2::geom_point(
+      data = table[!is.na(table$estimate), ],
+      size = 2,
+      position = dodge
+    ) +
+    (if (!is.null(null)) {
+      ggplot2::geom_vline(xintercept = null, linetype = "dotted")
+    }) +
     ggplot2::facet_wrap(
       "panel",
       scales = "free_x",

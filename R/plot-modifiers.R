@@ -11,8 +11,15 @@ plot.transport_modifiers <- function(
     title <- paste(x$label, "in the target less the source")
     same <- function(text) rep(text, nrow(table))
     return(
-      forest_plot(table, table$covariate, same(""), same(title), x$level) +
-        ggplot2::geom_vline(xintercept = 0, linetype = "dotted")
+      draw_apart(
+        forest_plot,
+        table,
+        table$covariate,
+        same(""),
+        same(title),
+        x$level,
+        null = 0
+      )
     )
   }
   covariates <- utils::head(table$covariate, -2L)
@@ -27,6 +34,10 @@ plot_modifier <- function(x, covariate) {
   panels <- c("Outcome", "Share of population", "Weight (mean 1)", x$label)
   means <- modifier_means(x, if (discrete) factor(values) else values)
   means$panel <- factor(panels[means$panel], panels)
+  draw_apart(draw_modifier, means, covariate, discrete)
+}
+
+draw_modifier <- function(means, covariate, discrete) {
   colours <- c(
     source = plot_colours[["grey"]],
     target = plot_colours[["orange"]],
@@ -46,7 +57,7 @@ plot_modifier <- function(x, covariate) {
     ggplot2::geom_point(position = dodge, na.rm = TRUE) +
     ggplot2::geom_blank(
       ggplot2::aes(y = 0),
-      means[means$panel != panels[1L], ]
+      means[means$panel != "Outcome", ]
     ) +
     (if (discrete) {
       ggplot2::scale_x_discrete(

@@ -17,3 +17,14 @@ plot_theme <- function() {
       legend.position = "bottom"
     )
 }
+
+#' Call a function that draws, out of sight of every caller
+#'
+#' A ggplot keeps the frames that built it and those that called them, and so
+#' would carry their tables into any file that it is saved to.
+#' @param draw A function that gives a ggplot.
+#' @param ... Its arguments, which must hold no row of a table.
+#' @noRd
+draw_apart <- function(draw, ...) {
+  do.call(draw, list(...), quote = TRUE, envir = baseenv())
+}

@@ -8,13 +8,12 @@
 #' @export
 plot.transport_weights <- function(x, type = "overlap", ..., covariate = NULL) {
   check_dots(...)
-  plot <- switch(
+  switch(
     check_choice(type, c("overlap", "balance", "weights")),
     overlap = plot_overlap(x, covariate),
-    balance = plot_balance(tidy(x)),
+    balance = draw_apart(draw_balance, tidy(x)),
     weights = plot_weights(x)
   )
-  plot + plot_theme()
 }
 
 population_colours <- function() {
@@ -40,15 +39,25 @@ plot_overlap <- function(weighting, covariate) {
   if (discrete && is.null(covariate)) {
     values <- round(values, 2L)
   }
-  layers <- if (discrete) level_bars else binned_steps
-  layers(values, shares) +
+  table <- if (discrete) {
+    grouped_shares(factor(values), shares)
+  } else {
+    binned_shares(values, shares)
+  }
+  draw_apart(draw_overlap, table, covariate)
+}
+
+draw_overlap <- function(table, covariate) {
+  layers <- if (is.null(table$edge)) level_bars else binned_steps
+  layers(table) +
     ggplot2::scale_y_continuous(labels = function(y) paste0(100 * y, "%")) +
     ggplot2::labs(
       x = covariate %||% "Log density ratio, target to source",
       y = "Share of population",
       colour = NULL,
       fill = NULL
-    )
+    ) +
+    plot_theme()
 }
 
 #' @param groups A factor, by row.
@@ -65,9 +74,9 @@ grouped_shares <- function(groups, shares) {
   )
 }
 
-level_bars <- function(values, shares) {
+level_bars <- function(table) {
   ggplot2::ggplot(
-    grouped_shares(factor(values), shares),
+    table,
     ggplot2::aes(.data$group, .data$share, fill = .data$population)
   ) +
     ggplot2::geom_col(position = "dodge", width = 0.75) +
@@ -75,7 +84,7 @@ level_bars <- function(values, shares) {
     ggplot2::coord_flip()
 }
 
-binned_steps <- function(values, shares) {
+binned_shares <- function(values, shares) {
   values <- replace(values, !is.finite(values), NA)
   numbers <- as.double(values)
   edges <- pretty(numbers, min(20L, length(unique(numbers))))
@@ -88,6 +97,10 @@ binned_steps <- function(values, shares) {
   if (inherits(values, c("Date", "POSIXct"))) {
     attributes(table$edge) <- attributes(values)
   }
+  table
+}
+
+binned_steps <- function(table) {
   ggplot2::ggplot(
     table,
     ggplot2::aes(.data$edge, .data$share, colour = .data$population)
@@ -97,7 +110,7 @@ binned_steps <- function(values, shares) {
     ggplot2::scale_linetype_manual(NULL, values = c("22", "solid", "solid"))
 }
 
-plot_balance <- function(balance) {
+draw_balance <- function(balance) {
   labels <- make.unique(balance_labels(balance))
   stages <- names(population_colours())[1:2]
   table <- data.frame(
@@ -114,21 +127,33 @@ plot_balance <- function(balance) {
     ) +
     ggplot2::scale_colour_manual(NULL, values = population_colours()[stages]) +
     ggplot2::scale_shape_manual(NULL, values = c(1L, 16L)) +
-    ggplot2::labs(x = "Standardised difference from the target", y = NULL)
+    ggplot2::labs(x = "Standardised difference from the target", y = NULL) +
+    plot_theme()
 }
 
 plot_weights <- function(weighting) {
-  table <- data.frame(weight = weighted_source(weighting)$.weight)
-  largest <- data.frame(weight = utils::tail(sort(table$weight), 20L))
-  ggplot2::ggplot(table, ggplot2::aes(.data$weight)) +
-    ggplot2::geom_histogram(
-      bins = 40L,
-      boundary = 0,
+  weights <- weighted_source(weighting)$.weight
+  width <- max(weights) / 40
+  bins <- data.frame(
+    weight = (1:40 - 0.5) * width,
+    rows = tabulate(project(ceiling(weights / width), c(1, 40)), 40L)
+  )
+  largest <- data.frame(weight = signif(utils::tail(sort(weights), 20L), 3L))
+  draw_apart(draw_weights, bins, largest, width)
+}
+
+draw_weights <- function(bins, largest, width) {
+  ggplot2::ggplot(bins, ggplot2::aes(.data$weight)) +
+    ggplot2::geom_col(
+      ggplot2::aes(y = .data$rows),
+      width = width,
+      position = "identity",
       fill = plot_colours[["blue"]]
     ) +
     ggplot2::geom_rug(data = largest) +
     ggplot2::labs(
       x = "Weight (mean 1); ticks mark the 20 largest",
       y = "Source rows"
-    )
+    ) +
+    plot_theme()
 }

@@ -83,7 +83,10 @@ model_tables <- function(sample, wanted, predictor, data) {
       if (same) given else slice_frame(list(x = x), rows)$x
     }
     checked <- lapply(stats::setNames(nm = names(frame)), column)
-    new_frame(c(checked, drop_columns(table, names(frame))), length(rows))
+    columns <- c(checked, drop_columns(table, names(frame)))
+    # A function may take its columns by position.
+    given <- match(names(columns), names(data$source$table))
+    new_frame(columns[order(given)], length(rows))
   })
 }
 

@@ -11,18 +11,22 @@
 #' @return Those of the `candidates`.
 #' @noRd
 columns_read <- function(predictor, source, candidates) {
-  predict <- function(table) {
-    rlang::try_fetch(
-      suppressWarnings(predictor$predict(table)),
-      error = function(problem) NULL
-    )
-  }
+  predict <- quiet_predict(predictor)
   read <- c(
-    words_in(predictor$code),
+    if (!is.null(predictor$code)) words_in(body(predictor$code)),
     columns_asked_for(predict, source),
     columns_missed(predict, source, intersect(candidates, names(source)))
   )
   intersect(candidates, read)
+}
+
+quiet_predict <- function(predictor) {
+  function(table) {
+    rlang::try_fetch(
+      suppressMessages(suppressWarnings(predictor$predict(table))),
+      error = function(problem) NULL
+    )
+  }
 }
 
 # The names and strings in some code.
@@ -40,7 +44,18 @@ columns_missed <- function(predict, source, candidates) {
   if (is.null(whole) || !unread(NULL)) {
     return(NULL)
   }
-  spare <- Filter(unread, candidates)
+  spare_among <- function(hidden) {
+    if (length(hidden) == 0L || unread(hidden)) {
+      return(hidden)
+    }
+    if (length(hidden) > 1L) {
+      unlist(lapply(
+        split(hidden, seq_along(hidden) > length(hidden) / 2),
+        spare_among
+      ))
+    }
+  }
+  spare <- spare_among(candidates)
   # One column may stand in for another.
   if (unread(spare)) setdiff(candidates, spare) else candidates
 }

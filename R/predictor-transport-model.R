@@ -41,7 +41,8 @@ predictor_transport_model <- function(model, horizon = NULL) {
 #' @noRd
 at_horizon <- function(model, horizon) {
   if (!is_cox(model)) {
-    if (!is.null(horizon) && isTRUE(horizon != model$outcome$horizon)) {
+    own <- model$outcome$horizon
+    if (!is.null(horizon) && !is.null(own) && !is_near(horizon, own)) {
       refuse("argument", "This model predicts only for the horizon that it was
                           fitted to, which is {model$outcome$horizon}.")
     }
@@ -74,11 +75,12 @@ own_rows <- function(model, sample) {
     }
   }
   source <- own$rows$in_source
-  match_training_rows(
+  origin <- match_training_rows(
     sample,
     predict_pooled(model, own$frame)[source],
     y[source]
   )
+  if (has_any(origin)) origin else match_stored_rows(sample, own)
 }
 
 #' @param tailor From `check_tailor()`.

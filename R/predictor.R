@@ -46,7 +46,7 @@ as_predictor <- function(model, horizon = NULL) {
 #' @param equation From `new_equation()`, or `NULL`.
 #' @param caveat String or `NULL`: what to print if no training row is found.
 #' @param follow_up Number or `NULL`: a survival model's longest training time.
-#' @param code The body of a model that is a function.
+#' @param code The model, if it is a function.
 #' @param recipe From `new_recipes()`, if it is yet to be fitted. `fit_recipe()`
 #'   then gives it `fitted` values in place of `predict`, and makes `equation` a
 #'   function of a split's fit.
@@ -93,7 +93,7 @@ predictor_function <- function(model) {
   new_predictor(
     "a function",
     function(newdata) model(newdata),
-    code = body(model)
+    code = model
   )
 }
 

@@ -68,4 +68,6 @@ interval_text <- function(low, high, std_error) {
   replace(text, is.na(low), "NA")
 }
 
-interval_heading <- function(level) paste0(100 * level, "% interval")
+interval_heading <- function(level) {
+  paste0(exact_text(100 * level), "% interval")
+}

@@ -115,7 +115,6 @@ payoff_text <- function(x) {
   sprintf("%s. %s.", payoff_verdict(change, limits), errors)
 }
 
-# The interval leaves out the noise of refitting, so it is not shown.
 payoff_verdict <- function(change, limits) {
   if (!isTRUE(prod(sign(limits)) > 0)) {
     return("no clear gain or loss")

@@ -66,11 +66,15 @@ weighting_fields <- function(x) {
       method_text(new_method(x$method, x$settled)),
       " on ",
       code_text(x$adjust$formula[[2L]]),
+      if (length(x$balanced) > 0L) " and the predictions",
       if (length(x$adjust$added) > 0L) {
         sprintf(" (added: %s)", toString(x$adjust$added))
       },
       if (length(x$adjust$unseen) > 0L) {
         sprintf(" (not in the target: %s)", toString(x$adjust$unseen))
+      },
+      if (length(x$adjust$unmatched) > 0L) {
+        sprintf(" (read but not matched: %s)", toString(x$adjust$unmatched))
       }
     ),
     Trimmed = if (!is.null(x$trim)) {

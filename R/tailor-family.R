@@ -41,7 +41,7 @@ settle_family <- function(family, sample) {
   outcome <- sample$outcome
   family <- family %||%
     response_families[[if (outcome$binary) "binary" else "signed"]]
-  y <- if (family$distribution != "gaussian") source_outcomes(sample$rows, NULL)
+  y <- if (family$distribution != "gaussian") source_outcomes(sample$rows)
   problem <- switch(
     family$distribution,
     binomial = if (all(y == y[1L])) "both events and non-events",

@@ -36,7 +36,9 @@ tailor_model <- function(learner, task, weighting, tailor) {
     tuning = new_frame(bind_columns(lapply(trials, function(x) {
       c(list(tailor = rep.int(x$power, length(x$table$error))), x$table)
     }))),
-    payoff = tailoring_payoff(chosen, unweighted, weighting),
+    payoff = tailoring_payoff(chosen, unweighted, weighting, \(x) {
+      paired_losses(learner, task, x)
+    }),
     held_out = chosen$held_out[task$sample$rows$in_source]
   )
 }
@@ -63,30 +65,68 @@ finish_learner <- function(learner, task, weighting, choice) {
 }
 
 #' What tailoring did to the cross-validated squared error in the target
-#' @param chosen,unweighted Results of `tune_learner()`.
+#' @param chosen,unweighted Results of `try_powers()`.
 #' @param weighting From `weigh_sample()`.
+#' @param paired A function of such a result, as `paired_losses()`.
 #' @return A list: both errors, and the `std_error` and `df` of their
 #'   difference. `NULL` if a fold could not be fitted.
 #' @noRd
-tailoring_payoff <- function(chosen, unweighted, weighting) {
+tailoring_payoff <- function(chosen, unweighted, weighting, paired) {
   if (anyNA(c(chosen$error, unweighted$error))) {
     return(NULL)
   }
   sample <- weighting$sample
   y <- sample$rows$y
   change <- (y - chosen$held_out)^2 - (y - unweighted$held_out)^2
-  change <- change - (chosen$error - unweighted$error)
   change[!sample$rows$in_source] <- 0
-  seen <- drop(censoring_weights(sample))
+  difference <- chosen$error - unweighted$error
   amount <- row_weights(sample)
+  seen <- amount * drop(censoring_weights(sample)) * sample$rows$in_source
   weights <- weighting$result$weights
-  slope <- amount * seen * change / sum(amount * seen * weights)
+  slope <- seen * (change - difference) / sum(seen * weights)
   influence <- weights * slope + amount * weighting$weighted$pullback()(slope)
   spread <- influence_variance(cbind(influence), sample)
+  # The refits can only add doubt, so a verdict of none needs none of them.
+  if (
+    isTRUE(
+      abs(difference) > stats::qt(0.975, spread$df) * sqrt(drop(spread$vcov))
+    )
+  ) {
+    moved <- proportions(seen * weights) *
+      (change - paired(chosen) + paired(unweighted))
+    terms <- rowsum(moved[chosen$fold > 0L, ], chosen$fold[chosen$fold > 0L])
+    terms[!is.finite(terms)] <- 0
+    spread$vcov <- add_refit_variance(spread$vcov, cbind(c(terms)))
+  }
   list(
     tailored = chosen$error,
     unweighted = unweighted$error,
     std_error = sqrt(drop(spread$vcov)),
     df = spread$df
   )
+}
+
+#' @inheritParams tailor_model
+#' @param trial A result of `try_powers()`.
+#' @return A matrix, rows by folds: each row's squared error when that fold is
+#'   left out with its own. `NA` in that fold itself.
+#' @noRd
+paired_losses <- function(learner, task, trial) {
+  fold <- trial$fold
+  losses <- matrix(NA_real_, length(fold), max(fold))
+  pairs <- if (max(fold) > 2L) utils::combn(max(fold), 2L, simplify = FALSE)
+  means <- predict_left_out(
+    learner,
+    trial$options,
+    task,
+    trial$weights,
+    fold,
+    pairs
+  )
+  for (j in seq_along(pairs)) {
+    rows <- which(fold %in% pairs[[j]])
+    other <- sum(pairs[[j]]) - fold[rows]
+    losses[cbind(rows, other)] <- (task$y[rows] - means[[j]])^2
+  }
+  losses
 }

@@ -22,7 +22,8 @@ tailoring_powers <- function(tailor) {
 #' @param task A task.
 #' @param weights,amount Double, by row: the weights and the row weights.
 #' @param powers Double.
-#' @return A list with a result of `tune_learner()` for each, with its `power`.
+#' @return A list with a result of `tune_learner()` for each, with its `power`,
+#'   and the `weights` and `fold` that it was given.
 #' @noRd
 try_powers <- function(learner, task, weights, amount, powers) {
   in_source <- task$sample$rows$in_source
@@ -35,7 +36,7 @@ try_powers <- function(learner, task, weights, amount, powers) {
   lapply(powers, function(power) {
     fitting <- cpp_tailoring_weights(weights, sum(in_source), power, amount)
     trial <- tune_learner(learner, task, fitting, worth, fold)
-    c(trial, power = power)
+    c(trial, list(power = power, weights = fitting, fold = fold))
   })
 }
 

@@ -22,7 +22,10 @@
 #'   also `.resid` and `.weight`.
 #' * `weights()`, `nobs()`, `glance()`: as in [transport_weights-methods].
 #' * `plot()`: a ggplot of the tailored and unweighted coefficients.
-#' * `update()`: a new fit. The tables are looked up again by name.
+#' * `update()`: a new fit, with the same arguments and tables but for those
+#'   that you change. A table is looked up again by name, so that it can supply
+#'   new columns. If its rows are no longer those that were fitted, the fit's
+#'   own copy is used instead, and a message says so.
 #' @seealso [predict.transport_model()]
 #' @examples
 #' set.seed(1)
@@ -139,17 +142,12 @@ tidy.transport_model <- function(
 #' @rdname transport_model-methods
 #' @export
 update.transport_model <- function(object, formula. = NULL, ...) {
-  call <- check_format(object)$call
-  if (!is.null(formula.)) {
-    call$formula <- stats::update(object$formula, formula.)
-    attributes(call$formula) <- NULL
-  }
-  changes <- match.call(expand.dots = FALSE)$...
+  changes <- list(...)
   if (length(changes) > 0L && !rlang::is_named(changes)) {
     check_dots(...)
   }
-  call[names(changes)] <- changes
-  eval(call, parent.frame())
+  code <- match.call(expand.dots = FALSE)$...
+  refit_model(check_format(object), formula., changes, code, parent.frame())
 }
 
 #' @export

@@ -20,11 +20,10 @@ anchored_cells <- function(tilter, settings) {
     outer(influence[, anchor], follows)
   cells <- slice_frame(cells, c(anchor, seq_len(nrow(cells))[-anchor]))
   cells[1L, c("id", "metric", "label")] <- "eta"
-  cells[1L, c("raw", "lowest", "highest")] <- list(eta, -Inf, Inf)
+  cells[1L, c("raw", "lowest", "highest", "trials")] <- list(eta, -Inf, Inf, 0)
   cells <- add_errors(
     cells,
-    influence,
-    NULL,
+    list(influence = influence),
     state$plan$sample,
     exact = cells$id
   )$cells

@@ -93,7 +93,7 @@ tilt_columns <- function(x) {
   columns <- lapply(etas, \(eta) {
     shown(at(!table$anchored & table$eta == eta)$estimate)
   })
-  names(columns) <- paste("eta", signif(etas, 3L))
+  names(columns) <- paste("eta", exact_text(signif(etas, 3L)))
   if (any(table$anchored)) {
     columns$Anchored <- shown(replace(
       anchored$estimate,
@@ -138,7 +138,10 @@ tipping_text <- function(x) {
 
 #' @export
 plot.transport_tilt <- function(x, ...) {
-  table <- tidy(x, ...)
+  draw_apart(draw_tilt, x, tidy(x, ...))
+}
+
+draw_tilt <- function(x, table) {
   labels <- metric_names(x$cells)
   table$panel <- factor(labels, setdiff(labels, "eta"))
   table <- table[!is.na(table$panel), ]

@@ -13,7 +13,8 @@ metric_outcome_mean <- function(outcome) {
     } else {
       response_moment("outcome", cases$y, "signed", cases, NULL)
     }
-    ratio_statistic(total, new_moment(list(one = 1)))
+    trials <- if (binary) list(cases$in_source)
+    ratio_statistic(total, new_moment(list(one = 1)), trials = trials)
   }
   if (binary) {
     label <- if (is.null(outcome$horizon)) "Prevalence" else "Risk by horizon"
@@ -29,7 +30,10 @@ metric_prediction_gap <- function(prediction) {
     mean_in <- function(mass, x) new_moment(stats::setNames(list(x), mass))
     combine_statistics(
       list(
-        source = ratio_statistic(mean_in("one", prediction), mean_in("one", 1)),
+        source = ratio_statistic(
+          mean_in("everyone", prediction),
+          mean_in("everyone", 1)
+        ),
         target = mean_in("target", prediction)
       ),
       function(source, target) source - target,

@@ -22,7 +22,7 @@ requirement_clauses <- function(requirement) {
     }
     id <- as.character(x[[2L]])
     list(list(
-      text = paste(id, as.character(x[[1L]]), signif(bound, 4L)),
+      text = paste(id, as.character(x[[1L]]), exact_text(signif(bound, 4L))),
       id = id,
       bound = bound,
       sign = if (rlang::is_call(x, c(">", ">="))) 1 else -1

@@ -20,26 +20,21 @@ new_tilter <- function(x, settings) {
     x <- without_covariates(x)
     estimator <- "weighting"
   }
+  weighting <- stored_weighting(x, settings$threads, subgroups = TRUE)
   metrics <- c(
     expand_metrics(list(metric_outcome_mean(x$outcome))),
     expand_metrics(
       settings$metrics$chosen,
       settings$metrics$threshold,
-      subgroup_members(x[["by"]], sample)
+      names(weighting$subgroups)
     ),
     if (settings$label && is.null(settings$anchor)) {
       expand_metrics(list(metric_prediction_gap(sample$rows$prediction)))
     }
   )
-  stored <- restore_plan(x, metrics, estimator, settings$threads)
-  plan <- stored$plan
+  plan <- restore_plan(x, weighting, metrics, estimator, settings$threads)
   plan$observes_target <- settings$label
-  design <- outcome_design(
-    stored$weighting,
-    x$outcome_model,
-    x$outcome_learner
-  )
-  tilt <- new_tilt_factor(plan, design, sample$nested && !settings$label)
+  plan <- add_tilt_factors(plan, weighting, x, settings$label)
   list(
     unit = if (x$outcome$binary) {
       1
@@ -48,16 +43,38 @@ new_tilter <- function(x, settings) {
     },
     step = if (is.null(x$outcome_learner)) 1e-4 else 0.1,
     state = function(eta, shift = eta) {
-      plan$tilt <- if (eta != 0) {
-        function(row_weights, seen) tilt(eta, row_weights, seen)
-      }
-      if (settings$recalibrate) {
-        logit <- stats::qlogis(sample$rows$prediction)
-        plan$sample$rows$prediction <- stats::plogis(logit + shift)
-      }
-      fit_point_estimate(plan, stored$weighted)
+      fit_nuisances(map_plans(plan, function(plan) {
+        tilt <- plan$tilt_by
+        plan$tilt <- if (eta != 0) function(...) tilt(eta, ...)
+        if (settings$recalibrate) {
+          logit <- stats::qlogis(plan$sample$rows$prediction)
+          plan$sample$rows$prediction <- stats::plogis(logit + shift)
+        }
+        plan
+      }))
     }
   )
+}
+
+#' @param plan A plan.
+#' @param weighting The weighting that it was made from.
+#' @inheritParams new_tilter
+#' @param label Flag: whether the shift is label shift.
+#' @return The plan, in which each population has `tilt_by()`, as from
+#'   `new_tilt_factor()`.
+#' @noRd
+add_tilt_factors <- function(plan, weighting, x, label) {
+  add <- function(plan, weighting) {
+    if (!is.null(plan$failure)) {
+      return(plan)
+    }
+    terms <- varying_terms(x$outcome_model, plan$sample$frame)
+    design <- outcome_design(weighting, terms, x$outcome_learner)
+    spares_own <- plan$sample$nested && !label
+    c(plan, list(tilt_by = new_tilt_factor(plan, design, spares_own)))
+  }
+  plan$subgroups <- Map(add, plan$subgroups, weighting$subgroups)
+  add(plan, weighting)
 }
 
 # Label shift is a tilt of the source as it stands.
@@ -67,8 +84,10 @@ without_covariates <- function(x) {
     x$outcome_model,
     x$weighting$sample$frame
   )
+  x$weighting$adjust$formula <- x$outcome_model
   x$weighting$method <- "logistic"
-  x$weighting[c("trim", "withheld")] <- x$outcome_learner <- NULL
+  x$weighting[c("trim", "withheld", "scores")] <- x$outcome_learner <- NULL
+  x$by_settings[["balance_prediction"]] <- NULL
   x
 }
 
@@ -76,8 +95,7 @@ without_covariates <- function(x) {
 # The prediction leaves the least to exponentiate.
 tilted_outcome <- function(sample) {
   rows <- sample$rows
-  centre <- rows$full_fit %||% rows$prediction
-  residual <- rows$y - if (anyNA(centre)) 0 else centre
+  residual <- rows$y - if (anyNA(rows$prediction)) 0 else rows$prediction
   (residual - mean(residual[rows$in_source])) * rows$in_source
 }
 
@@ -125,7 +143,7 @@ new_tilt_factor <- function(plan, design, spares_own) {
 
 tilted_values <- function(tilter, eta, shift = eta) {
   state <- tilter$state(eta, shift)
-  stats::setNames(drop(pipeline_values(state)), names(state$plan$metrics))
+  stats::setNames(drop(pipeline_values(state)), state$plan$ids)
 }
 
 tilted_cells <- function(tilter, eta) {
@@ -133,8 +151,7 @@ tilted_cells <- function(tilter, eta) {
   cells <- describe_cells(state)
   cells <- add_errors(
     cells,
-    pipeline_influence(state),
-    NULL,
+    list(influence = pipeline_influence(state)),
     state$plan$sample
   )$cells
   slice_frame(cells, which(cells$id != "(gap)"))

@@ -218,7 +218,7 @@ evaluate_accuracy <- function(study, settings) {
   settings$estimator <- chosen$estimator
   planned <- plan_accuracy(study, chosen$metrics, settings)
   weighting <- planned$weighting
-  state <- fit_point_estimate(planned$plan, weighting$weighted)
+  state <- fit_nuisances(planned$plan)
   result <- new_performance(
     infer(state, list(), settings),
     weighting$result,

@@ -77,6 +77,7 @@ transport_compare <- function(
   tailor = 1,
   reference = NULL,
   adjust = NULL,
+  balance_prediction = TRUE,
   outcome = NULL,
   event = NULL,
   threshold = NULL,

@@ -65,7 +65,7 @@ transport_curve <- function(
   }
   trace <- function(x) {
     sample <- stored_sample(x$weighting)
-    points <- kind$points(evaluation_cases(sample, sample$rows$prediction), at)
+    points <- kind$points(evaluation_cases(sample), at)
     # Every imputation takes the first one's positions.
     at <<- points$at
     metrics <- expand_metrics(points$metrics, at)
@@ -137,8 +137,7 @@ curve_cells <- function(state) {
       state$plan$metrics <- metrics[block]
       add_errors(
         describe_cells(state),
-        pipeline_influence(state),
-        NULL,
+        list(influence = pipeline_influence(state)),
         sample
       )$cells
     },
@@ -173,7 +172,7 @@ print.transport_curve <- function(x, ...) {
   kind <- curve_kinds()[[check_format(x)$type]]
   points <- x$points[x$points$metric == x$points$metric[1L], ]
   positions <- unique(points[[kind$position]])
-  shown <- positions[unique(round(seq(1, length(positions), length.out = 7L)))]
+  shown <- positions[spread_rows(length(positions), 7L)]
   points <- points[points[[kind$position]] %in% shown, ]
   describe <- function(rows) {
     se <- rep(stats::median(points$std.error, na.rm = TRUE), nrow(rows))

@@ -101,13 +101,19 @@ transport_model <- function(
     settings$method
   )
   settings <- suit_target(settings, data)
-  with_target(data, model_columns(formula, data, settings), settings, \(data) {
-    fit <- function(data) {
-      model <- fit_model(formula, data, settings)
-      # Coefficients can be pooled only if every imputation has the same knots.
-      settings$encoding <<- model$encoding
-      model
+  model <- with_target(
+    data,
+    model_columns(formula, data, settings),
+    settings,
+    \(data) {
+      fit <- function(data) {
+        model <- fit_model(formula, data, settings)
+        # Coefficients can be pooled only if every imputation has the same knots.
+        settings$encoding <<- model$encoding
+        model
+      }
+      pool_models(map_imputations(fit, imputations(data)), data)
     }
-    pool_models(map_imputations(fit, imputations(data)), data)
-  })
+  )
+  add_table_hashes(model, data)
 }

@@ -212,6 +212,7 @@ transport_performance <- function(
   ...,
   data = NULL,
   adjust = NULL,
+  balance_prediction = TRUE,
   outcome = NULL,
   event = NULL,
   threshold = NULL,
@@ -263,7 +264,6 @@ transport_performance <- function(
 #' @noRd
 performance_settings <- function(given, model) {
   own_outcome <- if (inherits(model, "transport_model")) model$outcome
-  schemes <- c("cv", "split", "apparent", "optimism")
   settings <- c(
     check_settings(
       evaluation_method(given$method, model),
@@ -282,6 +282,10 @@ performance_settings <- function(given, model) {
     ),
     list(
       adjust = check_one_sided(given$adjust, "adjust"),
+      balance_prediction = check_flag(
+        given$balance_prediction,
+        "balance_prediction"
+      ),
       outcome = check_outcome_argument(given$outcome),
       horizon = check_horizon(given$horizon) %||% own_outcome$horizon,
       censoring = check_one_sided(given$censoring, "censoring"),
@@ -291,7 +295,11 @@ performance_settings <- function(given, model) {
         check_thresholds(given$threshold, TRUE)
       },
       by = check_covariates(given$by, "by"),
-      validation = check_choice(given$validation, schemes, "validation"),
+      validation = check_choice(
+        given$validation,
+        validation_schemes,
+        "validation"
+      ),
       folds = check_whole(given$folds, 2L, limits$folds, "folds")
     )
   )

@@ -28,19 +28,24 @@ transport_strip <- function(x) {
   if (missing(x) || !inherits(x, result_classes)) {
     refuse_argument("x", "weights, a model or a performance estimate")
   }
-  check_format(x)
+  sizes <- c((check_format(x)$weighting %||% x)$size$flow)
+  check_stripped(strip_rows(x), sizes)
+}
+
+strip_rows <- function(x) {
   if (inherits(x, "transport_weights")) {
-    x[c("sample", "weights", "density_ratio")] <- NULL
+    x[c("sample", "weights", "density_ratio", "scores")] <- NULL
     return(x)
   }
   if (inherits(x, "transport_model") && !is.null(x$weighting$sample)) {
     x$fingerprint <- source_fingerprint(x, x$weighting$sample)
+    x$call <- without_literal_tables(x$call)
   }
   x[c("influence", "held_out", "loss")] <- NULL
   for (name in intersect(c("models", "imputations"), names(x))) {
-    x[[name]] <- lapply(x[[name]], transport_strip)
+    x[[name]] <- lapply(x[[name]], strip_rows)
   }
-  x$weighting <- transport_strip(x$weighting)
+  x$weighting <- strip_rows(x$weighting)
   x
 }
 

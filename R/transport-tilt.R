@@ -93,7 +93,9 @@ transport_tilt <- function(
   threads <- check_whole(threads, 1L, limits$threads)
   x <- as_performance(if (!missing(x)) x, threads)
   settings <- list(
-    eta = if (!is.null(eta)) check_thresholds(eta, FALSE, name = "eta"),
+    eta = if (!is.null(eta)) {
+      zapsmall(check_thresholds(eta, FALSE, name = "eta"), 14L)
+    },
     anchor = check_anchor(prevalence, mean, x$outcome),
     anchor_se = check_anchor_error(anchor_se, prevalence, mean),
     label = check_choice(assumption, c("outcome", "label")) == "label",

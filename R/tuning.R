@@ -17,7 +17,7 @@ inner_folds <- function(sample, active) {
   used <- among(c("in_source", "y", "cluster"), names(sample$rows))
   sample$rows <- slice_columns(sample$rows[used], active)
   fold <- vector("integer", length(active))
-  fold[active] <- assign_folds(sample, tuning_folds, fixed_draws)
+  fold[active] <- deal_folds(sample, tuning_folds, fixed_draws)
   fold
 }
 
@@ -28,9 +28,7 @@ fixed_draws <- function(count) {
 
 first_draws <- once(function() seeded_draws(10000L))
 
-seeded_draws <- function(count) {
-  withr::with_seed(1L, stats::runif(count), .rng_kind = "Mersenne-Twister")
-}
+seeded_draws <- function(count) with_own_seed(1L, stats::runif(count))
 
 #' Cross-validate each of a learner's candidates, and keep the best
 #' @param learner A learner.
@@ -77,18 +75,33 @@ tune_learner <- function(learner, task, weights, worth, fold) {
 #' @noRd
 out_of_fold <- function(learner, options, task, weights, fold, path) {
   held_out <- matrix(NA_real_, length(fold), max(lengths(path), 1L))
-  kind <- learner_kind(learner)
-  predict_fold <- function(k) {
-    fit <- kind$train(task, cbind(weights * (fold != k)), options)[[1L]]
-    kind$predict(fit, task$design, which(fold == k), task$family)
-  }
-  predictions <- map_fits(learner, max(fold), length(fold), \(block) {
-    lapply(block, predict_fold)
-  })
+  predictions <- predict_left_out(
+    learner,
+    options,
+    task,
+    weights,
+    fold,
+    seq_len(max(fold))
+  )
   for (k in seq_along(predictions)) {
     held_out[fold == k, ] <- predictions[[k]]
   }
   held_out
+}
+
+#' @inheritParams out_of_fold
+#' @param sets A list of sets of folds.
+#' @return For each set, what a fit without it predicts in its rows.
+#' @noRd
+predict_left_out <- function(learner, options, task, weights, fold, sets) {
+  kind <- learner_kind(learner)
+  map_fits(learner, length(sets), length(fold), function(block) {
+    out <- vapply(sets[block], function(set) fold %in% set, fold > 0L)
+    fits <- kind$train(task, drop(weights) * !out, options)
+    lapply(seq_along(block), function(j) {
+      kind$predict(fits[[j]], task$design, which(out[, j]), task$family)
+    })
+  })
 }
 
 #' @param trials A list of results of `tune_learner()`.

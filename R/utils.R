@@ -28,9 +28,6 @@ weighted_median <- function(x, weights) {
   x[sorted][which(cumsum(weights[sorted]) >= sum(weights) / 2 - 1e-9)[1L]]
 }
 
-# One number from R's stream, from which a random step can be repeated.
-draw_seed <- function() sample.int(.Machine$integer.max, 1L)
-
 #' Run a task on columns in blocks that hold about four million cells
 #' @param columns,rows Sizes of the whole job.
 #' @param task A function of the column numbers in one block.
@@ -67,13 +64,28 @@ uncap_slope <- function(slope, capped, cap) {
 }
 
 count_text <- function(x) {
-  formatC(as.double(x), format = "f", digits = 0L, big.mark = ",")
+  formatC(
+    as.double(x),
+    format = "f",
+    digits = 0L,
+    big.mark = ",",
+    decimal.mark = "."
+  )
+}
+
+# Numbers in names and labels are data, which no option may change.
+exact_text <- function(x) sprintf("%.15g", x)
+
+with_decimal_point <- function(code) {
+  old <- options(OutDec = ".")
+  on.exit(options(old))
+  code
 }
 
 rows_text <- function(x) paste(count_text(x), if (x == 1) "row" else "rows")
 
 percent_text <- function(x) {
-  paste0(signif(100 * x, ifelse(x > 0.99, 4L, 2L)), "%")
+  paste0(exact_text(signif(100 * x, ifelse(x > 0.99, 4L, 2L))), "%")
 }
 
 code_text <- function(x) {
@@ -82,4 +94,9 @@ code_text <- function(x) {
   }
   lines <- deparse(x, 500L, backtick = TRUE)
   if (length(lines) == 1L) lines else paste(trimws(lines), collapse = " ")
+}
+
+# Up to `count` positions, evenly spread among `rows`.
+spread_rows <- function(rows, count) {
+  unique(round(seq(1, rows, length.out = count)))
 }

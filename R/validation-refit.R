@@ -8,47 +8,58 @@
 #' @param multipliers Double, by row of the sample, or 1.
 #' @param folds Integer: the folds to predict. Fold 0 holds nothing out and
 #'   predicts every row.
-#' @return A list: the `prediction`, by row; and the `fit`, if there is one
-#'   fold.
+#' @return A list: the `judged` predictions, as from `pool_folds()`; and the
+#'   `fit`, if there is one fold.
 #' @noRd
 held_out_predictions <- function(sample, trainer, multipliers, folds) {
-  fold <- sample$rows$fold %||% rep(-1L, sample_height(sample))
-  prediction <- sample$rows$prediction
+  predicted <- !is.na(sample$rows$prediction)
+  jobs <- lapply(folds, function(k) {
+    out <- if (k > 0L) sample$rows$fold == k else FALSE
+    list(out = which(out), rows = which((out | k == 0L) & predicted))
+  })
+  populations <- if (length(folds) > 1L) reference_populations(sample)
+  parts <- refit_without(sample, trainer, multipliers, jobs, populations)
+  list(judged = pool_folds(sample, parts, populations), fit = parts[[1L]]$fit)
+}
+
+#' @inheritParams held_out_predictions
+#' @param jobs A list of the rows to leave `out`, and the `rows` to predict.
+#' @param populations From `reference_populations()`, or `NULL`.
+#' @return For each job, a part as in `pool_folds()`; with the `fit`, if it is
+#'   the only one.
+#' @noRd
+refit_without <- function(sample, trainer, multipliers, jobs, populations) {
   design <- trainer$design(sample$frame)
-  predicted <- function(rows) {
-    if (identical(folds, 0L)) {
-      rows <- seq_along(fold)
-    }
-    if (anyNA(prediction)) rows[!is.na(prediction[rows])] else rows
+  reference <- lapply(populations, `[[`, "rows")
+  predict_job <- function(job, fit) {
+    wanted <- c(list(job$rows), reference)
+    values <- check_refitted(predict_learner(
+      trainer$learner,
+      fit,
+      design,
+      trainer$family,
+      unlist(wanted)
+    ))
+    values <- Map(
+      \(end, n) values[end - n + seq_len(n)],
+      cumsum(lengths(wanted)),
+      lengths(wanted)
+    )
+    list(
+      rows = job$rows,
+      values = values[[1L]],
+      reference = values[-1L],
+      fit = if (length(jobs) == 1L) fit
+    )
   }
-  refit <- function(block) {
-    kept <- matrix(multipliers, length(fold), length(block))
-    rows <- lapply(folds[block], function(k) which(fold == k))
+  map_fits(trainer$learner, length(jobs), trainer$rows, function(block) {
+    kept <- matrix(multipliers, sample_height(sample), length(block))
     for (j in seq_along(block)) {
-      kept[rows[[j]], j] <- 0
+      kept[jobs[[block[j]]]$out, j] <- 0
     }
     fits <- trainer$fit(training_multipliers(kept, sample$rows, trainer$rows))
-    lapply(seq_along(block), function(j) {
-      rows <- predicted(rows[[j]])
-      list(
-        rows = rows,
-        values = predict_learner(
-          trainer$learner,
-          fits[[j]],
-          design,
-          trainer$family,
-          rows
-        ),
-        fit = if (length(folds) == 1L) fits[[j]]
-      )
-    })
-  }
-  refitted <- map_fits(trainer$learner, length(folds), trainer$rows, refit)
-  for (part in refitted) {
-    prediction[part$rows] <- check_refitted(part$values)
-  }
-  check_probabilities(prediction, sample$outcome)
-  list(prediction = prediction, fit = refitted[[1L]]$fit)
+    Map(predict_job, jobs[block], fits)
+  })
 }
 
 # Training rows that the sample lacks are never held out.

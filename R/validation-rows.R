@@ -23,11 +23,38 @@ match_training_rows <- function(sample, fitted, y) {
     real = coarse(c(fitted, rows$prediction), fitted),
     imaginary = coarse(c(y, rows$y), y) + pi
   )
-  key <- match(pairs, pairs)
-  training <- key[seq_along(y)]
-  source <- key[-seq_along(y)]
+  match_keys(match(pairs, pairs), length(y))
+}
+
+#' Match source rows to a fit's stored rows by their values
+#'
+#' Predictions can repeat, as a small forest's do, where the rows do not.
+#' @param sample,own Samples: the one that judges, and the fit's.
+#' @return As `match_training_rows()`.
+#' @noRd
+match_stored_rows <- function(sample, own) {
+  columns <- among(names(own$frame), names(sample$frame))
+  values <- function(x) {
+    y <- exact_outcome(x)[x$rows$in_source]
+    lapply(c(source_frame(x, columns), list(y)), function(x) {
+      if (is_text(x)) fold_label(as.character(x)) else signif(as.double(x), 12L)
+    })
+  }
+  match_keys(
+    row_patterns(Map(c, values(own), values(sample))),
+    source_size(own)
+  )
+}
+
+#' @param key Integer: a pattern's number for each training row, then for each
+#'   source row.
+#' @param training_rows Integer.
+#' @noRd
+match_keys <- function(key, training_rows) {
+  training <- key[seq_len(training_rows)]
+  source <- key[-seq_len(training_rows)]
   origin <- match(numbered(source), numbered(training))
-  if (same_rows(origin, length(y)) || share_rows(source, training)) {
+  if (same_rows(origin, training_rows) || share_rows(source, training)) {
     origin
   } else {
     NA
@@ -38,7 +65,7 @@ match_training_rows <- function(sample, fitted, y) {
 numbered <- function(key) {
   occurrence <- integer(length(key))
   occurrence[order(key)] <- sequence(tabulate(key))
-  key + occurrence / (2^30)
+  key + (occurrence - 1) * 2^31
 }
 
 # One table is the other, bar a few rows.

@@ -1,12 +1,12 @@
 # Judging a model on rows that it was not trained on.
 
+validation_schemes <- c("cv", "split", "apparent", "optimism")
+
 #' Replace predictions for training rows with honest ones
 #' @param evaluation From `prepare_evaluation()`.
 #' @param settings A list with `validation`, `folds` and `threads`.
-#' @return A list: the `sample` to evaluate, and for each of the `models` the
-#'   `scheme` that was used, its `folds`, a split's `fit`, and `refit`. That is
-#'   `NULL` if the model is to be held fixed, and otherwise a function of its
-#'   sample and row multipliers that trains it again and predicts.
+#' @return A list: the `sample` to evaluate, and for each of the `models` what
+#'   `own_validation()` gives, with a split's `fit`.
 #' @noRd
 validate <- function(evaluation, settings) {
   sample <- evaluation$sample
@@ -19,20 +19,20 @@ validate <- function(evaluation, settings) {
   own <- which(vapply(sample$rows$origin, has_any, TRUE))
   trainers <- lapply(own, own_trainer, evaluation, settings)
   if (scheme %in% c("cv", "split")) {
-    sample <- with_folds(sample, if (scheme == "cv") settings$folds else 2L)
+    sample <- with_folds(sample, scheme, settings$folds)
   }
   folds <- switch(scheme, cv = seq_len(max(sample$rows$fold)), split = 2L, 0L)
   models[own] <- lapply(trainers, own_validation, scheme, folds)
-  if (scheme == "cv") {
-    sample$rows$full_fit <- sample$rows$prediction
-  }
   for (i in seq_along(own)[scheme %in% c("cv", "split")]) {
     j <- own[i]
     held <- about_model(
       names(evaluation$predictors)[j],
       held_out_predictions(model_sample(sample, j), trainers[[i]], 1, folds)
     )
-    sample$rows$prediction[[j]] <- held$prediction
+    for (name in names(held$judged)) {
+      columns <- sample$rows[[name]] %||% vector("list", length(models))
+      sample$rows[[name]] <- replace(columns, j, held$judged[name])
+    }
     models[[j]]$fit <- held$fit
   }
   if (scheme == "split") {
@@ -72,8 +72,14 @@ own_trainer <- function(j, evaluation, settings) {
   }
 }
 
-# A split's estimand is the error of the model fitted to the first half, so that
-# model stays fixed in the bootstrap.
+#' @param trainer From `own_trainer()`.
+#' @param scheme String.
+#' @param folds As in `held_out_predictions()`.
+#' @return A list: the `scheme`, and the number of `folds`; `refit()`, as
+#'   `refit_replicates()`; and for cross-validation `pairs()`, as
+#'   `paired_predictions()`. A split's estimand is the error of the model fitted
+#'   to the first half, so that model is never refitted.
+#' @noRd
 own_validation <- function(trainer, scheme, folds) {
   list(
     scheme = scheme,
@@ -82,6 +88,10 @@ own_validation <- function(trainer, scheme, folds) {
       function(sample, multipliers) {
         refit_replicates(sample, trainer, multipliers, folds)
       }
+    },
+    pairs = if (scheme == "cv") {
+      # One seed gives every model of a comparison the same blocks.
+      function(sample) with_own_seed(1L, paired_predictions(sample, trainer))
     }
   )
 }
@@ -93,7 +103,7 @@ own_validation <- function(trainer, scheme, folds) {
 refit_replicates <- function(sample, trainer, multipliers, folds) {
   refit <- function(j) {
     tryCatch(
-      held_out_predictions(sample, trainer, multipliers[, j], folds)$prediction,
+      held_out_predictions(sample, trainer, multipliers[, j], folds)$judged,
       transportpred_error = function(problem) NULL
     )
   }
@@ -121,9 +131,14 @@ refuse_own_rows <- function() {
   ))
 }
 
-with_folds <- function(sample, folds) {
-  sample <- split_counts(sample, folds)
-  sample$rows$fold <- assign_folds(sample, folds)
+with_folds <- function(sample, scheme, folds) {
+  sample <- split_counts(sample, if (scheme == "cv") folds else 2L)
+  # A split's second half must be a fair sample of the target.
+  sample$rows$fold <- if (scheme == "cv") {
+    assign_folds(sample, folds)
+  } else {
+    deal_folds(sample, 2L)
+  }
   if (!is.null(sample$parts$target$summary)) {
     # Only all of its rows together have a published table's figures.
     sample$rows$fold[!sample$rows$in_source] <- 0L

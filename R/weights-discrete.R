@@ -7,7 +7,8 @@ discrete_method <- function() {
     function(options) "discrete ratios",
     discrete_weighter,
     remedy = "Discrete weights need every pattern of the target in the source:
-              group numbers with {.fn cut}, or choose another {.arg method}."
+              group numbers with {.fn cut}, or choose another {.arg method}.",
+    balances = FALSE
   )
 }
 

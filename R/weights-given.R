@@ -15,7 +15,8 @@ given_method <- function() {
     given_weighter,
     refuse = function(sample, design) {
       refuse("weights", "The given weights are all 0.")
-    }
+    },
+    balances = FALSE
   )
 }
 

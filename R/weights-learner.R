@@ -38,6 +38,11 @@ learner_weighter <- function(sample, design, options, threads) {
     chance <- cross_fit(options, task, amount / totals)
     score <- new_design(list(bounded_logit(chance, 0.005)), design$rows)
     fit <- fit_glm(score, task$y, cbind(amount), task$family, threads)
+    # Held-out scores run backwards by chance where the tables are alike.
+    if (isTRUE(fit$columns[[1L]]$centered[2L] < 0)) {
+      score$blocks <- list()
+      fit <- fit_glm(score, task$y, cbind(amount), task$family, threads)
+    }
     separated <- fit$columns[[1L]]$separated
     list(
       odds = replace(exp(-drop(fit$eta)), separated, 0),

@@ -23,6 +23,7 @@ weight_methods <- once(function() {
 #' @param refuse A `function(sample, design)` that says why the weights failed.
 #' @param remedy String: advice where target rows lack support.
 #' @param no_bootstrap String: why the bootstrap is not valid, if it is not.
+#' @param balances Flag: whether its design can take the judged predictions too.
 #' @noRd
 new_weight_method <- function(
   describe,
@@ -30,7 +31,8 @@ new_weight_method <- function(
   settle = function(options, sample, design) options,
   refuse = refuse_participation,
   remedy = NULL,
-  no_bootstrap = NULL
+  no_bootstrap = NULL,
+  balances = TRUE
 ) {
   as.list(environment())
 }

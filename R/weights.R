@@ -71,6 +71,8 @@ weigh_sample <- function(sample, adjust, settings) {
       notes = sample$notes,
       censoring = censoring_text(sample),
       adjust = c(adjust, list(encoding = weighting$encoding)),
+      scores = weighting$scores,
+      balanced = names(weighting$scores),
       method = weighting$method$name,
       options = settings$method$options,
       settled = weighting$method$options,
@@ -88,7 +90,9 @@ weigh_sample <- function(sample, adjust, settings) {
 
 #' @param formula The frozen `adjust`.
 #' @inheritParams weigh_sample
-#' @return As `weigh_sample()`, unchecked and so with no `result`.
+#' @return As `weigh_sample()`, unchecked and so with no `result`; with the
+#'   `predictions` from `prediction_covariates()`, the `scores` of those that
+#'   were balanced, and the names of any models that need weights `apart`.
 #' @noRd
 fit_weights <- function(sample, formula, settings) {
   encoding <- learn_counted_encoding(formula, sample)
@@ -97,24 +101,52 @@ fit_weights <- function(sample, formula, settings) {
     settings$method <- weights_logistic()
   }
   definition <- method_definition(settings$method)
-  settings$method$options <- definition$settle(
+  predictions <- prediction_covariates(sample, design)
+  scored <- if (isTRUE(settings$balance_prediction) && definition$balances) {
+    Filter(function(x) !is.null(x$score), predictions)
+  }
+  # Several models share weights that balance none of them.
+  apart <- if (length(sample$models) > 1L) scored
+  predictions[names(apart)] <- scored[names(apart)] <- NULL
+  scores <- field_of(scored, "score")
+  fitted <- solve_weights(sample, design, scores, settings)
+  # Predictions that cannot be balanced are left for the overlap check to name.
+  if (length(scores) > 0L && !is_supported(fitted$weighted)) {
+    fitted <- solve_weights(sample, design, NULL, settings)
+  }
+  if (anyNA(fitted$weighted$weights)) {
+    definition$refuse(sample, design)
+  }
+  c(
+    list(
+      sample = sample,
+      encoding = encoding,
+      design = design,
+      predictions = predictions,
+      apart = unlist(field_of(apart, "name"))
+    ),
+    fitted
+  )
+}
+
+solve_weights <- function(sample, design, scores, settings) {
+  design <- extend_design(design, scores)
+  settings$method$options <- method_definition(settings$method)$settle(
     settings$method$options,
     sample,
     design
   )
   weighter <- new_weighter(sample, design, settings)
-  weighted <- weighter(cbind(row_weights(sample)))
-  if (anyNA(weighted$weights)) {
-    definition$refuse(sample, design)
-  }
   list(
-    sample = sample,
-    encoding = encoding,
-    design = design,
+    scores = if (length(scores) > 0L) scores,
     method = settings$method,
     weighter = weighter,
-    weighted = weighted
+    weighted = weighter(cbind(row_weights(sample)))
   )
+}
+
+is_supported <- function(weighted) {
+  !anyNA(weighted$weights) && length(weighted$unsupported[[1L]]) == 0L
 }
 
 #' @param weighting From `fit_weights()`.
@@ -138,12 +170,12 @@ check_support <- function(weighting, adjust, restrict) {
   }
   weighted$anywhere <- drop(weighted$anywhere())
   weighted$density_ratio <- density_ratio(sample, weighted)
-  check <- if (is.null(sample$strata)) {
-    check_overlap
+  overlap <- if (is.null(sample$strata)) {
+    check_overlap(sample, weighted, columns, weighting$predictions)
   } else {
-    check_overlap_by_disease
+    check_overlap_by_disease(sample, weighted, columns)
   }
-  overlap <- check(sample, weighted, columns)
+  overlap$alarms <- c(overlap$alarms, adjust$alarms)
   list(
     gaps = if (restrict) overlap$gaps,
     overlap = overlap[names(overlap) != "gaps"],
@@ -163,10 +195,15 @@ restore_weighting <- function(weighting, threads) {
     trim = weighting$trim,
     threads = threads
   )
+  weighter <- new_weighter(
+    sample,
+    extend_design(design, weighting$scores),
+    settings
+  )
   list(
     sample = sample,
     design = design,
-    weighter = new_weighter(sample, design, settings),
+    weighter = weighter,
     result = weighting
   )
 }

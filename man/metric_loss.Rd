@@ -9,7 +9,8 @@ metric_loss(loss, name = "loss")
 \arguments{
 \item{loss}{A vectorised \verb{function(y, prediction)} that gives a finite number
 for each pair. A binary outcome reaches it as 1 for the event and 0
-otherwise.}
+otherwise. Each number must depend on its own pair alone, so a loss that
+uses a quantile or a mean of its arguments is refused.}
 
 \item{name}{String: the metric's name in results.}
 }

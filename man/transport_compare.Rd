@@ -16,6 +16,7 @@ transport_compare(
   tailor = 1,
   reference = NULL,
   adjust = NULL,
+  balance_prediction = TRUE,
   outcome = NULL,
   event = NULL,
   threshold = NULL,

@@ -82,7 +82,10 @@ other learners have none.
 also \code{.resid} and \code{.weight}.
 \item \code{weights()}, \code{nobs()}, \code{glance()}: as in \link{transport_weights-methods}.
 \item \code{plot()}: a ggplot of the tailored and unweighted coefficients.
-\item \code{update()}: a new fit. The tables are looked up again by name.
+\item \code{update()}: a new fit, with the same arguments and tables but for those
+that you change. A table is looked up again by name, so that it can supply
+new columns. If its rows are no longer those that were fitted, the fit's
+own copy is used instead, and a message says so.
 }
 }
 \description{

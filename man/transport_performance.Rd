@@ -13,6 +13,7 @@ transport_performance(
   ...,
   data = NULL,
   adjust = NULL,
+  balance_prediction = TRUE,
   outcome = NULL,
   event = NULL,
   threshold = NULL,

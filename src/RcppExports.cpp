@@ -68,13 +68,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimator_gradient
-Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::List& slopes);
-RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopesSEXP) {
+Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::List& slopes, bool apart);
+RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopesSEXP, SEXP apartSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type slopes(slopesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimator_gradient(inputs, slopes));
+    Rcpp::traits::input_parameter< bool >::type apart(apartSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimator_gradient(inputs, slopes, apart));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -406,7 +407,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_count_to_three", (DL_FUNC) &_transportpred_cpp_count_to_three, 2},
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
-    {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 2},
+    {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 3},
     {"_transportpred_cpp_tailoring_weights", (DL_FUNC) &_transportpred_cpp_tailoring_weights, 4},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},

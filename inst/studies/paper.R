@@ -38,6 +38,7 @@ paper_run <- function(people = paper_draw(1000), threads = 1) {
     people[people$in_source, ],
     people[!people$in_source, ],
     adjust = ~x,
+    balance_prediction = FALSE,
     tailor = c(0, 1),
     validation = "split",
     estimator = c("naive", "weighting"),

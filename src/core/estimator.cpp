@@ -7,79 +7,98 @@ namespace {
 
 double at(const double* values, Index i) { return values ? values[i] : 0.0; }
 
-// One row's t / T and w / D.
-class Shares {
+// One of the mass's three terms: a weighted sum of some values, over a total.
+class Term {
  public:
-  explicit Shares(const EstimatorRows& rows)
+  // The total is the weights' own if `per_total` is 0.
+  Term(const EstimatorRows& rows, const double* weight, const double* values,
+       double per_total)
       : rows_(rows),
-        by_weight_(rows.normalize && rows.weight != nullptr),
-        per_target_(1 / dot(rows.row_weight, rows.in_target, rows.size)),
-        per_weight_(by_weight_
-                        ? 1 / dot(rows.row_weight, rows.weight, rows.size)
-                        : per_target_) {}
+        weight_(values ? weight : nullptr),
+        values_(values),
+        own_total_(per_total == 0 && weight_ != nullptr),
+        per_total_(own_total_ ? 1 / dot(rows.row_weight, weight, rows.size)
+                              : per_total) {}
 
-  double target(Index i) const { return rows_.in_target[i] * per_target_; }
-  double source(Index i) const { return at(rows_.weight, i) * per_weight_; }
-  double per_target() const { return per_target_; }
-  double per_weight() const { return per_weight_; }
-  bool by_weight() const { return by_weight_; }
+  double share(Index i) const { return at(weight_, i) * per_total_; }
+
+  double sum(const double* k) const {
+    if (weight_ == nullptr) return 0;
+    return per_total_ *
+           sum_of_products(rows_.row_weight, weight_, values_, k, rows_.size);
+  }
+
+  // Adds the derivatives of sign * sum(k), and returns the part of it that
+  // moves with the target's total.
+  double add_gradient(const double* k, double sign, double* in_row_weight,
+                      double* in_weight) const {
+    if (weight_ == nullptr) return 0;
+    const double total = sum(k);
+    const double center = own_total_ ? total : 0.0;
+    for (Index i = 0; i < rows_.size; ++i) {
+      const double slope = sign * per_total_ * (k[i] * values_[i] - center);
+      in_row_weight[i] += weight_[i] * slope;
+      in_weight[i] += rows_.row_weight[i] * slope;
+    }
+    return sign * (total - center);
+  }
 
  private:
   const EstimatorRows& rows_;
-  bool by_weight_;
-  double per_target_;
-  double per_weight_;
+  const double* weight_;
+  const double* values_;
+  bool own_total_;
+  double per_total_;
 };
 
-// The two parts of sum(k * mass): from t * m, and from w * (R - m).
-struct Parts {
-  double modelled;
-  double correction;
-};
+struct Terms {
+  explicit Terms(const EstimatorRows& rows)
+      : per_target(1 / dot(rows.row_weight, rows.in_target, rows.size)),
+        modelled(rows, rows.in_target, rows.fitted, per_target),
+        observed(rows, rows.weight, rows.response,
+                 rows.normalize ? 0.0 : per_target),
+        expected(rows, rows.model_weight, rows.fitted,
+                 rows.normalize ? 0.0 : per_target) {}
 
-Parts sum_parts(const EstimatorRows& rows, const Shares& shares,
-                const double* k) {
-  const auto sum = [&](const double* a, const double* b) {
-    if (a == nullptr || b == nullptr) return 0.0;
-    return sum_of_products(rows.row_weight, a, b, k, rows.size);
-  };
-  return {shares.per_target() * sum(rows.in_target, rows.fitted),
-          shares.per_weight() * (sum(rows.weight, rows.response) -
-                                 sum(rows.weight, rows.fitted))};
-}
+  double per_target;
+  Term modelled;  // t * m / T
+  Term observed;  // w * R / W
+  Term expected;  // v * m / V
+};
 
 }  // namespace
 
 double estimator_total(const EstimatorRows& rows, const double* k) {
-  const Parts parts = sum_parts(rows, Shares(rows), k);
-  return parts.modelled + parts.correction;
+  const Terms terms(rows);
+  return terms.modelled.sum(k) +
+         (terms.observed.sum(k) - terms.expected.sum(k));
 }
 
 void estimator_mass(const EstimatorRows& rows, double* mass) {
-  const Shares shares(rows);
+  const Terms terms(rows);
   for (Index i = 0; i < rows.size; ++i) {
     const double m = at(rows.fitted, i);
-    mass[i] = rows.row_weight[i] * (shares.target(i) * m +
-                                    shares.source(i) * (rows.response[i] - m));
+    mass[i] =
+        rows.row_weight[i] * (terms.modelled.share(i) * m +
+                              (terms.observed.share(i) * rows.response[i] -
+                               terms.expected.share(i) * m));
   }
 }
 
 void estimator_gradient(const EstimatorRows& rows, const double* k,
                         const EstimatorGradient& gradient) {
-  const Shares shares(rows);
-  const auto [modelled, correction] = sum_parts(rows, shares, k);
-  // Each sum is centred in the rows that make up its denominator.
-  const double source_center = shares.by_weight() ? correction : 0.0;
-  const double target_center = modelled + correction - source_center;
+  const Terms terms(rows);
+  double target_center = terms.modelled.sum(k);
+  target_center +=
+      terms.observed.add_gradient(k, 1, gradient.row_weight, gradient.weight);
+  target_center += terms.expected.add_gradient(k, -1, gradient.row_weight,
+                                               gradient.model_weight);
   for (Index i = 0; i < rows.size; ++i) {
-    const double m = at(rows.fitted, i);
-    const double residual = k[i] * (rows.response[i] - m) - source_center;
-    gradient.row_weight[i] += shares.target(i) * (k[i] * m - target_center) +
-                              shares.source(i) * residual;
-    gradient.weight[i] += rows.row_weight[i] * residual * shares.per_weight();
+    gradient.row_weight[i] += rows.in_target[i] * terms.per_target *
+                              (k[i] * at(rows.fitted, i) - target_center);
     if (rows.fitted == nullptr) continue;
-    gradient.fitted[i] =
-        rows.row_weight[i] * k[i] * (shares.target(i) - shares.source(i));
+    gradient.fitted[i] = rows.row_weight[i] * k[i] *
+                         (terms.modelled.share(i) - terms.expected.share(i));
   }
 }
 

@@ -7,17 +7,19 @@ namespace transportpred {
 
 // Every estimator of the target mean of k(x) * R is sum(k * mass), with
 //
-//   mass = d * (t * m / T + w * (R - m) / D),  T = sum(d * t),
+//   mass = d * (t * m / T + w * R / W - v * m / V),  T = sum(d * t),
 //
-// and D = sum(d * w) if normalised, else T. Weighting has m = 0, the outcome
-// model has w = 0, and the doubly robust estimator has both.
+// where W = sum(d * w) and V = sum(d * v) if normalised, and else both are T.
+// Weighting has m = 0, the outcome model has w = v = 0, and the doubly robust
+// estimator has all. v is w unless some source rows have no response.
 struct EstimatorRows {
   Index size;
-  const double* row_weight;  // d
-  const double* in_target;   // t
-  const double* weight;      // w; null for 0
-  const double* response;    // R; finite in every row
-  const double* fitted;      // m; null for 0
+  const double* row_weight;    // d
+  const double* in_target;     // t
+  const double* weight;        // w; null for 0
+  const double* model_weight;  // v; null for 0
+  const double* response;      // R; finite in every row
+  const double* fitted;        // m; null for 0
   bool normalize;
 };
 
@@ -26,11 +28,12 @@ void estimator_mass(const EstimatorRows& rows, double* mass);
 // sum(k * mass), with no mass stored. `k` is null for 1.
 double estimator_total(const EstimatorRows& rows, const double* k);
 
-// Partial derivatives of sum(k * mass) in each row's d, w and m. Those in d and
-// w are added to what is there; that in m is written if there is a model.
+// Partial derivatives of sum(k * mass) in each row's d, w, v and m. That in m
+// is written if there is a model; the others are added to what is there.
 struct EstimatorGradient {
   double* row_weight;
   double* weight;
+  double* model_weight;
   double* fitted;
 };
 

@@ -101,6 +101,11 @@ RowTerms Family::evaluate(double y, double eta) const {
       break;
     case Distribution::kPoisson:
       loss = x_log_y(y, y / mu.value) - residual;
+      // Beside a vast outcome, the best fit to the others can lie past the
+      // limit, and the loss must go on rising there as its score says.
+      if (link_ == Link::kLog && eta < -kEtaLimit) {
+        loss += y * (-kEtaLimit - eta);
+      }
       variance = mu.value;
       variance_slope = 1;
       break;

@@ -105,3 +105,7 @@ quietly <- function(code) {
 printed <- function(x) {
   gsub("\\s+", " ", paste(utils::capture.output(print(x)), collapse = " "))
 }
+
+wilson <- function(hits, trials) {
+  c(suppressWarnings(prop.test(hits, trials, correct = FALSE))$conf.int)
+}

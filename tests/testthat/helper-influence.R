@@ -13,17 +13,10 @@ numerical_influence <- function(estimates, amount, rows, step = 1e-4) {
 }
 
 expect_derivatives <- function(plan) {
-  state <- function(amount) {
-    fit_nuisances(plan, plan$sample$rows$prediction, amount)
-  }
-  amount <- row_weights(plan$sample)
-  rows <- c(1:3, which.max(plan$sample$frame$age), length(amount) - 0:2)
-  numerical <- numerical_influence(
-    function(amount) drop(pipeline_values(state(amount))),
-    amount,
-    rows
-  )
-  analytic <- pipeline_influence(state(cbind(amount)))[rows, ]
+  ones <- rep(1, sample_height(plan$sample))
+  rows <- c(1:3, which.max(plan$sample$frame$age), length(ones) - 0:2)
+  numerical <- numerical_influence(\(x) drop(reanalyse(plan, x)), ones, rows)
+  analytic <- pipeline_influence(fit_nuisances(plan))[rows, ]
   testthat::expect_lt(
     max(abs(analytic - numerical)) / max(abs(numerical)),
     1e-7

@@ -267,12 +267,12 @@ test_that("tests and diseases are coded by label, threshold or request", {
   expect_refusal(accuracy(s$source, adjust = ~age), "argument", "standardize")
 })
 
-test_that("a perfect specificity has an exact interval and no LR+", {
+test_that("a perfect specificity has Wilson's interval and no LR+", {
   people <- data.frame(ill = rep(1:0, c(50, 80)), test = rep(1:0, c(40, 90)))
   table <- tidy(accuracy(people, prevalence = 0.1))
-  expect_equal(table$conf.low[2], binom.test(80, 80)$conf.int[1])
+  expect_equal(table$conf.low[2], wilson(80, 80)[1])
   expect_equal(table$estimate[c(3, 5)], c(1, NA))
-  expect_true(is.na(table$conf.low[3]))
+  expect_equal(table$conf.low[3], 0.08 / (0.08 + 0.9 * (1 - wilson(80, 80)[1])))
 })
 
 test_that("overlap is judged among cases, whatever their share", {

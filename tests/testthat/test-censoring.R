@@ -18,20 +18,10 @@ test_that("censoring weights are those worked by hand", {
   expect_match(printed(result), "3 events, 2 lost before the horizon")
 })
 
+# The figures are from Score() in riskRegression 2022.11.28, with times = 5. Its
+# current version cannot be installed on R 4.2.
 test_that("Brier score and AUC equal riskRegression's", {
-  skip_if_not_installed("riskRegression")
   s <- survival_study()$source
-  score <- function(table, formula) {
-    scores <- riskRegression::Score(
-      list(five_year_risk(table)),
-      formula,
-      table,
-      times = 5,
-      null.model = FALSE,
-      se.fit = FALSE
-    )
-    c(brier = scores$Brier$score$Brier, auc = scores$AUC$score$AUC)
-  }
   ours <- function(table, ...) {
     coef(by_five_years(
       table,
@@ -44,14 +34,14 @@ test_that("Brier score and AUC equal riskRegression's", {
   tied <- transform(s, years = ceiling(years * 3) / 3 - 0.1)
   expect_equal(
     ours(tied, censoring = ~1),
-    score(tied, Surv(years, status) ~ 1),
+    c(brier = 0.2088291197606, auc = 0.7306376638486),
     tolerance = 1e-9
   )
-  # Losses after the horizon are no part of the censoring model.
-  late <- transform(s, status = pmax(status, years > 5))
+  # Losses after the horizon are no part of our censoring model, so Score() was
+  # given them as events.
   expect_equal(
     ours(s, censoring = ~ age + bmi),
-    score(late, Surv(years, status) ~ age + bmi),
+    c(brier = 0.2113634231448, auc = 0.7219102371295),
     tolerance = 1e-6
   )
 })
@@ -83,7 +73,7 @@ test_that("without losses, a censored outcome is the binary one", {
 test_that("influence allows for the censoring model", {
   s <- lapply(survival_study(150), transform, years = round(years, 1))
   cohort <- rbind(cbind(s$source, s = TRUE), cbind(s$target, s = FALSE))
-  metrics <- c("brier", "auc", "calibration_slope", "net_benefit")
+  metrics <- c("brier", "auc", "calibration_slope", "net_benefit", "oe_ratio")
   for (data in list(
     transport_data(s$source, s$target, "time"),
     transport_cohort(cohort, "s")
@@ -93,10 +83,11 @@ test_that("influence allows for the censoring model", {
       expect_derivatives(
         restore_plan(
           result,
+          stored_weighting(result, 1L),
           expand_metrics(check_metrics(metrics), 0.4),
           all_estimators,
           1L
-        )$plan
+        )
       )
     }
   }

@@ -101,9 +101,24 @@ test_that("the degrees of freedom are Rubin's in a large sample", {
   expect_equal(pooled$df, 3 * (1 + 0.1 / between)^2)
 })
 
+test_that("the degrees of freedom are mice's, and below the complete data's", {
+  estimates <- c(1, 1.4, 0.7, 1.2)
+  for (complete in c(2, 6.5, 40)) {
+    pooled <- rubin(
+      as.list(estimates),
+      rep(list(cbind(0.1)), 4),
+      rep(list(complete), 4)
+    )
+    theirs <- mice::pool.scalar(estimates, rep(0.1, 4), complete + 1, 1)
+    expect_equal(pooled$df, theirs$df)
+    expect_lt(pooled$df, complete)
+  }
+})
+
 test_that("imputing what is not used changes nothing", {
   run <- function(source) analyse(source, s$target, ~age, "died", fixed_risk)
-  expect_equal(run(source), run(s$source))
+  # Barnard and Rubin's degrees of freedom are a little fewer even so.
+  expect_equal(run(source)[1:4], run(s$source)[1:4])
   tests <- function(source) {
     tidy(transport_modifiers(transport_mse(
       fixed_risk,
@@ -113,7 +128,7 @@ test_that("imputing what is not used changes nothing", {
       outcome = "died"
     )))
   }
-  expect_equal(tests(source), tests(s$source))
+  expect_equal(tests(source)[1:7], tests(s$source)[1:7])
 })
 
 test_that("a pooled model has one basis, and predicts from its coefficients", {

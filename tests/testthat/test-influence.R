@@ -25,21 +25,24 @@ expect_influence <- function(
     check_settings("logistic", FALSE, trim, "fail", 1),
     list(
       adjust = ~ age + sex,
+      balance_prediction = TRUE,
       outcome = outcome,
       metrics = check_metrics(metrics),
       estimator = all_estimators,
       normalize = normalize,
       outcome_model = outcome_model,
-      by = by
+      by = by,
+      inference = "influence",
+      subgroup_seed = 1
     )
   )
   evaluation <- prepare_evaluation(list(as_predictor(model)), data, settings)
-  weighting <- quietly(weigh_sample(
-    model_sample(evaluation$sample, 1),
-    evaluation$adjust,
-    settings
-  ))
-  subgroups <- subgroup_members(evaluation$by, weighting$sample)
+  sample <- model_sample(evaluation$sample, 1)
+  external <- list(list(scheme = "external"))
+  sample$models <- describe_models(evaluation$predictors, external)
+  weighting <- quietly(weigh_sample(sample, evaluation$adjust, settings))
+  weighting <- quietly(weigh_subgroups(weighting, settings))
+  subgroups <- names(weighting$subgroups)
   settings$metrics <- expand_metrics(settings$metrics, 0.3, subgroups)
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
   expect_derivatives(plan)

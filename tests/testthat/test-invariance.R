@@ -45,7 +45,12 @@ test_that("a target 1,000 times the source is not clipped", {
   s <- study()
   s$target$n <- 1000
   weighting <- function(...) {
-    analyse(adjust = ~sex, estimator = "weighting", ...)$estimate
+    analyse(
+      model = \(newdata) (newdata$sex == "male") / 2,
+      adjust = ~sex,
+      estimator = "weighting",
+      ...
+    )$estimate
   }
   expect_equal(
     weighting(data = transport_data(s$source, s$target, target_counts = "n")),

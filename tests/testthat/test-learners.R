@@ -152,7 +152,7 @@ test_that("tuning never sees the fold that judges it", {
   )
   fit <- quietly(transport_model(y ~ x, source, source["x"], learner = spy))
   seen <- list()
-  quietly(transport_mse(fit, folds = 3))
+  quietly(transport_mse(fit, folds = 3, inference = "none"))
   # Two rules in five inner folds, for each outer fold of 40 training rows.
   expect_equal(sum(lengths(seen) == 40), 2 * 5 * 3)
   inner <- unique(lapply(seen[lengths(seen) == 40], sort))

@@ -94,6 +94,7 @@ test_that("the AUC is never flipped, and counts pairs in doubles", {
     source[1:9, ],
     "auc",
     adjust = ~1,
+    balance_prediction = FALSE,
     outcome = "y",
     estimator = "weighting"
   )
@@ -110,15 +111,16 @@ test_that("a subgroup's estimate is that of its own weighted rows", {
     by = ~sex,
     estimator = "weighting"
   )
-  w <- hand_odds(s$source, s$target, ~ age + sex) * (s$source$sex == "male")
-  g <- fixed_risk(s$source)
+  men <- lapply(s, subset, sex == "male")
+  w <- hand_odds(men$source, men$target, ~age)
+  g <- fixed_risk(men$source)
   expect_equal(
     coef(result)[["brier[male]"]],
-    weighted.mean((s$source$died - g)^2, w)
+    weighted.mean((men$source$died - g)^2, w)
   )
   expect_equal(
     coef(result)[["ppv@0.4[male]"]],
-    weighted.mean(s$source$died, w * (g >= 0.4))
+    weighted.mean(men$source$died, w * (g >= 0.4))
   )
   expect_equal(
     coef(result)[["brier[overall]"]],
@@ -177,7 +179,7 @@ test_that("a perfect proportion gets an interval, and an empty one a reason", {
   events <- sum(s$source$died)
   expect_equal(
     c(table$conf.low, table$conf.high),
-    c(binom.test(events, events)$conf.int)
+    wilson(events, events)
   )
   expect_warning(
     result <- panel(s, metrics = "ppv", threshold = 0.999),

@@ -123,3 +123,16 @@ test_that("modifiers print, plot and strip", {
     "one loss"
   )
 })
+
+test_that("a constant covariate has no test, and stops nothing", {
+  s <- lapply(study(), transform, ward = "a")
+  result <- transport_mse(
+    fixed_score,
+    s$source,
+    s$target,
+    adjust = ~ age + ward,
+    outcome = "y"
+  )
+  table <- tidy(transport_modifiers(result))
+  expect_equal(is.na(table$p.value), table$covariate != "age")
+})

@@ -92,14 +92,14 @@ test_that("outcomes that do not suit the model or metric are refused", {
   )
 })
 
-test_that("one class, or two events, give NA with the reason", {
+test_that("one class, or two events, give an estimate and no interval", {
   s <- study()
   expect_warning(
     table <- brier(s, rep(0, 300)),
-    "no events",
+    "needs 5 events",
     class = "transportpred_warning_estimate"
   )
-  expect_true(all(is.na(table$estimate)))
+  expect_equal(table$estimate[3], mean(fixed_risk(s$source)^2))
   expect_warning(table <- brier(s, rep(1:0, c(2, 298))), "needs 5 events")
   expect_false(anyNA(table$estimate))
   expect_true(all(is.na(table$conf.low)))

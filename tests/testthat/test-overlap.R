@@ -171,7 +171,7 @@ test_that("plots of weights show the right shares", {
     expect_gt(nrow(ggplot2::layer_data(plot)), 5)
   }
   expect_equal(plot$data$share[6], mean(s$target$sex == "male"))
-  expect_equal(sum(ggplot2::layer_data(plot(result, "weights"))$count), 300)
+  expect_equal(sum(ggplot2::layer_data(plot(result, "weights"))$y), 300)
   expect_equal(
     ggplot2::layer_data(plot(result, "balance"), 3)$x[4:6],
     tidy(result)$difference_after

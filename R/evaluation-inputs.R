@@ -1,0 +1,133 @@
+# The columns read by a model that does not name them, such as a function. They
+# are matched and checked as any other model's predictors are.
+
+#' @param predictors A list of predictors.
+#' @param data A `transport_data`.
+#' @param outcome Character: the columns that make the outcome.
+#' @return For each predictor that has no `inputs`, the columns of both tables
+#'   without which it predicts differently in some row.
+#' @noRd
+unnamed_inputs <- function(predictors, data, outcome) {
+  lapply(predictors, function(predictor) {
+    if (!is.null(predictor$inputs %||% predictor$column)) {
+      return(NULL)
+    }
+    shared <- among(readable_names(data$source$table), names(data$target$table))
+    shared <- without(distinct(shared), outcome)
+    missed <- lapply(data[c("source", "target")], function(part) {
+      table <- telling_rows(drop_columns(part$table, outcome), shared)
+      columns_missed(quiet_predict(predictor), table, shared)
+    })
+    among(shared, unlist(missed))
+  })
+}
+
+# Some rows of a table, with each number's extremes, where rules tend to fire.
+telling_rows <- function(table, columns) {
+  extremes <- lapply(.subset(table, columns), function(x) {
+    if (is_bare_number(x)) c(which.min(x), which.max(x))
+  })
+  slice_frame(table, union(spread_rows(height(table), 200L), unlist(extremes)))
+}
+
+#' Which of those columns can join `adjust`
+#'
+#' The rest reach the model as they are, and their shift is balanced only
+#' through the predictions.
+#' @param columns Character.
+#' @inheritParams unnamed_inputs
+#' @return A list: the columns that are `matched` and `unmatched`, and `alarms`
+#'   for those of the latter whose values in the target the source lacks.
+#' @noRd
+sort_inputs <- function(columns, data) {
+  found <- lapply(stats::setNames(nm = columns), compare_input, data)
+  matched <- columns[vapply(found, function(x) isTRUE(x$usable), TRUE)]
+  rows <- min(height(data$source$table), max(height(data$target$table), 200L))
+  if (sum(unlist(field_of(found[matched], "width"))) > rows / 20) {
+    matched <- character()
+  }
+  unmatched <- without(columns, matched)
+  beyond <- unlist(field_of(found[unmatched], "beyond"))
+  list(
+    matched = matched,
+    unmatched = unmatched,
+    alarms = if (length(beyond) > 0L) {
+      sprintf(
+        "The model reads %s, and %s of the target has values of it that the source lacks. Check units and codes.",
+        names(beyond),
+        percent_text(beyond)
+      )
+    }
+  )
+}
+
+#' @param name String: a column.
+#' @inheritParams unnamed_inputs
+#' @return A list: whether it is `usable` as a covariate, and its `width` as
+#'   one; and the share of the target `beyond` the source, if that is alarming.
+#'   `NULL` for an identifier.
+#' @noRd
+compare_input <- function(name, data) {
+  read <- function(part) {
+    without_remarks(read_part(part, name, "omit"))$columns[[name]]
+  }
+  values <- tryCatch(
+    lapply(data[c("source", "target")], read),
+    transportpred_error = function(problem) NULL
+  )
+  source <- values$source
+  if (
+    min(lengths(values), Inf) == 0L || is.null(values) || is_identifier(source)
+  ) {
+    return(NULL)
+  }
+  target <- without_remarks(conform_column(
+    values$target,
+    source,
+    name,
+    c("source", "target")
+  ))
+  discrete <- is_discrete(
+    unclass(if (is_text(source)) as.character(source) else source),
+    length(source)
+  )
+  beyond <- mean(
+    if (discrete) {
+      !single_precision(as.vector(target)) %in%
+        single_precision(as.vector(source))
+    } else {
+      target < min(source) | target > max(source)
+    }
+  )
+  complete <- all(vapply(data[c("source", "target")], is_complete, TRUE, name))
+  list(
+    usable = complete && beyond <= (if (discrete) 0 else 0.5),
+    width = if (is_text(source)) length(unique(source)) - 1L else 1L,
+    beyond = if (beyond > (if (discrete) 0 else 0.02 + 10 / length(source))) {
+      beyond
+    }
+  )
+}
+
+is_identifier <- function(x) {
+  is.numeric(x) &&
+    length(x) > 20L &&
+    all(x == round(x)) &&
+    anyDuplicated(x) == 0L
+}
+
+is_complete <- function(part, name) {
+  gaps <- missing_rows(read_column(part, name))
+  length(gaps) == length(empty_rows(part$table, gaps))
+}
+
+#' @inheritParams unnamed_inputs
+#' @param inputs From `unnamed_inputs()`.
+#' @return A list of readers; see `new_reader()`.
+#' @noRd
+function_readers <- function(predictors, inputs) {
+  reader <- function(predictor, columns) {
+    new_reader(predictor$predict, columns, predictor$code, baseenv())
+  }
+  Map(reader, predictors, inputs)[lengths(inputs) > 0L]
+}

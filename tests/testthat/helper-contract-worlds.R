@@ -1,0 +1,284 @@
+# Simulated studies for the contract grid.
+
+contract_secret <- "PATIENT-NAME"
+contract_horizon <- 0.7
+contract_threshold <- 0.4
+
+# Each gives the mean of `y` from a signal, and draws outcomes with that mean.
+contract_outcomes <- list(
+  continuous = list(
+    binary = FALSE,
+    mean = identity,
+    draw = \(mean) data.frame(y = rnorm(length(mean), mean))
+  ),
+  count = list(
+    binary = FALSE,
+    family = "poisson",
+    mean = \(signal) exp(1 + signal / 3),
+    draw = \(mean) data.frame(y = rpois(length(mean), mean))
+  ),
+  binary = list(
+    binary = TRUE,
+    mean = \(signal) plogis(signal - 0.4),
+    draw = \(mean) data.frame(y = rbinom(length(mean), 1, mean))
+  ),
+  censored = list(
+    binary = TRUE,
+    response = quote(Surv(time, status)),
+    horizon = contract_horizon,
+    mean = \(signal) plogis(signal - 0.4),
+    draw = function(mean) {
+      tenths <- \(time) ceiling(10 * time) / 10
+      event <- tenths(rexp(length(mean), -log1p(-mean) / contract_horizon))
+      loss <- pmin(tenths(rexp(length(mean), 0.4)), 2)
+      data.frame(
+        y = as.double(event <= contract_horizon),
+        time = pmin(event, loss),
+        status = as.double(event <= loss)
+      )
+    }
+  )
+)
+
+#' People of the source (`shift` 0) or the target (1)
+#'
+#' With subgroups, the two groups move in opposite directions. `odds` is the
+#' true weight, and `score` a prediction that is rounded as a published one is.
+draw_contract <- function(cell, n, shift, signal = 1) {
+  group <- sample(c("A", "B"), n, TRUE)
+  opposed <- cell$subgroups && cell$design != "table"
+  move <- 0.5 * (1 - 2 * (opposed & group == "B"))
+  x1 <- rnorm(n, shift * move)
+  x2 <- rnorm(n)
+  odds <- exp(move * x1)
+  if (cell$method == "discrete") {
+    x1 <- sign(x1)
+    x2 <- sign(x2)
+  }
+  outcome <- contract_outcomes[[cell$outcome]]
+  cbind(
+    data.frame(x1, x2, group, name = contract_secret),
+    odds = if (cell$design == "cohort") 1 + odds / exp(0.125) else odds,
+    score = pmax(
+      round(outcome$mean(0.8 * x1), 1),
+      if (outcome$binary) 0.1 else -Inf
+    ),
+    weight = runif(n, 1, 2),
+    site = sample(60, n, TRUE),
+    outcome$draw(outcome$mean(signal * (x1 + 0.4 * x2)))
+  )
+}
+
+# Each makes a transport_data from two tables.
+contract_designs <- list(
+  separate = \(source, target) transport_data(source, target),
+  cohort = function(source, target) {
+    both <- rbind(cbind(source, seen = TRUE), cbind(target, seen = FALSE))
+    transport_cohort(both, "seen")
+  },
+  weighted = \(source, target) {
+    transport_data(source, target, "weight", "weight")
+  },
+  clustered = \(source, target) {
+    transport_data(source, target, cluster = "site")
+  },
+  counted = function(source, target) {
+    # Rows that are alike are counted together, and the rest count twice.
+    key <- do.call(paste, target[c("x1", "x2", "group")])
+    target$people <- 2 * ave(target$x1, key, FUN = length)
+    transport_data(source, target[!duplicated(key), ], target_counts = "people")
+  },
+  survey = function(source, target) {
+    design <- survey::svydesign(~1, weights = ~weight, data = target)
+    transport_data(source, design, "weight")
+  },
+  table = function(source, target) {
+    numbers <- target[c("x1", "x2")]
+    shares <- list(group = c(proportions(table(target$group))))
+    table <- target_summary(
+      nrow(target),
+      colMeans(numbers),
+      sapply(numbers, sd),
+      shares
+    )
+    transport_data(source, table)
+  },
+  imputed = function(source, target) {
+    transport_data(impute_twice(source), impute_twice(target))
+  }
+)
+
+# Two imputations of the rows whose weight is least, which are the same rows
+# with the same values in any part of the table.
+impute_twice <- function(table) {
+  gaps <- table$weight < 1.05
+  version <- function(number, x2) {
+    table$x2[gaps] <- x2
+    cbind(table, .imp = number, .id = seq_len(nrow(table)))
+  }
+  long <- rbind(version(0, NA), version(1, -1), version(2, 1))
+  suppressWarnings(mice::as.mids(long))
+}
+
+#' The model of a cell, and the arguments that judge it
+#'
+#' The formula uses a local function and a local constant, beside the tables.
+contract_study <- function(cell, source, target, formula = NULL) {
+  outcome <- contract_outcomes[[cell$outcome]]
+  response <- outcome$response %||% quote(y)
+  data <- contract_designs[[cell$design]](source, target)
+  shared <- list(
+    horizon = outcome$horizon,
+    censoring = if (!is.null(outcome$horizon)) ~1,
+    method = contract_method(cell$method),
+    threads = 1
+  )
+  judge <- list(
+    metrics = contract_metrics(cell),
+    estimator = contract_estimators(cell),
+    threshold = if (outcome$binary) contract_threshold,
+    by = if (cell$subgroups) ~group
+  )
+  if (is_fixed(cell)) {
+    fixed <- list(
+      model = if (cell$learner == "column") {
+        "score"
+      } else {
+        contract_function(outcome$mean)
+      },
+      data = data,
+      outcome = as.formula(call("~", response)),
+      adjust = if (cell$design != "table") ~ x2 + group
+    )
+    return(c(fixed, shared, judge))
+  }
+  divisor <- 2
+  halve <- function(x) x / divisor
+  terms <- formula %||% quote(halve(x1) + x2 + I(group == "B"))
+  fit <- do.call(
+    transport_model,
+    c(
+      shared,
+      list(
+        as.formula(call("~", response, terms)),
+        data = data,
+        adjust = if (!is.null(formula) && cell$design != "table") ~ x1 + group,
+        family = outcome$family,
+        learner = contract_learner(cell$learner)
+      )
+    )
+  )
+  divisor <- 7
+  c(
+    list(model = fit, validation = cell$validation, folds = 4, replicates = 10),
+    shared,
+    judge
+  )
+}
+
+contract_function <- function(mean) {
+  environment(mean) <- asNamespace("stats")
+  as.function(
+    c(alist(d = ), bquote(.(mean)(0.8 * d$x1 + 0.2 * (d$group == "B")))),
+    baseenv()
+  )
+}
+
+contract_predictions <- function(study, people) {
+  model <- study$model
+  if (is.character(model)) {
+    people[[model]]
+  } else if (is.function(model)) {
+    model(people)
+  } else {
+    predict(model, people)
+  }
+}
+
+judge_study <- function(study, ..., seed = 1) {
+  study[...names()] <- list(...)
+  withr::with_seed(seed, do.call(transport_performance, study))
+}
+
+#' Every metric as a textbook defines it, with no help from the package
+#' @param people A data frame with the outcome; with `time` if it is censored.
+#' @param p,w Double, by row: predictions and sampling weights.
+textbook_metrics <- function(people, p, w = rep(1, length(p)), binary = TRUE) {
+  y <- people$y
+  everyone <- w
+  risk <- function(rows = TRUE) weighted.mean(y[rows], w[rows])
+  if (!is.null(people$time)) {
+    y <- people$status * (people$time <= contract_horizon)
+    w <- w * textbook_censoring(people, w)
+    risk <- function(rows = TRUE) {
+      curve <- survival::survfit(
+        survival::Surv(people$time, people$status)[rows] ~ 1,
+        weights = everyone[rows]
+      )
+      1 - summary(curve, times = contract_horizon, extend = TRUE)$surv
+    }
+  }
+  mean <- function(x, rows = TRUE) weighted.mean(x[rows], w[rows])
+  score <- if (binary) qlogis(textbook_inner(p)) else p
+  regress <- function(x, offset = NULL) {
+    family <- if (binary) quasibinomial() else gaussian()
+    fit <- glm.fit(
+      x,
+      y,
+      w,
+      offset = offset,
+      family = family,
+      control = list(epsilon = 1e-12)
+    )
+    unname(fit$coefficients)
+  }
+  error <- mean((y - p)^2)
+  explained <- 1 - error / mean((y - mean(y))^2)
+  values <- c(
+    mse = error,
+    mae = mean(abs(y - p)),
+    r_squared = explained,
+    calibration_intercept = regress(cbind(score^0), score),
+    calibration_slope = regress(cbind(1, score))[2],
+    oe_ratio = risk() / weighted.mean(p, everyone)
+  )
+  if (!binary) {
+    return(values)
+  }
+  positive <- p >= contract_threshold
+  share <- weighted.mean(positive, everyone)
+  odds <- contract_threshold / (1 - contract_threshold)
+  events <- rowsum(w * y, p)
+  others <- rowsum(w * (1 - y), p)
+  c(
+    values,
+    brier = error,
+    scaled_brier = explained,
+    log_loss = mean(-log(ifelse(y == 1, p, 1 - p))),
+    auc = sum(events * (cumsum(others) - others / 2)) /
+      sum(events) /
+      sum(others),
+    sensitivity = mean(positive, y == 1),
+    specificity = mean(!positive, y == 0),
+    ppv = mean(y, positive),
+    npv = mean(1 - y, !positive),
+    net_benefit = if (share > 0) {
+      share * ((1 + odds) * risk(positive) - odds)
+    } else {
+      0
+    }
+  )
+}
+
+textbook_inner <- function(p) {
+  inner <- c(p[p > 0 & p < 1], 0.5)
+  pmin(pmax(p, min(inner) / 2), (1 + max(inner)) / 2)
+}
+
+# One over the chance of not yet being lost, where events come before losses.
+textbook_censoring <- function(people, w) {
+  lost <- people$status == 0 & people$time < contract_horizon
+  exit <- pmin(people$time, contract_horizon) + 0.01 * lost
+  curve <- survival::survfit(survival::Surv(exit, lost) ~ 1, weights = w)
+  ifelse(lost, 0, 1 / curve$surv[match(exit, curve$time)])
+}

@@ -1,0 +1,52 @@
+skip_on_cran()
+
+test_that("the cover holds every pair of parts that can go together", {
+  grid <- contract_grid()
+  cover <- contract_cover()
+  for (pair in combn(names(contract_axes()), 2, simplify = FALSE)) {
+    expect_setequal(do.call(paste, cover[pair]), do.call(paste, grid[pair]))
+  }
+  expect_setequal(cover$method, names(weight_methods()))
+})
+
+test_that("every cell of the cover keeps the contract", {
+  for (package in c(
+    "callr",
+    "glmnet",
+    "mgcv",
+    "mice",
+    "ranger",
+    "rgenoud",
+    "survey"
+  )) {
+    skip_if_not_installed(package)
+  }
+  expect_equal(contract_breaches(contract_cover()), character())
+})
+
+test_that("a combination outside the grid is refused, not answered", {
+  skip_if_not_installed("ranger")
+  cell <- list(
+    outcome = "binary",
+    learner = "glm",
+    validation = "cv",
+    method = "logistic",
+    design = "separate",
+    subgroups = FALSE
+  )
+  for (change in list(
+    list(learner = "ranger", validation = "optimism"),
+    list(design = "table", method = "nearest"),
+    list(design = "table", validation = "split")
+  )) {
+    other <- modifyList(cell, change)
+    tables <- withr::with_seed(
+      1,
+      lapply(0:1, \(x) draw_contract(other, 200, x))
+    )
+    expect_error(
+      quietly(judge_study(contract_study(other, tables[[1]], tables[[2]]))),
+      class = "transportpred_error"
+    )
+  }
+})
