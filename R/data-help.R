@@ -9,7 +9,8 @@
 #' @section Columns:
 #' Names must match exactly, in both tables. A variable in a formula is never
 #' taken from the workspace, except a constant used beside a column, such as
-#' `knots` in `ns(age, knots = knots)`.
+#' `knots` in `ns(age, knots = knots)`. A result keeps its own copy of such
+#' constants, and of your functions, so later changes to them do not reach it.
 #'
 #' | Columns | Treatment |
 #' |---|---|
@@ -25,13 +26,19 @@
 #' A model is shown both tables in the source's coding, or in its own where it
 #' records one (the labels, date types and units of an `lm`, `glm` or `gam`).
 #' A function, or a ranger forest that has not stored its levels, must suit the
-#' source's coding as it stands, order of levels included.
+#' source's coding as it stands, order of levels included. Where a term or a
+#' function needs another spelling of a label, as `sex == "M"` does of `"m"`,
+#' both tables are given that spelling, and a message says so.
 #'
 #' @section Missing values:
 #' `NA`, `Inf`, blank text, SPSS user-missing values and an `NA` made by a term
 #' such as `log(0)` are errors. `na_action = "omit"` drops those rows from every
 #' part of the analysis, which then describes the complete rows only. Rows that
 #' are blank throughout, in a table of two or more columns, are always dropped.
+#'
+#' A value that looks like a code for unknown, such as 9999, -1 or `"unknown"`,
+#' is an error in a follow-up time, a binary outcome or a test's result. In any
+#' other column a number of that kind gets a [warning][transportpred-overlap].
 #'
 #' @section Support:
 #' A level, or a cell of an interaction, that only the target has is an error.

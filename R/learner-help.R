@@ -49,8 +49,8 @@
 #' @param fit A `function(x, y, weights, ...)` of a numeric matrix without an
 #'   intercept, the outcome (0/1 if binary), positive weights with mean 1, and
 #'   any options. If it has an argument `family`, it is given the family object.
-#'   It must use the weights, or nothing is tailored. A saved fit keeps both
-#'   functions, but not the workspace's other functions that they call.
+#'   It must use the weights, or nothing is tailored. A fit keeps a copy of both
+#'   functions and of whatever they use in your workspace.
 #' @param predict A `function(object, x)` of what `fit` returned and such a
 #'   matrix. It gives each row's expected outcome.
 #' @return An object of class `transport_learner`.

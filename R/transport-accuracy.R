@@ -48,10 +48,8 @@
 #' regression of the test, in cases and in non-cases apart. By default, the
 #' interval of a predictive value or likelihood ratio is combined from those of
 #' sensitivity, specificity and prevalence, allowing for their correlation.
-#' Unless
-#' `sampling = "cohort"`, or the source is clustered or nested, the bootstrap
-#' resamples the source's cases and non-cases separately. A predictive value of
-#' exactly 1 gets no interval.
+#' Unless `sampling = "cohort"`, or the source is clustered or nested, the
+#' bootstrap resamples the source's cases and non-cases separately.
 #'
 #' @inheritParams transport_performance
 #' @param formula `test ~ disease`: two columns, or expressions in columns.

@@ -2,8 +2,10 @@
 #'
 #' Ranks candidate models by their performance in the target, and gives each
 #' one's difference from the best. All are judged on the same rows, with the
-#' same weights, folds and bootstrap replicates, so the differences are paired
-#' and usually far more precise than the estimates.
+#' same folds and bootstrap replicates, so the differences are paired and
+#' usually far more precise than the estimates. They have the same weights too,
+#' unless a model's predictions must be balanced: it then gets the weights that
+#' it would get alone.
 #'
 #' Formulas and learners are fitted here, to the rows that every candidate can
 #' use. Those, and fits that were trained on the source, are refitted and tuned
@@ -11,10 +13,9 @@
 #'
 #' The winner's estimate and its lead are a little optimistic, the more so the
 #' more candidates are close; intervals do not allow for that choice unless you
-#' fix `reference` beforehand. Influence intervals take cross-validated
-#' predictions as fixed, which understates the error of a difference between
-#' models that nearly coincide, such as a model and its unweighted form: those
-#' cover about 85%.
+#' fix `reference` beforehand. They do allow for the refitting of
+#' cross-validated models, which is most of the error of a difference between
+#' models that nearly coincide, such as a model and its unweighted form.
 #'
 #' @inheritParams transport_performance
 #' @param models A list of 2 to 50 candidates, best named. Each is a two-sided

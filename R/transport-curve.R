@@ -2,7 +2,8 @@
 #'
 #' Draws a curve for the target, by the result's headline estimator, beside the
 #' same curve in the source. Bands are pointwise intervals from influence
-#' values, for the whole target whatever `by` was.
+#' values, for the whole target whatever `by` was. They take cross-validated
+#' predictions as fixed, so are too narrow for a model with little signal.
 #'
 #' * `"roc"`: sensitivity at each false positive rate. The band allows for the
 #'   threshold being estimated. A doubly robust curve need not rise everywhere,

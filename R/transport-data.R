@@ -27,13 +27,16 @@
 #' the target's part of each variance is the survey package's, with its strata,
 #' clusters, replicate weights and options for a lone sampling unit. Restrict it
 #' with `subset()`. The bootstrap is refused, because it would ignore the
-#' design.
+#' design. Linear calibration can give negative weights, with which no model
+#' can be fitted. The nearest positive weights that give the adjustment terms
+#' the same totals then stand in for them, and a message says so.
 #'
 #' @section Imputed tables:
 #' `source`, `target` or `cohort` can be a `mids` object from `mice::mice()`,
 #' here or in any function but [transport_weights()]. The analysis runs in each
-#' imputation and is pooled by Rubin's rules. Impute two tables separately and
-#' equally often; include the outcome when imputing the source, and never the
+#' imputation and is pooled by Rubin's rules, with Barnard and Rubin's degrees of
+#' freedom. Impute two tables separately and equally often;
+#' include the outcome when imputing the source, and never the
 #' target's. Results describe the model as it would do with complete covariates.
 #' Since imputed values have seen their row's outcome, cross-validation is
 #' slightly optimistic where much is missing.

@@ -23,8 +23,37 @@
 #' | `"net_benefit"` | True less odds-weighted false positives, per person. |
 #'
 #' Calibration is by logistic regression on the logit of the prediction for a
-#' binary outcome, and by least squares otherwise. For curves, see
+#' binary outcome, and by least squares otherwise. A risk of exactly 0 or 1 is
+#' taken to be rounded, and is moved halfway to the nearest other risk. A
+#' prediction that differs from a threshold only by round-off counts as equal
+#' to it, and so does a time that differs so from the horizon. For curves, see
 #' [transport_curve()].
+#'
+#' @section What the weights balance:
+#' The weights balance the terms of `adjust`, any predictor of the model that
+#' those leave out, and the predictions themselves. The predictions matter
+#' because every metric depends on them, and they can shift between the
+#' populations through columns or curves that `adjust` lacks. They are added
+#' on the logit scale for a binary outcome, and only if they do not already
+#' follow from the terms, as a regression's own predictions do. Discrete and
+#' given weights never include them. The overlap check reads them in any case,
+#' and `print()` says what was balanced.
+#'
+#' A function does not name its predictors, so they are found by hiding columns
+#' from it. One that cannot be a covariate is left out of the weights and
+#' named in the print: an identifier, a column with missing values, or one
+#' whose values in the target the source lacks, which also gets a warning. All
+#' are left out if there are under 20 rows for each.
+#'
+#' @section Subgroups:
+#' With `by`, each subgroup is weighted, checked and modelled on its own rows,
+#' so its results are those of an analysis of it alone. A model is still
+#' cross-validated on all the rows. A subgroup that cannot be analysed, as when
+#' its source lacks a level that its target has, gets `NA` and a warning with
+#' the reason. A [target_summary()] describes only the whole target, so its
+#' subgroups share the whole's weights.
+#'
+#'
 #'
 #' @section Estimators:
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
@@ -64,7 +93,9 @@
 #' The default never predicts more than its largest fitted value in the source.
 #'
 #' If the target has no predictions, the loss is regressed on the covariates
-#' alone, for a binary outcome too.
+#' alone, for a binary outcome too. Cross-validated predictions are a term only
+#' if they add more to `adjust` than the noise of refitting does, because that
+#' noise would give the outcomes away.
 #'
 #' A [learner][learners] as `outcome_model` is given the terms of `adjust` and
 #' the prediction but no splines (so glmnet stays linear), and is cross-fitted
@@ -81,6 +112,11 @@
 #' which must be right, and intervals allow for fitting it. An event precedes a
 #' loss at the same time, so someone censored at the horizon is a non-event.
 #'
+#' The expected events of the O:E ratio come from everyone's predictions, lost
+#' or not. Net benefit gives the people who test positive a baseline hazard of
+#' loss of their own. So with no shift and `censoring = ~ 1`, both equal their
+#' usual Kaplan-Meier estimates.
+#'
 #' A stratified `coxph` must be fitted with `model = TRUE`. A model with an
 #' offset, a frailty, a time-varying term or a scale by stratum must be given as
 #' a function. A horizon beyond follow-up is an error, and so are competing
@@ -95,6 +131,11 @@
 #' * `"cv"` refits the weights and tunes and fits the model without each fold,
 #'   and estimates once from the pooled out-of-fold predictions. This judges the
 #'   procedure, not the one fitted model. Folds are random: use `set.seed()`.
+#'   A row that is in both tables is held out of both at once. Pooling would
+#'   bias the AUC, the ROC curve and the calibration slope, so for those each
+#'   prediction is first set against its own model's predictions in the target.
+#'   The `"outcome"` estimator has the source's mean held-out residual added,
+#'   since its model has seen the same outcomes as the judged one.
 #' * `"split"` fits weights and model in a random half of each sample, and
 #'   judges that model in the other half, with new weights.
 #' * `"apparent"` judges the model on its training rows.
@@ -113,20 +154,23 @@
 #'
 #' @section Intervals:
 #' `"influence"` gives the sandwich standard error, allowing for the fitted
-#' participation and outcome models, with the predictions taken as fixed.
-#' `"bootstrap"` resamples rows or clusters (each sample separately, a cohort as
-#' a whole) and refits everything, including a cross-validated model; the
-#' standard error is the standard deviation of the replicates.
+#' participation and outcome models. For a cross-validated model it adds the
+#' covariance between folds, which is measured by 15 more fits, each without
+#' one or two fifths of the rows. `"bootstrap"` resamples rows or clusters (each
+#' sample separately, a cohort as a whole) and refits everything, including a
+#' cross-validated model; the standard error is the standard deviation of the
+#' replicates.
 #'
-#' Either way the interval is a t interval on the scale where the metric is
-#' unbounded: log for a loss, logit for a proportion, the AUC and the Brier
-#' score, and the log of one less R squared.
-#' Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
-#' influence values \eqn{U}, so it widens when a few rows carry the variance.
-#' A sensitivity or other proportion of exactly 0 or 1 gets a Clopper-Pearson
-#' interval for its effective number of rows.
-#' No interval is given for a rare outcome with fewer than 5 events, nor if
-#' the effective sample size is under 3.
+#' A proportion, such as a sensitivity, gets a score interval. With equal
+#' weights that is Wilson's interval, at 0 and at 1 too. Any other metric gets
+#' a t interval on the scale where it is unbounded: log for a loss, logit for
+#' the AUC and the Brier score, and the log of one less R squared. Its degrees
+#' of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for influence values \eqn{U}, so
+#' it widens when a few rows carry the variance. The interval of an AUC or a
+#' Brier score is never wider than a proportion's would be.
+#'
+#' No interval is given if the effective sample size is under 3; nor, except
+#' for a proportion, if a rare outcome has fewer than 5 events.
 #'
 #' @inheritParams transport_weights
 #' @param model One of:
@@ -148,8 +192,10 @@
 #' @param adjust A one-sided formula: the terms of the participation model. The
 #'   default is the model's own terms, or a `transport_model`'s `adjust`. A
 #'   predictor that it leaves out and the target has is added as a main effect.
-#'   For a function or a column it is required, and should hold their
-#'   predictors: only its columns are checked and matched between the tables.
+#'   For a function or a column it is required.
+#' @param balance_prediction Flag: whether the weights also balance the
+#'   predictions, and the columns that a function reads. Use `FALSE` for the
+#'   weights of `adjust` exactly, as in the reference.
 #' @param outcome Where the model does not tell: the name of the source's
 #'   outcome column, or a one-sided formula such as `~ Surv(time, status)`.
 #' @param horizon Number: for a censored outcome, the time by which risk is
@@ -164,8 +210,7 @@
 #'   positive.
 #' @param by A one-sided formula of categories, or `NULL`. Each of their
 #'   combinations is a subgroup of the target, reported after the `overall`
-#'   value. Its covariates are added to `adjust`. Weights are always normalised
-#'   within a subgroup.
+#'   value; see Subgroups. Its covariates are added to `adjust`.
 #' @param estimator Strings: see Estimators. The first is the headline. The
 #'   default is doubly robust, weighting and naive; without the first if a
 #'   metric needs predictions in the target and it has none.

@@ -58,7 +58,7 @@
 #'   there; `NA` if it holds throughout.
 #'
 #'   Intervals come from influence values. At the anchor they allow for the
-#'   estimated `eta`.
+#'   estimated `eta`. They take cross-validated predictions as fixed.
 #' @examples
 #' set.seed(1)
 #' cohort <- data.frame(age = rnorm(1500, 55, 10))

@@ -24,8 +24,8 @@ learner_ranger(..., grid = NULL)
 \item{fit}{A \verb{function(x, y, weights, ...)} of a numeric matrix without an
 intercept, the outcome (0/1 if binary), positive weights with mean 1, and
 any options. If it has an argument \code{family}, it is given the family object.
-It must use the weights, or nothing is tailored. A saved fit keeps both
-functions, but not the workspace's other functions that they call.}
+It must use the weights, or nothing is tailored. A fit keeps a copy of both
+functions and of whatever they use in your workspace.}
 
 \item{predict}{A \verb{function(object, x)} of what \code{fit} returned and such a
 matrix. It gives each row's expected outcome.}

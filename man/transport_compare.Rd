@@ -76,6 +76,10 @@ from. The default is the best.}
 \item{adjust}{A one-sided formula. The default is every candidate's terms;
 it is required if one is a function or a column.}
 
+\item{balance_prediction}{Flag: whether the weights also balance the
+predictions, and the columns that a function reads. Use \code{FALSE} for the
+weights of \code{adjust} exactly, as in the reference.}
+
 \item{outcome}{Where the model does not tell: the name of the source's
 outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 
@@ -88,8 +92,7 @@ positive.}
 
 \item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
 combinations is a subgroup of the target, reported after the \code{overall}
-value. Its covariates are added to \code{adjust}. Weights are always normalised
-within a subgroup.}
+value; see Subgroups. Its covariates are added to \code{adjust}.}
 
 \item{horizon}{Number: for a censored outcome, the time by which risk is
 predicted. The default is a \code{transport_model}'s own.}
@@ -149,8 +152,10 @@ come from all the rows, or from the training half under
 \description{
 Ranks candidate models by their performance in the target, and gives each
 one's difference from the best. All are judged on the same rows, with the
-same weights, folds and bootstrap replicates, so the differences are paired
-and usually far more precise than the estimates.
+same folds and bootstrap replicates, so the differences are paired and
+usually far more precise than the estimates. They have the same weights too,
+unless a model's predictions must be balanced: it then gets the weights that
+it would get alone.
 }
 \details{
 Formulas and learners are fitted here, to the rows that every candidate can
@@ -159,10 +164,9 @@ afresh within each fold.
 
 The winner's estimate and its lead are a little optimistic, the more so the
 more candidates are close; intervals do not allow for that choice unless you
-fix \code{reference} beforehand. Influence intervals take cross-validated
-predictions as fixed, which understates the error of a difference between
-models that nearly coincide, such as a model and its unweighted form: those
-cover about 85\%.
+fix \code{reference} beforehand. They do allow for the refitting of
+cross-validated models, which is most of the error of a difference between
+models that nearly coincide, such as a model and its unweighted form.
 }
 \examples{
 set.seed(1)

@@ -38,7 +38,8 @@ An object of class \code{transport_curve}, with no row-level data.
 \description{
 Draws a curve for the target, by the result's headline estimator, beside the
 same curve in the source. Bands are pointwise intervals from influence
-values, for the whole target whatever \code{by} was.
+values, for the whole target whatever \code{by} was. They take cross-validated
+predictions as fixed, so are too narrow for a model with little signal.
 }
 \details{
 \itemize{

@@ -53,8 +53,8 @@ identity, sqrt) or Gamma (inverse, log, identity), or their quasi forms.
 The default is binomial for a binary outcome and gaussian otherwise.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
-0/1, logical, or a factor of two levels, whose second level it is (unless
-that reads as "no").}
+0/1, logical, or a factor of two levels, whose second level it is. It is
+needed if those levels read the other way, as "case" and "control" do.}
 
 \item{horizon}{Number or \code{NULL}: for a \code{Surv(time, status)} outcome, the time
 by which risk is predicted. A Cox model needs it only to be tuned or to say

@@ -73,8 +73,11 @@ intercept and slope.}
 \item{adjust}{A one-sided formula: the terms of the participation model. The
 default is the model's own terms, or a \code{transport_model}'s \code{adjust}. A
 predictor that it leaves out and the target has is added as a main effect.
-For a function or a column it is required, and should hold their
-predictors: only its columns are checked and matched between the tables.}
+For a function or a column it is required.}
+
+\item{balance_prediction}{Flag: whether the weights also balance the
+predictions, and the columns that a function reads. Use \code{FALSE} for the
+weights of \code{adjust} exactly, as in the reference.}
 
 \item{outcome}{Where the model does not tell: the name of the source's
 outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
@@ -88,8 +91,7 @@ positive.}
 
 \item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
 combinations is a subgroup of the target, reported after the \code{overall}
-value. Its covariates are added to \code{adjust}. Weights are always normalised
-within a subgroup.}
+value; see Subgroups. Its covariates are added to \code{adjust}.}
 
 \item{horizon}{Number: for a censored outcome, the time by which risk is
 predicted. The default is a \code{transport_model}'s own.}
@@ -166,8 +168,39 @@ same distribution in both populations, and the source covers the target; see
 
 
 Calibration is by logistic regression on the logit of the prediction for a
-binary outcome, and by least squares otherwise. For curves, see
+binary outcome, and by least squares otherwise. A risk of exactly 0 or 1 is
+taken to be rounded, and is moved halfway to the nearest other risk. A
+prediction that differs from a threshold only by round-off counts as equal
+to it, and so does a time that differs so from the horizon. For curves, see
 \code{\link[=transport_curve]{transport_curve()}}.
+}
+
+\section{What the weights balance}{
+
+The weights balance the terms of \code{adjust}, any predictor of the model that
+those leave out, and the predictions themselves. The predictions matter
+because every metric depends on them, and they can shift between the
+populations through columns or curves that \code{adjust} lacks. They are added
+on the logit scale for a binary outcome, and only if they do not already
+follow from the terms, as a regression's own predictions do. Discrete and
+given weights never include them. The overlap check reads them in any case,
+and \code{print()} says what was balanced.
+
+A function does not name its predictors, so they are found by hiding columns
+from it. One that cannot be a covariate is left out of the weights and
+named in the print: an identifier, a column with missing values, or one
+whose values in the target the source lacks, which also gets a warning. All
+are left out if there are under 20 rows for each.
+}
+
+\section{Subgroups}{
+
+With \code{by}, each subgroup is weighted, checked and modelled on its own rows,
+so its results are those of an analysis of it alone. A model is still
+cross-validated on all the rows. A subgroup that cannot be analysed, as when
+its source lacks a level that its target has, gets \code{NA} and a warning with
+the reason. A \code{\link[=target_summary]{target_summary()}} describes only the whole target, so its
+subgroups share the whole's weights.
 }
 
 \section{Estimators}{
@@ -212,7 +245,9 @@ covariates, or under 20 source rows a coefficient.
 The default never predicts more than its largest fitted value in the source.
 
 If the target has no predictions, the loss is regressed on the covariates
-alone, for a binary outcome too.
+alone, for a binary outcome too. Cross-validated predictions are a term only
+if they add more to \code{adjust} than the noise of refitting does, because that
+noise would give the outcomes away.
 
 A \link[=learners]{learner} as \code{outcome_model} is given the terms of \code{adjust} and
 the prediction but no splines (so glmnet stays linear), and is cross-fitted
@@ -231,6 +266,11 @@ included. That chance comes from a Cox model of censoring before the horizon,
 which must be right, and intervals allow for fitting it. An event precedes a
 loss at the same time, so someone censored at the horizon is a non-event.
 
+The expected events of the O:E ratio come from everyone's predictions, lost
+or not. Net benefit gives the people who test positive a baseline hazard of
+loss of their own. So with no shift and \code{censoring = ~ 1}, both equal their
+usual Kaplan-Meier estimates.
+
 A stratified \code{coxph} must be fitted with \code{model = TRUE}. A model with an
 offset, a frailty, a time-varying term or a scale by stratum must be given as
 a function. A horizon beyond follow-up is an error, and so are competing
@@ -247,6 +287,11 @@ rows is therefore refitted, as \code{validation} says:
 \item \code{"cv"} refits the weights and tunes and fits the model without each fold,
 and estimates once from the pooled out-of-fold predictions. This judges the
 procedure, not the one fitted model. Folds are random: use \code{set.seed()}.
+A row that is in both tables is held out of both at once. Pooling would
+bias the AUC, the ROC curve and the calibration slope, so for those each
+prediction is first set against its own model's predictions in the target.
+The \code{"outcome"} estimator has the source's mean held-out residual added,
+since its model has seen the same outcomes as the judged one.
 \item \code{"split"} fits weights and model in a random half of each sample, and
 judges that model in the other half, with new weights.
 \item \code{"apparent"} judges the model on its training rows.
@@ -268,20 +313,23 @@ training rows out of the source is up to you.
 \section{Intervals}{
 
 \code{"influence"} gives the sandwich standard error, allowing for the fitted
-participation and outcome models, with the predictions taken as fixed.
-\code{"bootstrap"} resamples rows or clusters (each sample separately, a cohort as
-a whole) and refits everything, including a cross-validated model; the
-standard error is the standard deviation of the replicates.
+participation and outcome models. For a cross-validated model it adds the
+covariance between folds, which is measured by 15 more fits, each without
+one or two fifths of the rows. \code{"bootstrap"} resamples rows or clusters (each
+sample separately, a cohort as a whole) and refits everything, including a
+cross-validated model; the standard error is the standard deviation of the
+replicates.
 
-Either way the interval is a t interval on the scale where the metric is
-unbounded: log for a loss, logit for a proportion, the AUC and the Brier
-score, and the log of one less R squared.
-Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
-influence values \eqn{U}, so it widens when a few rows carry the variance.
-A sensitivity or other proportion of exactly 0 or 1 gets a Clopper-Pearson
-interval for its effective number of rows.
-No interval is given for a rare outcome with fewer than 5 events, nor if
-the effective sample size is under 3.
+A proportion, such as a sensitivity, gets a score interval. With equal
+weights that is Wilson's interval, at 0 and at 1 too. Any other metric gets
+a t interval on the scale where it is unbounded: log for a loss, logit for
+the AUC and the Brier score, and the log of one less R squared. Its degrees
+of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for influence values \eqn{U}, so
+it widens when a few rows carry the variance. The interval of an AUC or a
+Brier score is never wider than a proportion's would be.
+
+No interval is given if the effective sample size is under 3; nor, except
+for a proportion, if a rare outcome has fewer than 5 events.
 }
 
 \examples{

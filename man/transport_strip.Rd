@@ -23,10 +23,16 @@ or overlap plots.
 \details{
 What remains is aggregate, but not all of it is anonymous: the labels and
 shares of levels however rare, a spline's knots (by default its boundary
-knots are the source's extremes), any values quoted in warnings, and the
-constants and your own functions that the formula uses. A Cox model keeps its
-event times, a forest its splits and leaves, and a custom learner whatever
-its \code{fit} returned, which may be every row.
+knots are the source's extremes), and any values quoted in warnings. A Cox
+model keeps its event times, and a forest its splits and leaves.
+
+Your own functions, in a formula or a learner, are kept with the values that
+they use and nothing else. A summary such as \code{mean(cohort$age)} is kept as
+its value. If a function needs a whole table or column, stripping is refused.
+A custom learner keeps whatever its \code{fit} returned, with a warning if that
+has a value for each row.
+
+Plots need no stripping: they hold only what they show.
 }
 \examples{
 set.seed(1)

@@ -63,7 +63,7 @@ which each requirement fails, with the \code{outcome} (prevalence or mean)
 there; \code{NA} if it holds throughout.
 
 Intervals come from influence values. At the anchor they allow for the
-estimated \code{eta}.
+estimated \code{eta}. They take cross-validated predictions as fixed.
 }
 \description{
 Every other estimate assumes that people with the same covariates have the

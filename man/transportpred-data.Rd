@@ -14,7 +14,8 @@ as they are.
 
 Names must match exactly, in both tables. A variable in a formula is never
 taken from the workspace, except a constant used beside a column, such as
-\code{knots} in \code{ns(age, knots = knots)}.\tabular{ll}{
+\code{knots} in \code{ns(age, knots = knots)}. A result keeps its own copy of such
+constants, and of your functions, so later changes to them do not reach it.\tabular{ll}{
    Columns \tab Treatment \cr
    Numbers, logicals, \code{integer64} \tab Compared by value. \cr
    Dates, date-times, durations \tab Converted to the source's type and units. \cr
@@ -30,7 +31,9 @@ taken from the workspace, except a constant used beside a column, such as
 A model is shown both tables in the source's coding, or in its own where it
 records one (the labels, date types and units of an \code{lm}, \code{glm} or \code{gam}).
 A function, or a ranger forest that has not stored its levels, must suit the
-source's coding as it stands, order of levels included.
+source's coding as it stands, order of levels included. Where a term or a
+function needs another spelling of a label, as \code{sex == "M"} does of \code{"m"},
+both tables are given that spelling, and a message says so.
 }
 
 \section{Missing values}{
@@ -39,6 +42,10 @@ source's coding as it stands, order of levels included.
 such as \code{log(0)} are errors. \code{na_action = "omit"} drops those rows from every
 part of the analysis, which then describes the complete rows only. Rows that
 are blank throughout, in a table of two or more columns, are always dropped.
+
+A value that looks like a code for unknown, such as 9999, -1 or \code{"unknown"},
+is an error in a follow-up time, a binary outcome or a test's result. In any
+other column a number of that kind gets a \link[=transportpred-overlap]{warning}.
 }
 
 \section{Support}{

@@ -46,7 +46,9 @@ out.
 \section{Warnings}{
 
 Each has class \code{transportpred_warning_overlap}, names the variable, and is
-printed again with the result.
+printed again with the result. A judged model's predictions are checked as a
+covariate is, under the name \code{(prediction)}. With \code{by}, each subgroup is
+checked too.
 \itemize{
 \item \strong{A stretch with no source rows.} Over 0.1\% of the target lies beyond a
 covariate's range in the source, or in a hole within it that is wider than

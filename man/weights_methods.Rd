@@ -108,7 +108,9 @@ nearest source rows. The bootstrap is not valid, and is refused.
 \itemize{
 \item \code{weights_learner()}: the inverse odds from any \link[=learners]{learner}. Each
 row is scored by a fit that did not see it, with the two tables given equal
-total weight, and the scores are calibrated by a logistic regression. Only
+total weight; a row that is in both tables is held out of both at once.
+The scores are calibrated by a logistic regression, and give equal weights
+if they tell the tables apart no better than chance. Only
 the doubly robust estimator gets an interval, which needs both this model
 and the outcome model to be near the truth. The folds are random.
 \item \code{weights_given()}: a column of the source, in any scale. It multiplies the

@@ -1,22 +1,7 @@
-# Installs the package and runs its tests. A test that needs a suggested package
-# other than these is skipped if that package is absent.
+# Installs the package and all that its tests need, and runs them.
 #
 #   Rscript tools/test.R
 source("tools/setup.R")
+install_missing(declared_versions(c("Imports", "LinkingTo", "Suggests")))
 install_transportpred()
-install_missing(c("testthat", "NHANES"))
-
-Sys.setenv(NOT_CRAN = "true")
-results <- as.data.frame(testthat::test_local(
-  load_package = "installed",
-  reporter = "check",
-  stop_on_failure = FALSE
-))
-failed <- sum(results$failed) + sum(results$error)
-cat(sprintf(
-  "%d passed, %d failed, %d skipped\n",
-  sum(results$passed),
-  failed,
-  sum(results$skipped)
-))
-quit(status = as.integer(failed > 0))
+run_tests(may_skip = !isTRUE(as.logical(Sys.getenv("CI"))))

@@ -277,12 +277,16 @@ law_invariant <- function(result, cell, source, target) {
   )
 }
 
-law_private <- function(result, study, source) {
+law_private <- function(result, cell, study, source) {
   shown <- list(
     result = transport_strip(result),
     plot = plot(result),
     weights = plot(transport_weights(result), "weights")
   )
+  # A report takes seconds, and its text does not depend on the other parts.
+  if (cell$learner == "function" && cell$method == "logistic") {
+    shown$report <- report_sections(result, NULL, function(plot, ...) NULL, 1L)
+  }
   if (inherits(study$model, "transport_model")) {
     shown$fit <- transport_strip(study$model)
   }
@@ -290,7 +294,7 @@ law_private <- function(result, study, source) {
   values <- unique(source$x2)
   values <- if (length(values) > 100) values[order(values)[c(77, 111, 222)]]
   patterns <- c(
-    list(charToRaw(contract_secret)),
+    lapply(c(contract_secret, md_text(contract_secret)), charToRaw),
     lapply(values, writeBin, raw(), endian = "big")
   )
   holds <- function(x) {
@@ -337,7 +341,7 @@ check_cell <- function(cell, n = 500) {
       law_no_shift(cell, real[[1]]),
       law_subgroup(result, cell, study, real[[1]], real[[2]]),
       law_invariant(result, cell, real[[1]], real[[2]]),
-      law_private(result, study, real[[1]]),
+      law_private(result, cell, study, real[[1]]),
       law_update(study, real[[1]])
     )
   })
