@@ -32,7 +32,7 @@
 #' | `clusters` | There are too few clusters to trust the interval. |
 #' | `censoring` | Follow-up is thin, or risks seem to be on another scale. |
 #' | `bootstrap` | Some replicates failed. |
-#' | `rows` | A stripped fit still holds what a custom learner kept of its rows. |
+#' | `rows` | Your own code has kept many values in a stripped result. |
 #'
 #' @examples
 #' tryCatch(

@@ -1,15 +1,29 @@
 # Users' functions, cut loose from the workspace in which they were written.
 
-#' Copy a function, with the values that it uses and nothing else
+#' Copy a value, and every function in it with the values that it uses
 #'
-#' It then gives the same answers whatever happens to the workspace, and does
-#' not carry the tables that lay beside it into a saved result.
-#' @param fn A function.
-#' @param done An environment that lists the copies made so far, so that
-#'   functions can call one another.
-#' @return A function.
+#' The copy then gives the same answers whatever happens to the workspace, and
+#' does not carry the tables that lay beside it into a saved result.
+#' @param value Anything.
+#' @param done An environment that lists the `originals` so far and their
+#'   `copies`, so that functions can call one another.
 #' @noRd
-freeze_function <- function(fn, done = new.env()) {
+freeze_value <- function(value, done = new.env()) {
+  if (is.function(value)) {
+    return(freeze_function(value, done))
+  }
+  if (inherits(value, "formula") && !is.null(environment(value))) {
+    home <- environment(value)
+    environment(value) <- new.env(parent = topenv(home))
+    small <- small_names(all.names(value), home)
+    bind_names(small, "any", home, environment(value), done)
+  } else if (is.list(value) && !is.object(value)) {
+    value[] <- lapply(value, freeze_value, done)
+  }
+  value
+}
+
+freeze_function <- function(fn, done) {
   home <- environment(fn)
   if (is.null(home) || isNamespace(home) || identical(home, baseenv())) {
     return(fn)
@@ -18,39 +32,110 @@ freeze_function <- function(fn, done = new.env()) {
   if (!is.na(earlier)) {
     return(done$copies[[earlier]])
   }
-  copy <- utils::removeSource(fn)
-  body(copy) <- fold_summaries(body(copy), local_names(copy), home)
-  # What a function assigns outside itself must stay where it is.
-  shared <- assigned_outside(body(copy))
-  dots <- "..." %in% setdiff(all.names(body(copy)), local_names(copy))
-  scope <- new.env(
-    parent = if (length(shared) > 0L || dots) home else topenv(home)
-  )
-  environment(copy) <- scope
-  mostattributes(copy) <- attributes(utils::removeSource(fn))
+  packaged <- is_package_code(fn)
+  copy <- if (packaged) fn else utils::removeSource(fn)
+  if (!packaged) {
+    used <- free_names(copy)
+    free <- without(used$read, c(used$changed, used$assigned))
+    body(copy) <- fold_summaries(body(copy), free, home)
+  }
+  used <- free_names(copy)
+  environment(copy) <- if (packaged) {
+    clone_frames(home)
+  } else {
+    new_scope(used, home)
+  }
   done$originals <- c(done$originals, fn)
   done$copies <- c(done$copies, copy)
-  used <- free_names(`environment<-`(copy, home))
-  called <- c(used$functions, workspace_methods(used$functions, home))
-  bind_names(without(called, shared), "function", home, scope, done)
-  bind_names(without(used$variables, shared), "any", home, scope, done)
+  if (packaged) {
+    freeze_frames(environment(copy), done)
+  } else {
+    fill_scope(environment(copy), used, home, done)
+  }
+  kept <- attributes(fn)
+  attributes(copy) <- freeze_value(kept[without(names(kept), "srcref")], done)
   copy
+}
+
+# What a package's factory made, such as splinefun() or Vectorize(), keeps all
+# of its frames. Code that is run inside this package, as its tests are, is a
+# user's.
+is_package_code <- function(fn) {
+  top <- topenv(environment(fn))
+  isNamespace(top) && getNamespaceName(top) != "transportpred"
+}
+
+clone_frames <- function(env) {
+  if (isNamespace(env)) {
+    env
+  } else {
+    rlang::env_clone(env, clone_frames(parent.env(env)))
+  }
+}
+
+freeze_frames <- function(env, done) {
+  while (!isNamespace(env)) {
+    for (name in without(names(env), "...")) {
+      value <- value_of(name, env)
+      if (is.function(value) || is.list(value)) {
+        env[[name]] <- freeze_value(value, done)
+      }
+    }
+    env <- parent.env(env)
+  }
+}
+
+#' @param used From `free_names()`.
+#' @param home The function's environment.
+#' @noRd
+new_scope <- function(used, home) {
+  # What a function assigns outside itself must stay where it is.
+  parent <- if (length(used$shared) > 0L) home else topenv(home)
+  if (!any(grepl("^[.][.]([.]|[0-9]+)$", used$read))) {
+    return(new.env(parent = parent))
+  }
+  frame <- as.function(alist(... = , environment()), parent)
+  do.call(
+    frame,
+    freeze_value(eval(quote(list(...)), home)),
+    quote = TRUE,
+    envir = baseenv()
+  )
+}
+
+fill_scope <- function(scope, used, home, done) {
+  free <- function(names) without(names, c(used$shared, "..."))
+  called <- c(used$called, workspace_methods(used$called, home))
+  read <- c(used$read, small_names(used$mentioned, home))
+  bind_names(free(read), "any", home, scope, done)
+  bind_names(free(called), "function", home, scope, done)
+  # An environment that is only read from is a list of settings.
+  written <- if ("assign" %in% used$called) used$read else used$changed
+  for (name in without(names(scope), c(written, "..."))) {
+    value <- scope[[name]]
+    if (
+      is.environment(value) &&
+        !is.object(value) &&
+        !nzchar(environmentName(value))
+    ) {
+      scope[[name]] <- list2env(
+        freeze_value(as.list(value, TRUE), done),
+        parent = topenv(value)
+      )
+    }
+  }
 }
 
 #' @param names Character.
 #' @param mode String: as in `get()`.
 #' @param home The environment in which to look them up.
 #' @param scope The environment to bind them in.
-#' @inheritParams freeze_function
+#' @inheritParams freeze_value
 #' @noRd
 bind_names <- function(names, mode, home, scope, done = new.env()) {
-  # The scope inherits these, wherever it is opened.
-  given <- if (isNamespace(parent.env(scope))) parent.env(scope) else baseenv()
-  for (name in without(names, names(scope))) {
-    # An argument that was never given has no value.
-    value <- tryCatch(get0(name, home, mode), error = function(problem) NULL)
-    own <- get0(name, given, mode, FALSE) %||% get0(name, baseenv(), mode)
-    if (!is.null(value) && !identical(value, own)) {
+  for (name in without(distinct(names), names(scope))) {
+    value <- value_of(name, home, mode)
+    if (!is.null(value) && !identical(value, get0(name, baseenv(), mode))) {
       bind_value(name, value, scope, done)
     }
   }
@@ -71,101 +156,67 @@ bind_value <- function(name, value, scope, done = new.env()) {
   }
 }
 
-freeze_value <- function(value, done = new.env()) {
-  if (is.function(value)) {
-    return(freeze_function(value, done))
-  }
-  if (inherits(value, "formula") && !is.null(environment(value))) {
-    home <- environment(value)
-    names <- Filter(\(x) !is_bulky(get0(x, home)), all.names(value))
-    environment(value) <- new.env(parent = topenv(home))
-    bind_names(names, "any", home, environment(value), done)
-  } else if (is.list(value) && !is.object(value)) {
-    value[] <- lapply(value, freeze_value, done)
-  }
-  value
+# `NULL` for an argument that was never given, too.
+value_of <- function(name, env, mode = "any") {
+  tryCatch(get0(name, env, mode), error = function(problem) NULL)
 }
 
-local_names <- function(fn) {
-  c(names(formals(fn)), codetools::findFuncLocals(formals(fn), body(fn)))
+# A name that may only happen to match must not bring a table along.
+small_names <- function(names, home) {
+  Filter(function(name) !is_bulky(value_of(name, home)), names)
 }
 
-#' @param fn A function.
-#' @return A list of the `functions` and `variables` that it looks up outside.
-#' @noRd
-free_names <- function(fn) {
-  used <- suppressWarnings(codetools::findGlobals(fn, merge = FALSE))
-  # codetools does not look inside a formula.
-  formulas <- calls_to(body(fn), "~")
-  inside <- without(unlist(lapply(formulas, all.names)), local_names(fn))
-  small <- Filter(\(x) !is_bulky(get0(x, environment(fn))), inside)
-  list(functions = used$functions, variables = union(used$variables, small))
-}
-
-calls_to <- function(code, name) {
-  if (is.call(code)) {
-    inner <- lapply(Filter(is.call, as.list(code)), calls_to, name)
-    c(if (rlang::is_call(code, name)) list(code), do.call(c, inner))
-  }
-}
-
-assigned_outside <- function(code) {
-  vapply(calls_to(code, "<<-"), function(x) all.vars(x[[2L]])[1L], "")
+is_bulky <- function(x) {
+  is.data.frame(x) ||
+    is.environment(x) ||
+    NROW(x) > 50L ||
+    (is.list(x) && any(vapply(x, is_bulky, TRUE)))
 }
 
 # No code names the S3 methods that it reaches.
 workspace_methods <- function(generics, home) {
-  envs <- c(
-    home,
-    if (!identical(home, topenv(home))) rlang::env_parents(home, topenv(home))
-  )
+  top <- topenv(home)
+  envs <- c(home, if (!identical(home, top)) rlang::env_parents(home, top))
   names <- unlist(lapply(Filter(Negate(isNamespace), envs), ls))
   Filter(\(x) any(startsWith(x, paste0(generics, "."))), names)
 }
 
-is_bulky <- function(x) is.data.frame(x) || NROW(x) > 50L
-
 #' Replace each summary of a table, such as `mean(cohort$age)`, by its value
 #' @param code Part of a function's body.
-#' @param locals Character: the names that are the function's own there.
+#' @param free Character: the names that the function reads from outside.
 #' @param home The function's environment.
 #' @noRd
-fold_summaries <- function(code, locals, home) {
-  if (!is.call(code) || rlang::is_call(code, c("~", "quote"))) {
+fold_summaries <- function(code, free, home) {
+  if (!is.call(code) || rlang::is_call(code, c("~", "quote", "function"))) {
     return(code)
   }
-  if (rlang::is_call(code, "function")) {
-    locals <- c(locals, names(code[[2L]]))
-  }
-  value <- summary_value(code, locals, home)
-  if (!is.null(value)) {
-    return(value)
+  summaries <- c(
+    "mean",
+    "median",
+    "sd",
+    "var",
+    "min",
+    "max",
+    "range",
+    "quantile",
+    "IQR",
+    "mad",
+    "sum"
+  )
+  if (
+    rlang::is_call(code, summaries) &&
+      length(code) > 1L &&
+      rlang::is_call(code[[2L]], "$")
+  ) {
+    read <- free_names(as.function(list(code)))$read
+    table <- if (length(read) == 1L && read %in% free) value_of(read, home)
+    value <- if (is.data.frame(table)) try(eval(code, home), silent = TRUE)
+    if (is.numeric(value)) {
+      return(value)
+    }
   }
   for (j in which(vapply(as.list(code), is.call, TRUE))) {
-    code[[j]] <- fold_summaries(code[[j]], locals, home)
+    code[[j]] <- fold_summaries(code[[j]], free, home)
   }
   code
-}
-
-summary_value <- function(code, locals, home) {
-  is_table <- function(name) {
-    tryCatch(is_bulky(get0(name, home)), error = function(problem) FALSE)
-  }
-  if (
-    any(c("<-", "<<-", "=") %in% all.names(code)) ||
-      !any(vapply(without(all.vars(code), locals), is_table, TRUE))
-  ) {
-    return(NULL)
-  }
-  used <- unlist(free_names(as.function(list(code), home)))
-  if (any(c(used, all.names(code)[all.names(code) == "..."]) %in% locals)) {
-    return(NULL)
-  }
-  values <- withr::with_preserve_seed(lapply(1:2, function(turn) {
-    tryCatch(eval(code, home), error = function(problem) NULL)
-  }))
-  value <- values[[1L]]
-  if (is.atomic(value) && !is_bulky(value) && identical(value, values[[2L]])) {
-    value
-  }
 }

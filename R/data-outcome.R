@@ -23,6 +23,7 @@ add_outcome <- function(
   label <- code_text(code)
   frame <- source_frame(sample, formula_columns(response))
   y <- evaluate_term(code, frame, environment(response))
+  sample$conditions <- if (is.call(code)) formula_columns(response)
   if (is_survival(response)) {
     return(add_survival_outcome(sample, y, label, horizon))
   }

@@ -9,6 +9,7 @@
 #           reduction
 #   models  for each column of predictions, its `name` and its `scheme` of
 #           validation
+#   conditions  the columns that an outcome's expression reads
 #   covariates (the columns read from both tables), nested, notes
 
 #' Check and stack the tables

@@ -114,27 +114,24 @@ choose_spelling <- function(spellings, readers, table, name) {
 #' @noRd
 strings_in <- function(code, env, depth = 4L) {
   if (is.name(code)) {
-    value <- if (depth > 0L && nzchar(code)) {
-      tryCatch(get0(as.character(code), env), error = function(problem) NULL)
-    }
+    value <- if (depth > 0L && nzchar(code)) value_of(as.character(code), env)
     return(if (!is.language(value)) strings_in(value, env, depth - 1L))
   }
   if (is.function(code)) {
-    home <- environment(code)
-    return(
-      if (!is.null(home) && !isNamespace(home)) {
-        strings_in(body(code), home, depth)
-      }
-    )
+    env <- environment(code)
+    code <- if (!is.null(env) && !isNamespace(env)) c(formals(code), body(code))
   }
-  if (is.call(code)) {
-    return(c(
-      names(code),
-      unlist(lapply(as.list(code), strings_in, env, depth))
-    ))
+  if (
+    NROW(code) > limits$columns || (is.object(code) && !is.data.frame(code))
+  ) {
+    return(levels(code))
   }
-  if (is.atomic(code) && length(code) <= limits$columns) {
-    words <- c(names(code), if (is.character(code)) code)
-    words[validEnc(as.character(words))]
+  inner <- if (is.call(code) || is.list(code)) {
+    unlist(lapply(as.list(code), strings_in, env, depth))
+  } else if (is.character(code)) {
+    # A pattern such as "^M|^F" names labels too.
+    code <- code[validEnc(code)]
+    c(code, unlist(strsplit(code, "[$^|()]")))
   }
+  c(if (!is.environment(code)) names(code), inner)
 }

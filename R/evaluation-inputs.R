@@ -36,14 +36,19 @@ telling_rows <- function(table, columns) {
 #' through the predictions.
 #' @param columns Character.
 #' @inheritParams unnamed_inputs
+#' @param supported A function of some columns: whether the source can still
+#'   stand for the target once they are added.
 #' @return A list: the columns that are `matched` and `unmatched`, and `alarms`
 #'   for those of the latter whose values in the target the source lacks.
 #' @noRd
-sort_inputs <- function(columns, data) {
+sort_inputs <- function(columns, data, supported) {
   found <- lapply(stats::setNames(nm = columns), compare_input, data)
   matched <- columns[vapply(found, function(x) isTRUE(x$usable), TRUE)]
   rows <- min(height(data$source$table), max(height(data$target$table), 200L))
-  if (sum(unlist(field_of(found[matched], "width"))) > rows / 20) {
+  width <- sum(unlist(field_of(found[matched], "width")))
+  if (
+    width > 0 && (width > rows / 20 || (!supported(matched) && supported(NULL)))
+  ) {
     matched <- character()
   }
   unmatched <- without(columns, matched)
@@ -65,7 +70,7 @@ sort_inputs <- function(columns, data) {
 #' @inheritParams unnamed_inputs
 #' @return A list: whether it is `usable` as a covariate, and its `width` as
 #'   one; and the share of the target `beyond` the source, if that is alarming.
-#'   `NULL` for an identifier.
+#'   `NULL` for an identifier or a date.
 #' @noRd
 compare_input <- function(name, data) {
   read <- function(part) {
@@ -110,10 +115,34 @@ compare_input <- function(name, data) {
 }
 
 is_identifier <- function(x) {
-  is.numeric(x) &&
-    length(x) > 20L &&
-    all(x == round(x)) &&
-    anyDuplicated(x) == 0L
+  column_kind(x) == "date" ||
+    (is.numeric(x) &&
+      length(x) > 20L &&
+      all(x == round(x)) &&
+      anyDuplicated(x) == 0L)
+}
+
+#' @param formula A frozen `adjust`.
+#' @inheritParams unnamed_inputs
+#' @return A flag: whether a logistic model of those terms separates no rows of
+#'   the target.
+#' @noRd
+is_supported_by <- function(formula, data) {
+  settings <- check_settings("logistic", TRUE, NULL, "omit", 1L)
+  tryCatch(
+    {
+      columns <- formula_columns(formula)
+      sample <- without_remarks(build_sample(
+        data,
+        columns,
+        NULL,
+        list(formula),
+        settings
+      ))
+      is_supported(fit_weights(sample, formula, settings)$weighted)
+    },
+    transportpred_error = function(problem) FALSE
+  )
 }
 
 is_complete <- function(part, name) {

@@ -81,20 +81,18 @@ evaluation_formulas <- function(predictors, response, data, settings) {
   read <- lapply(inputs, formula_columns)
   by <- without(formula_columns(given$by), columns)
   unnamed <- unnamed_inputs(predictors, data, outcome)
+  adjust_with <- \(more) {
+    adjust_for(distinct(c(read, by, more, recursive = TRUE)))
+  }
   found <- sort_inputs(
     if (settings$balance_prediction && is.null(data$target$summary)) {
-      named <- c(
-        read,
-        by,
-        formula_columns(freeze(settings$adjust)),
-        columns,
-        recursive = TRUE
-      )
+      named <- c(formula_columns(adjust_with(NULL)$formula), columns)
       without(distinct(unlist(unnamed)), named)
     },
-    data
+    data,
+    function(more) is_supported_by(adjust_with(more)$formula, data)
   )
-  adjust <- adjust_for(distinct(c(read, by, found$matched, recursive = TRUE)))
+  adjust <- adjust_with(found$matched)
   adjust <- c(adjust, found[c("unmatched", "alarms")])
   check_survival_unused(response, c(given, list(adjust = adjust$formula)))
   c(

@@ -10,21 +10,17 @@ score_interval <- function(cell, df, level) {
   quantile <- stats::qt((1 + level) / 2, df)
   estimate <- project(cell$raw, 0:1)
   variance <- cell$std_error^2
-  # The roots of (p - estimate)^2 = quantile^2 * variance at p, where that is
-  # the estimate's own plus the change in a binomial variance of `trials`.
-  roots <- function(trials) {
-    bend <- quantile^2 / trials
-    lean <- bend * (0.5 - estimate)
-    reach <- sqrt(lean^2 + (1 + bend) * quantile^2 * variance)
-    project(estimate + (lean + c(-reach, reach)) / (1 + bend), 0:1)
-  }
-  # Clusters leave fewer trials than the weights do. Two more of each outcome
-  # keep that count from vanishing at a bound.
-  padded <- (estimate * cell$trials + 2) / (cell$trials + 4)
-  trials <- min(cell$trials, padded * (1 - padded) / variance)
-  # An outcome model can leave more, which lengthens the side nearer the bound.
-  implied <- estimate * (1 - estimate) / variance
-  range(roots(trials), roots(max(trials, implied, na.rm = TRUE)))
+  # The rows of the rarer result show how much such a row weighs. One of average
+  # weight is counted with them, in case they are few.
+  rarer <- min(estimate, 1 - estimate)
+  seen <- if (rarer > 1e-9) rarer^2 * (1 - rarer) / variance else 0
+  weight <- (rarer + 1 / cell$trials) / (seen + 1)
+  # The roots of (p - estimate)^2 = quantile^2 * (variance + the change in a
+  # binomial variance from the estimate to p).
+  bend <- quantile^2 * weight
+  lean <- bend * (0.5 - estimate)
+  reach <- sqrt(lean^2 + (1 + bend) * quantile^2 * variance)
+  project(estimate + (lean + c(-reach, reach)) / (1 + bend), 0:1)
 }
 
 # The interval that a value from 0 to 1 would have if it were a proportion.

@@ -47,7 +47,7 @@ weighting_alone <- function(plan) {
 
 #' @param refits From `refit_terms()`.
 #' @param aligned Logical, by cell: whether the metric is blind to a model's
-#'   scale. It can flip when a weak model does, and then only one of `A[k, l]`
+#'   scale, and the model is smooth. It can flip when such a model is weak, and then only one of `A[k, l]`
 #'   and `A[l, k]` moves. So it gets the sum's upper bound, the sum of squares.
 #' @return Double, by cell.
 #' @noRd

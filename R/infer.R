@@ -23,7 +23,10 @@ infer <- function(state, validation, settings) {
     derived <- names(Filter(has_parts, state$statistics))
     exact <- among(derived, cells$id[snap_rate(cells$raw) %in% 0:1])
     aligned <- field_of(Filter(\(x) x$aligned, state$plan$metrics), "name")
-    sources <- c(result, list(aligned = cells$metric %in% aligned))
+    sources <- c(
+      result,
+      list(aligned = cells$metric %in% aligned & isTRUE(validation$smooth))
+    )
     result[c("cells", "vcov")] <- add_errors(cells, sources, sample, exact)
     result$cells <- add_parts(result, state, derived)
   }

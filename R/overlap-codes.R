@@ -68,6 +68,10 @@ code_alarms <- function(sample) {
       x <- x[seq_len(source_size(sample))]
     }
     codes <- if (is_text(x)) suspect_labels(x) else suspect_codes(as.double(x))
+    # A condition such as `status == 1` makes a non-event of any other value.
+    if (name %in% sample$conditions && !is_text(x) && setequal(x, -1:1)) {
+      codes <- -1
+    }
     if (length(codes) > 0L) {
       alarms <- c(
         alarms,

@@ -24,8 +24,8 @@ draw_curve <- function(x, points) {
         ymax = .data$conf.high,
         fill = .data$population
       ),
-      alpha = 0.18,
-      na.rm = TRUE
+      curve[!is.na(curve$conf.low), ],
+      alpha = 0.18
     ) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$population)) +
     ggplot2::scale_colour_manual(

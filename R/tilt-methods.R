@@ -148,19 +148,24 @@ draw_tilt <- function(x, table) {
   along <- table[!table$anchored, ]
   limits <- ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high)
   blue <- plot_colours[["blue"]]
-  anchored <- table[table$anchored, ]
+  orange <- plot_colours[["orange"]]
+  anchored <- table[table$anchored & !is.na(table$estimate), ]
   ggplot2::ggplot(along, ggplot2::aes(.data$eta, .data$estimate)) +
     ggplot2::geom_vline(xintercept = 0, linetype = "dotted") +
-    ggplot2::geom_ribbon(limits, fill = blue, alpha = 0.18, na.rm = TRUE) +
-    ggplot2::geom_line(colour = blue, na.rm = TRUE) +
-    requirement_layers(x, levels(table$panel)) +
-    ggplot2::geom_pointrange(
+    ggplot2::geom_ribbon(
       limits,
-      anchored,
-      colour = plot_colours[["orange"]],
-      size = 0.3,
-      na.rm = TRUE
+      along[!is.na(along$conf.low), ],
+      fill = blue,
+      alpha = 0.18
     ) +
+    ggplot2::geom_line(data = along[!is.na(along$estimate), ], colour = blue) +
+    requirement_layers(x, levels(table$panel)) +
+    ggplot2::geom_linerange(
+      limits,
+      anchored[!is.na(anchored$conf.low), ],
+      colour = orange
+    ) +
+    ggplot2::geom_point(data = anchored, colour = orange) +
     ggplot2::facet_wrap("panel", scales = "free_y", ncol = 3L) +
     ggplot2::labs(
       x = if (x$binary) "Eta (log odds ratio, target to source)" else "Eta",

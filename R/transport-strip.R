@@ -12,9 +12,9 @@
 #'
 #' Your own functions, in a formula or a learner, are kept with the values that
 #' they use and nothing else. A summary such as `mean(cohort$age)` is kept as
-#' its value. If a function needs a whole table or column, stripping is refused.
-#' A custom learner keeps whatever its `fit` returned, with a warning if that
-#' has a value for each row.
+#' its value. If a function needs a column of your tables, stripping is refused.
+#' Any other long vector that your code keeps gets a warning, and so does one in
+#' what a custom learner's `fit` returned.
 #'
 #' Plots need no stripping: they hold only what they show.
 #'
@@ -34,8 +34,7 @@ transport_strip <- function(x) {
   if (missing(x) || !inherits(x, result_classes)) {
     refuse_argument("x", "weights, a model or a performance estimate")
   }
-  sizes <- c((check_format(x)$weighting %||% x)$size$flow)
-  check_stripped(strip_rows(x), sizes)
+  check_stripped(strip_rows(check_format(x)), x[["weighting"]] %||% x)
 }
 
 strip_rows <- function(x) {

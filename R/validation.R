@@ -76,7 +76,7 @@ own_trainer <- function(j, evaluation, settings) {
 #' @param scheme String.
 #' @param folds As in `held_out_predictions()`.
 #' @return A list: the `scheme`, and the number of `folds`; `refit()`, as
-#'   `refit_replicates()`; and for cross-validation `pairs()`, as
+#'   `refit_replicates()`; whether the learner is `smooth`; and for cross-validation `pairs()`, as
 #'   `paired_predictions()`. A split's estimand is the error of the model fitted
 #'   to the first half, so that model is never refitted.
 #' @noRd
@@ -89,6 +89,7 @@ own_validation <- function(trainer, scheme, folds) {
         refit_replicates(sample, trainer, multipliers, folds)
       }
     },
+    smooth = !is.null(trainer) && !learner_kind(trainer$learner)$memorises,
     pairs = if (scheme == "cv") {
       # One seed gives every model of a comparison the same blocks.
       function(sample) with_own_seed(1L, paired_predictions(sample, trainer))

@@ -188,9 +188,10 @@ and \code{print()} says what was balanced.
 
 A function does not name its predictors, so they are found by hiding columns
 from it. One that cannot be a covariate is left out of the weights and
-named in the print: an identifier, a column with missing values, or one
-whose values in the target the source lacks, which also gets a warning. All
-are left out if there are under 20 rows for each.
+named in the print: an identifier, a date, a column with missing values, or
+one whose values in the target the source lacks, which also gets a warning.
+All are left out if there are under 20 rows for each, or if together they
+tell the tables apart.
 }
 
 \section{Subgroups}{

@@ -28,9 +28,9 @@ model keeps its event times, and a forest its splits and leaves.
 
 Your own functions, in a formula or a learner, are kept with the values that
 they use and nothing else. A summary such as \code{mean(cohort$age)} is kept as
-its value. If a function needs a whole table or column, stripping is refused.
-A custom learner keeps whatever its \code{fit} returned, with a warning if that
-has a value for each row.
+its value. If a function needs a column of your tables, stripping is refused.
+Any other long vector that your code keeps gets a warning, and so does one in
+what a custom learner's \code{fit} returned.
 
 Plots need no stripping: they hold only what they show.
 }

@@ -37,7 +37,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{clusters} \tab There are too few clusters to trust the interval. \cr
    \code{censoring} \tab Follow-up is thin, or risks seem to be on another scale. \cr
    \code{bootstrap} \tab Some replicates failed. \cr
-   \code{rows} \tab A stripped fit still holds what a custom learner kept of its rows. \cr
+   \code{rows} \tab Your own code has kept many values in a stripped result. \cr
 }
 }
 \examples{

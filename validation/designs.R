@@ -182,3 +182,24 @@ own_model <- function(design, n, formula, ..., tailor = 1) {
     prepare = function() target <<- target_population(design, n = 4e5)
   )
 }
+
+# The Brier score and AUC of predictions, from each person's true risk.
+true_scores <- function(risk, prediction) {
+  sorted <- order(prediction)
+  others <- (1 - risk)[sorted]
+  below <- cumsum(others) - others / 2
+  c(
+    brier = mean(risk * (1 - prediction)^2 + (1 - risk) * prediction^2),
+    auc = sum(risk[sorted] * below) / (sum(risk) * sum(others)),
+    oe_ratio = sum(risk) / sum(prediction)
+  )
+}
+
+# Runs `scenario(people, target)`, with a large target for the truth.
+with_target <- function(design, n, scenario) {
+  target <- NULL
+  structure(
+    function() scenario(observed(design(n)), target),
+    prepare = function() target <<- target_population(design, n = 4e4)
+  )
+}

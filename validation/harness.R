@@ -131,3 +131,14 @@ markdown_table <- function(table) {
     line(table)
   )
 }
+
+paired <- function(rows, truth) {
+  data.frame(
+    quantity = "paired difference",
+    estimator = rows$estimator,
+    estimate = rows$difference,
+    conf.low = rows$difference.low,
+    conf.high = rows$difference.high,
+    truth
+  )
+}

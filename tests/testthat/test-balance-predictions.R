@@ -130,3 +130,25 @@ test_that("matching copes with more pairs than an integer holds", {
   expect_equal(weighted.mean(source$old, w), mean(target$old))
   expect_equal(weighted.mean(source$age, w), mean(target$age), tolerance = 0.01)
 })
+
+test_that("a function may compute age from dates or years that differ", {
+  s <- study()
+  s$source$year <- 2010 + s$source$time
+  s$target$year <- 2020 + s$target$time
+  s <- lapply(s[1:2], \(x) {
+    transform(
+      x,
+      born = year - age,
+      day = .Date(365 * year),
+      birthday = .Date(365 * (year - age))
+    )
+  })
+  expected <- analyse(s$source, s$target, ~age, "died", fixed_risk)
+  by_dates <- \(d) fixed_risk(list(age = as.double(d$day - d$birthday) / 365))
+  expect_equal(analyse(s$source, s$target, ~age, "died", by_dates), expected)
+  by_years <- \(d) fixed_risk(list(age = d$year - d$born))
+  expect_equal(
+    quietly(analyse(s$source, s$target, ~age, "died", by_years)),
+    expected
+  )
+})

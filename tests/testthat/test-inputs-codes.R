@@ -3,10 +3,14 @@
 test_that("a model or a term sees the labels that it was written for", {
   s <- study()
   wanted <- "male"
+  codes <- list(man = "male")
   models <- list(
     glm(died ~ age + I(sex == "male"), binomial, s$training),
     lm(died ~ age + I(sex == wanted), s$training),
     function(d) plogis(d$age / 50 - 2 + (d$sex %in% wanted)),
+    function(d, man = "male") plogis(d$age / 50 - 2 + (d$sex == man)),
+    function(d) plogis(d$age / 50 - 2 + (d$sex == codes$man)),
+    function(d) plogis(d$age / 50 - 2 + grepl("^male", d$sex)),
     function(d) plogis(d$age / 50 - 2 + c(female = 0, male = 1)[d$sex])
   )
   loud <- lapply(s, transform, sex = toupper(sex))
@@ -101,6 +105,10 @@ test_that("a code for unknown is neither a time nor a non-event", {
       horizon = 5
     ),
     "status holds 9"
+  )
+  expect_warning(
+    transport_model(I(died == 1) ~ age, coded("died", -1), s$target),
+    "died holds -1"
   )
   signs <- transform(s$source, died = 2 * died - 1)
   expect_equal(

@@ -203,3 +203,88 @@ test_that("the user's kind of generator stays, with or without a seed", {
   )
   expect_equal(kinds, c("Mersenne-Twister", "Wichmann-Hill"))
 })
+
+test_that("a copied function gives what the original does", {
+  s <- study()
+  age <- runif(1000, 20, 40)
+  k <- 50
+  h <- function(x) log(x)
+  settings <- list2env(list(k = 50))
+  floor_at <- function(...) function(x) pmax(x, ...)
+  functions <- list(
+    function(x) x - with(data.frame(age = c(1, 3)), mean(age)),
+    splinefun(c(10, 50, 70, 100), c(0, 1, 3, 4)),
+    Vectorize(function(x) max(x, k)),
+    function(x) sapply(x, "h"),
+    function(x) rlang::eval_tidy(quote(pmax(x, .env$k)), list(k = 0)),
+    function(x) pmax(x, settings$k),
+    floor_at(k),
+    function(x) {
+      k <- k + 1
+      lapply(seq_along(x), function(i) x[i] <<- max(x[i], k))
+      x
+    }
+  )
+  fit <- function(g) {
+    transport_model(y ~ g(age), s$source, s$target, ~age, tailor = 0)
+  }
+  fits <- lapply(functions, \(g) quietly(fit(g)))
+  expected <- lapply(functions, \(g) {
+    unname(predict(lm(y ~ g(age), s$source), s$target))
+  })
+  k <- settings$k <- 60
+  h <- sqrt
+  expect_equal(lapply(fits, predict, s$target), expected)
+  for (fit in fits[-1]) {
+    expect_silent(transport_strip(fit))
+  }
+})
+
+test_that("rows are found in a factory's frames and in attributes", {
+  s <- study()
+  strip <- function(g) {
+    transport_strip(quietly(transport_model(
+      y ~ g(age),
+      s$source,
+      s$target,
+      ~age
+    )))
+  }
+  expect_refusal(
+    strip(ecdf(s$source$age[s$source$died == 0])),
+    "argument",
+    "rows"
+  )
+  expect_warning(
+    strip(ecdf(round(s$source$age, 1))),
+    class = "transportpred_warning_rows"
+  )
+  wrapped <- as_user(function(s) {
+    g <- structure(
+      function(x) attr(sys.function(), "inner")(x),
+      inner = function(x) x / 10
+    )
+    transportpred::transport_strip(transportpred::transport_model(
+      y ~ g(age),
+      s$source,
+      s$target
+    ))
+  })
+  expect_false(holds(wrapped, "SECRET"))
+})
+
+test_that("a tilt can be drawn where a subgroup has no estimate", {
+  s <- study()
+  s$source$died[s$source$region == "west"] <- 0
+  result <- quietly(transport_performance(
+    fixed_risk,
+    s$source,
+    s$target,
+    c("brier", "auc"),
+    outcome = "died",
+    adjust = ~age,
+    by = ~region
+  ))
+  plot <- plot(quietly(transport_tilt(result, c(-1, 1), 0.4)))
+  withr::with_pdf(NULL, expect_s3_class(ggplot2::ggplotGrob(plot), "gtable"))
+})

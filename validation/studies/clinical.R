@@ -2,18 +2,6 @@
 
 risk_terms <- ~ x1 + x2 + group
 
-# The Brier score and AUC of predictions, from each person's true risk.
-true_scores <- function(risk, prediction) {
-  sorted <- order(prediction)
-  others <- (1 - risk)[sorted]
-  below <- cumsum(others) - others / 2
-  c(
-    brier = mean(risk * (1 - prediction)^2 + (1 - risk) * prediction^2),
-    auc = sum(risk[sorted] * below) / (sum(risk) * sum(others)),
-    oe_ratio = sum(risk) / sum(prediction)
-  )
-}
-
 population <- target_population(binary_design, n = 2e6)
 truth <- true_scores(population$mean, risk_score(population))
 

@@ -14,26 +14,6 @@ true_mse <- function(fit, target) {
   true_metrics(target, predict(fit, target))[["mse"]]
 }
 
-# Runs `scenario(people, target)`, with a large target for the truth.
-with_target <- function(design, n, scenario) {
-  target <- NULL
-  structure(
-    function() scenario(observed(design(n)), target),
-    prepare = function() target <<- target_population(design, n = 4e4)
-  )
-}
-
-paired <- function(rows, truth) {
-  data.frame(
-    quantity = "paired difference",
-    estimator = rows$estimator,
-    estimate = rows$difference,
-    conf.low = rows$difference.low,
-    conf.high = rows$difference.high,
-    truth
-  )
-}
-
 choose_between <- function(n) {
   models <- list(first = y ~ x1, second = y ~ x2)
   adjust <- ~ x1 + x2 + age
