@@ -5,8 +5,8 @@
 #' A name is free if it can be read before the function has assigned it.
 #' @param fn A function.
 #' @return A list of character vectors: the names that are `called`, `read`,
-#'   `assigned`, `changed` in part and `shared` by `<<-`; and those only `mentioned`, in a
-#'   formula or as text.
+#'   `assigned`, `changed` in part and `shared` by `<<-`; and those only
+#'   `mentioned`, in a formula or as text.
 #' @noRd
 free_names <- function(fn) {
   found <- new.env()

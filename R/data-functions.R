@@ -190,6 +190,19 @@ fold_summaries <- function(code, free, home) {
   if (!is.call(code) || rlang::is_call(code, c("~", "quote", "function"))) {
     return(code)
   }
+  value <- summary_value(code, free, home)
+  if (is.numeric(value)) {
+    return(value)
+  }
+  for (j in which(vapply(as.list(code), is.call, TRUE))) {
+    code[[j]] <- fold_summaries(code[[j]], free, home)
+  }
+  code
+}
+
+# A bare name might be a column of some other table, so only `table$column` is
+# taken for one of the workspace.
+summary_value <- function(code, free, home) {
   summaries <- c(
     "mean",
     "median",
@@ -198,25 +211,14 @@ fold_summaries <- function(code, free, home) {
     "min",
     "max",
     "range",
-    "quantile",
-    "IQR",
-    "mad",
-    "sum"
+    "quantile"
   )
   if (
     rlang::is_call(code, summaries) &&
-      length(code) > 1L &&
-      rlang::is_call(code[[2L]], "$")
+      rlang::is_call(as.list(code)[2L][[1L]], "$")
   ) {
     read <- free_names(as.function(list(code)))$read
     table <- if (length(read) == 1L && read %in% free) value_of(read, home)
-    value <- if (is.data.frame(table)) try(eval(code, home), silent = TRUE)
-    if (is.numeric(value)) {
-      return(value)
-    }
+    if (is.data.frame(table)) try(eval(code, home), silent = TRUE)
   }
-  for (j in which(vapply(as.list(code), is.call, TRUE))) {
-    code[[j]] <- fold_summaries(code[[j]], free, home)
-  }
-  code
 }

@@ -35,7 +35,7 @@ respell_source <- function(source, target, readers, table) {
     words <- lapply(own, function(x) strings_in(x$code, x$env))
     other <- if (is_text(target[[name]])) distinct_labels(target[[name]])
     spellings <- unique(lapply(
-      c(list(labels, unlist(words)), words, list(other)),
+      c(list(labels, other, unlist(words)), words),
       respell,
       labels = labels
     ))
@@ -59,8 +59,8 @@ relabel <- function(x, labels, spelling, name) {
       "spelling",
       phrase(c(
         "In column {.field {name}}, {.val {labels[changed]}}",
-        "{?was/were} read as {.val {spelling[changed]}}, as the model or formula",
-        "spells {cli::qty(sum(changed))}{?it/them}."
+        "{?was/were} read as {.val {spelling[changed]}}, as the model or",
+        "formula spells {cli::qty(sum(changed))}{?it/them}."
       ))
     )
   }
@@ -115,23 +115,31 @@ choose_spelling <- function(spellings, readers, table, name) {
 strings_in <- function(code, env, depth = 4L) {
   if (is.name(code)) {
     value <- if (depth > 0L && nzchar(code)) value_of(as.character(code), env)
-    return(if (!is.language(value)) strings_in(value, env, depth - 1L))
+    if (!is.language(value)) strings_in(value, env, depth - 1L)
+  } else if (is.function(code)) {
+    strings_in(own_code(code), environment(code), depth)
+  } else if (is_searchable(code)) {
+    c(names(code), unlist(lapply(as.list(code), strings_in, env, depth)))
+  } else if (is.atomic(code)) {
+    labels_named(code)
   }
-  if (is.function(code)) {
-    env <- environment(code)
-    code <- if (!is.null(env) && !isNamespace(env)) c(formals(code), body(code))
+}
+
+own_code <- function(fn) {
+  home <- environment(fn)
+  if (!is.null(home) && !isNamespace(home)) c(formals(fn), body(fn))
+}
+
+is_searchable <- function(x) {
+  if (is.object(x)) is.data.frame(x) else is.call(x) || is.list(x)
+}
+
+labels_named <- function(x) {
+  if (length(x) > limits$columns) {
+    return(levels(x))
   }
-  if (
-    NROW(code) > limits$columns || (is.object(code) && !is.data.frame(code))
-  ) {
-    return(levels(code))
-  }
-  inner <- if (is.call(code) || is.list(code)) {
-    unlist(lapply(as.list(code), strings_in, env, depth))
-  } else if (is.character(code)) {
-    # A pattern such as "^M|^F" names labels too.
-    code <- code[validEnc(code)]
-    c(code, unlist(strsplit(code, "[$^|()]")))
-  }
-  c(if (!is.environment(code)) names(code), inner)
+  text <- c(character(), names(x), levels(x), if (is.character(x)) x)
+  text <- text[validEnc(text)]
+  # A pattern such as "^M|^F" names labels too.
+  c(text, unlist(strsplit(text, "[$^|()]")))
 }

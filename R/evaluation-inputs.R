@@ -58,7 +58,10 @@ sort_inputs <- function(columns, data, supported) {
     unmatched = unmatched,
     alarms = if (length(beyond) > 0L) {
       sprintf(
-        "The model reads %s, and %s of the target has values of it that the source lacks. Check units and codes.",
+        paste(
+          "The model reads %s, and %s of the target has values of it that the",
+          "source lacks. Check units and codes."
+        ),
         names(beyond),
         percent_text(beyond)
       )
@@ -82,35 +85,35 @@ compare_input <- function(name, data) {
   )
   source <- values$source
   if (
-    min(lengths(values), Inf) == 0L || is.null(values) || is_identifier(source)
+    min(length(source), length(values$target)) == 0L || is_identifier(source)
   ) {
     return(NULL)
   }
-  target <- without_remarks(conform_column(
-    values$target,
-    source,
-    name,
-    c("source", "target")
-  ))
-  discrete <- is_discrete(
-    unclass(if (is_text(source)) as.character(source) else source),
-    length(source)
-  )
-  beyond <- mean(
-    if (discrete) {
-      !single_precision(as.vector(target)) %in%
-        single_precision(as.vector(source))
-    } else {
-      target < min(source) | target > max(source)
-    }
-  )
-  complete <- all(vapply(data[c("source", "target")], is_complete, TRUE, name))
+  tables <- c("source", "target")
+  target <- without_remarks(conform_column(values$target, source, name, tables))
+  found <- compare_values(source, target)
+  found$usable <- found$usable &&
+    all(vapply(data[tables], is_complete, TRUE, name))
+  found
+}
+
+compare_values <- function(source, target) {
+  if (is_discrete(source, length(source))) {
+    plain <- function(x) single_precision(as.vector(x))
+    beyond <- mean(!plain(target) %in% plain(source))
+    width <- length(unique(source)) - 1L
+    return(list(
+      usable = beyond == 0,
+      width = max(width, 1L),
+      beyond = if (beyond > 0) beyond
+    ))
+  }
+  beyond <- mean(target < min(source) | target > max(source))
+  by_chance <- 0.02 + 10 / length(source)
   list(
-    usable = complete && beyond <= (if (discrete) 0 else 0.5),
-    width = if (is_text(source)) length(unique(source)) - 1L else 1L,
-    beyond = if (beyond > (if (discrete) 0 else 0.02 + 10 / length(source))) {
-      beyond
-    }
+    usable = beyond <= 0.5,
+    width = 1L,
+    beyond = if (beyond > by_chance) beyond
   )
 }
 

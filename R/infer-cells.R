@@ -3,8 +3,9 @@
 #' @param state From `fit_population()`, for the point estimate.
 #' @return A data frame with a row for each estimate: what it is, its `raw`
 #'   value, its range (`lowest`, `highest`), its effective `trials` and whether
-#'   it is a `proportion` (see `new_statistic()`), and the reasons for which it is
-#'   `undefined` or its interval is `withheld`. `add_parts()` fills its `parts`.
+#'   it is a `proportion` (see `new_statistic()`), and the reasons for which it
+#'   is `undefined` or its interval is `withheld`. `add_parts()` fills its
+#'   `parts`.
 #' @noRd
 population_cells <- function(state) {
   cells <- estimate_cells(state$plan)

@@ -16,39 +16,61 @@ refit_terms <- function(plan, pairs) {
   if (is.null(paired)) {
     return(NULL)
   }
-  plan <- map_plans(plan, weighting_alone)
-  source <- plan$sample$rows$in_source
+  source <- seq_len(source_size(plan$sample))
+  twins <- ifelse(
+    estimator_models[names(plan$estimators)] == "none",
+    names(plan$estimators),
+    "weighting"
+  )
+  plan <- map_plans(plan, \(x) weighting_alone(x, unique(twins)))
   shares <- lapply(paired$scenarios, function(judged) {
-    influence <- pipeline_influence(fit_nuisances(with_predictions(
+    state <- fit_nuisances(with_predictions(
       plan,
-      judged
-    )))
-    rowsum(influence[source, , drop = FALSE], paired$block[source])
+      slice_columns(judged, source)
+    ))
+    rowsum(pipeline_influence(state), paired$block[source])
   })
   terms <- lapply(seq_along(shares[-1L]), function(l) {
     change <- shares[[1L]] - shares[[l + 1L]]
     change[l, ] <- 0
     replace(change, !is.finite(change), 0)
   })
-  unname(do.call(rbind, terms))
+  first <- (seq_along(plan$ids) - 1L) * length(unique(twins))
+  cells <- c(outer(match(twins, unique(twins)), first, `+`))
+  unname(do.call(rbind, terms))[, cells, drop = FALSE]
 }
 
-# To first order, every estimator answers a change of the source's predictions
-# as weighting does with its weights held fixed.
-weighting_alone <- function(plan) {
-  plan$estimators <- lapply(plan$estimators, function(x) {
-    if (x$model == "none") x else estimators$weighting
-  })
-  plan$weighted$pullback <- held_fixed
-  plan$outcome_design <- NULL
-  plan$implies <- FALSE
+#' A plan for the source's rows alone, with their weights held fixed
+#'
+#' To first order, every estimator answers a change of the source's predictions
+#' as weighting does.
+#' @param plan A population's plan.
+#' @param names Character: estimators that have no outcome model.
+#' @noRd
+weighting_alone <- function(plan, names) {
+  sample <- plan$sample
+  source <- seq_len(source_size(sample))
+  sample$rows$amount <- row_weights(sample)
+  sample$parts$target$position <- NULL
+  plan$sample <- slice_sample(sample, source)
+  plan$ones <- plan$in_target <- plan$ones[source]
+  plan$rows <- plan$rows[source]
+  plan$members <- plan$members[source]
+  plan$weighted <- list(
+    weights = plan$weighted$weights[source, , drop = FALSE],
+    pullback = held_fixed
+  )
+  plan$censorer <- new_censorer(plan$sample)
+  plan$estimators <- estimators[names]
+  plan[c("outcome_design", "implies", "normalize")] <- list(NULL, FALSE, TRUE)
   plan
 }
 
 #' @param refits From `refit_terms()`.
 #' @param aligned Logical, by cell: whether the metric is blind to a model's
-#'   scale, and the model is smooth. It can flip when such a model is weak, and then only one of `A[k, l]`
-#'   and `A[l, k]` moves. So it gets the sum's upper bound, the sum of squares.
+#'   scale, and the model is smooth. It can flip when such a model is weak, and
+#'   then only one of `A[k, l]` and `A[l, k]` moves. So it gets the sum's upper
+#'   bound, the sum of squares.
 #' @return Double, by cell.
 #' @noRd
 refit_variance <- function(refits, aligned) {

@@ -146,8 +146,8 @@ updated_data <- function(model, changes, caller) {
     mention(
       "rows",
       phrase(c(
-        "The call's {changed} {?is/are} no longer what was fitted, so the fit's",
-        "own rows are used. To use new ones, pass them to {.fn update}."
+        "The call's {changed} {?is/are} no longer what was fitted, so the",
+        "fit's own rows are used. To use new ones, pass them to {.fn update}."
       ))
     )
   }

@@ -62,10 +62,10 @@ scanned_gaps <- function(scans, columns, predictions) {
   if (length(gaps) > 0L) {
     return(gaps)
   }
-  gaps_in(names(Filter(
-    \(x) !is.null(x$score) && x$scheme != "cv",
-    predictions
-  )))
+  gapped <- predictions[
+    lengths(field_of(scans[names(predictions)], "gaps")) > 0L
+  ]
+  gaps_in(names(Filter(\(x) x$scheme != "cv" && is_beyond_terms(x), gapped)))
 }
 
 #' The target's density over the source's, at every row

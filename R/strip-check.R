@@ -49,7 +49,8 @@ looks_like_rows <- function(x, weighting) {
 #' @param name String: the variable that `x` is part of. Nothing is collected
 #'   until there is one.
 #' @param seen An environment that lists the environments searched so far.
-#' @return A list of the vectors in it that have over 20 rows, named by variable.
+#' @return A list of the vectors in it that have over 20 rows, named by
+#'   variable.
 #' @noRd
 long_values <- function(x, name = NULL, seen = new.env()) {
   if (is.environment(x)) {

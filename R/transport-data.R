@@ -34,12 +34,12 @@
 #' @section Imputed tables:
 #' `source`, `target` or `cohort` can be a `mids` object from `mice::mice()`,
 #' here or in any function but [transport_weights()]. The analysis runs in each
-#' imputation and is pooled by Rubin's rules, with Barnard and Rubin's degrees of
-#' freedom. Impute two tables separately and equally often;
-#' include the outcome when imputing the source, and never the
-#' target's. Results describe the model as it would do with complete covariates.
-#' Since imputed values have seen their row's outcome, cross-validation is
-#' slightly optimistic where much is missing.
+#' imputation and is pooled by Rubin's rules, with Barnard and Rubin's degrees
+#' of freedom. Impute two tables separately and equally often; include the
+#' outcome when imputing the source, and never the target's. Results describe
+#' the model as it would do with complete covariates. Since imputed values have
+#' seen their row's outcome, cross-validation is slightly optimistic where much
+#' is missing.
 #'
 #' A pooled GLM predicts from its pooled coefficients, and any other learner by
 #' its mean prediction. `weights()`, `augment()` and the overlap figures are

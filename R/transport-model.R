@@ -108,7 +108,8 @@ transport_model <- function(
     \(data) {
       fit <- function(data) {
         model <- fit_model(formula, data, settings)
-        # Coefficients can be pooled only if every imputation has the same knots.
+        # Coefficients can be pooled only if every imputation has the same
+        # knots.
         settings$encoding <<- model$encoding
         model
       }

@@ -37,7 +37,8 @@ spread_evenly <- function(amount, count) {
 
 #' @param sample A sample with one model's predictions.
 #' @param parts A list with, for each fold, its `rows`, their predicted
-#'   `values`, and its model's values in the `reference` rows of each population.
+#'   `values`, and its model's values in the `reference` rows of each
+#'   population.
 #' @param populations From `reference_populations()`.
 #' @return A list of `prediction` and `aligned`, and with subgroups
 #'   `aligned_within`. Those are matrices, as from `align_folds()`.
@@ -92,6 +93,17 @@ align_folds <- function(aligned, parts, score) {
     aligned[rows, "rank"] <- rank_among(parts[[k]]$values, parts[[k]]$reference)
     aligned[rows, "level"] <- level[k] - mean(level)
     aligned[rows, "emphasis"] <- emphasis[k]
+  }
+  # Predictions that are equal, as hard classes or points are, stay tied.
+  rows <- unlist(field_of(parts, "rows"))
+  values <- unlist(field_of(parts, "values"))
+  if (anyDuplicated(values) > 0L) {
+    tie <- match(values, values)
+    totals <- cpp_sum_by(aligned[rows, "rank"], tie, length(tie))
+    aligned[rows, "rank"] <- signif(
+      (totals / tabulate(tie, length(tie)))[tie],
+      12L
+    )
   }
   aligned
 }

@@ -76,9 +76,10 @@ own_trainer <- function(j, evaluation, settings) {
 #' @param scheme String.
 #' @param folds As in `held_out_predictions()`.
 #' @return A list: the `scheme`, and the number of `folds`; `refit()`, as
-#'   `refit_replicates()`; whether the learner is `smooth`; and for cross-validation `pairs()`, as
-#'   `paired_predictions()`. A split's estimand is the error of the model fitted
-#'   to the first half, so that model is never refitted.
+#'   `refit_replicates()`; whether the learner is `smooth`; and for
+#'   cross-validation `pairs()`, as `paired_predictions()`. A split's estimand
+#'   is the error of the model fitted to the first half, so that model is never
+#'   refitted.
 #' @noRd
 own_validation <- function(trainer, scheme, folds) {
   list(

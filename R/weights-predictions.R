@@ -24,8 +24,8 @@ judged_predictions <- function(sample) {
 #' @param sample A sample.
 #' @param link String: the scale.
 #' @return A list: whether they lie `beyond` the terms; and functions that give,
-#'   by row, their `score` on that scale and the `index`, its part that the terms
-#'   span.
+#'   by row, their `score` on that scale and the `index`, its part that the
+#'   terms span.
 #' @noRd
 score_prediction <- function(model, design, sample, link = usual_link(sample)) {
   link <- stats::make.link(link)
@@ -89,8 +89,9 @@ fold_noise <- function(values, columns, sample) {
 #'
 #' A fit to a row's own outcome is no covariate.
 #' @inheritParams score_prediction
-#' @return As `judged_predictions()`, named as in the balance table. One that
-#'   follows from the terms on no link's scale has a `score`, to be balanced.
+#' @return As `judged_predictions()`, named as in the balance table. Each has a
+#'   function giving its `score`, to be balanced; which is `FALSE` if it follows
+#'   from the terms on some link's scale.
 #' @noRd
 prediction_covariates <- function(sample, design) {
   models <- Filter(
@@ -109,10 +110,15 @@ prediction_covariates <- function(sample, design) {
   }
   lapply(models, function(model) {
     on_scale <- function(...) score_prediction(model, design, sample, ...)
-    follows <- Position(function(link) !on_scale(link)$beyond, links)
-    c(model, if (is.na(follows)) list(score = on_scale()$score()))
+    score <- function() {
+      follows <- Position(function(link) !on_scale(link)$beyond, links)
+      if (is.na(follows)) on_scale()$score() else FALSE
+    }
+    c(model, list(score = once(score)))
   })
 }
+
+is_beyond_terms <- function(prediction) !isFALSE(prediction$score())
 
 #' Risks with 0 and 1 moved halfway to the nearest other risk
 #'

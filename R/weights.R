@@ -103,12 +103,12 @@ fit_weights <- function(sample, formula, settings) {
   definition <- method_definition(settings$method)
   predictions <- prediction_covariates(sample, design)
   scored <- if (isTRUE(settings$balance_prediction) && definition$balances) {
-    Filter(function(x) !is.null(x$score), predictions)
+    Filter(is_beyond_terms, predictions)
   }
   # Several models share weights that balance none of them.
   apart <- if (length(sample$models) > 1L) scored
   predictions[names(apart)] <- scored[names(apart)] <- NULL
-  scores <- field_of(scored, "score")
+  scores <- lapply(scored, function(x) x$score())
   fitted <- solve_weights(sample, design, scores, settings)
   # Predictions that cannot be balanced are left for the overlap check to name.
   if (length(scores) > 0L && !is_supported(fitted$weighted)) {

@@ -86,12 +86,12 @@ the same totals then stand in for them, and a message says so.
 
 \code{source}, \code{target} or \code{cohort} can be a \code{mids} object from \code{mice::mice()},
 here or in any function but \code{\link[=transport_weights]{transport_weights()}}. The analysis runs in each
-imputation and is pooled by Rubin's rules, with Barnard and Rubin's degrees of
-freedom. Impute two tables separately and equally often;
-include the outcome when imputing the source, and never the
-target's. Results describe the model as it would do with complete covariates.
-Since imputed values have seen their row's outcome, cross-validation is
-slightly optimistic where much is missing.
+imputation and is pooled by Rubin's rules, with Barnard and Rubin's degrees
+of freedom. Impute two tables separately and equally often; include the
+outcome when imputing the source, and never the target's. Results describe
+the model as it would do with complete covariates. Since imputed values have
+seen their row's outcome, cross-validation is slightly optimistic where much
+is missing.
 
 A pooled GLM predicts from its pooled coefficients, and any other learner by
 its mean prediction. \code{weights()}, \code{augment()} and the overlap figures are

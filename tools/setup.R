@@ -13,7 +13,8 @@ options(Ncpus = 2)
 Sys.setenv(USE_BUNDLED_LIBUV = "1")
 
 #' @param fields Character: fields of DESCRIPTION.
-#' @return The least version of each package in them, or "0.0"; named by package.
+#' @return The least version of each package in them, or "0.0"; named by
+#'   package.
 declared_versions <- function(fields) {
   entries <- trimws(unlist(strsplit(read.dcf("DESCRIPTION", fields), ",")))
   versions <- sub("^[^(]*$", "0.0", entries)

@@ -1,7 +1,7 @@
-# The contract grid: every combination of the package's parts. Learners, methods,
-# estimators, schemes and metrics come from their registries, so a new one joins
-# by itself. Each cell is analysed with all of its estimators and metrics at
-# once.
+# The contract grid: every combination of the package's parts. Learners,
+# methods, estimators, schemes and metrics come from their registries, so a new
+# one joins by itself. Each cell is analysed with all of its estimators and
+# metrics at once.
 
 contract_axes <- function() {
   # The Cox model is what a GLM means for a censored outcome.

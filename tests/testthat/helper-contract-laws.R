@@ -27,7 +27,8 @@ by_subgroup <- function(table, people, compute) {
   unname(mapply(\(name, metric) values[[name]][metric], groups, table$metric))
 }
 
-#' @param truth Double, by row of the result's table; `NA` where none is claimed.
+#' @param truth Double, by row of the result's table; `NA` where none is
+#'   claimed.
 #' @param side `"below"` if the truth is only known to be at most that.
 #' @return Breaches of an interval that should miss once in 100,000 times.
 misses <- function(law, result, truth, side = "both") {
@@ -216,24 +217,21 @@ law_textbook <- function(result, cell, source) {
 
 # Where predictions and weights are not random, the two agree to the last digit.
 # `law_truth()` holds the other cells' subgroups to their own truth.
+has_exact_subgroups <- function(cell) {
+  # In part of imputed or repeating rows, a fit cannot know its own.
+  known <- cell$design != "imputed" & cell$method != "discrete"
+  cell$subgroups &
+    (is_fixed(cell) | (cell$validation == "apparent" & known)) &
+    cell$design != "table" &
+    !cell$method %in% c("genetic", "learner")
+}
+
 law_subgroup <- function(result, cell, study, source, target) {
-  fixed <- cell$validation %in% c("external", "apparent")
-  if (
-    !cell$subgroups ||
-      !fixed ||
-      cell$design == "table" ||
-      cell$method %in% c("genetic", "learner")
-  ) {
+  if (!has_exact_subgroups(cell)) {
     return(NULL)
   }
   own <- lapply(list(source, target), \(x) x[x$group == "B", ])
   data <- do.call(contract_designs[[cell$design]], own)
-  # In part of such rows, a fit cannot know its own.
-  if (
-    !is_fixed(cell) && (cell$design == "imputed" || cell$method == "discrete")
-  ) {
-    return(NULL)
-  }
   alone <- tidy(judge_study(study, data = data, by = NULL))
   table <- tidy(result)
   table <- table[table$subgroup == "B", ]
@@ -290,7 +288,8 @@ law_private <- function(result, cell, study, source) {
   if (inherits(study$model, "transport_model")) {
     shown$fit <- transport_strip(study$model)
   }
-  # An additive model's knots are some of the values, and a tree's splits are not.
+  # An additive model's knots are some of the values, and a tree's splits are
+  # not.
   values <- unique(source$x2)
   values <- if (length(values) > 100) values[order(values)[c(77, 111, 222)]]
   patterns <- c(
@@ -315,7 +314,7 @@ law_update <- function(study, source) {
     data = source[1:99, ]
   ))
   workspace$fit$call$data <- quote(data)
-  again <- withr::with_seed(1, evalq(update(fit), workspace))
+  again <- withr::with_seed(1, eval(str2lang("update(fit)"), workspace))
   if (any(differs(predict(again, source), predict(study$model, source)))) {
     "update: the fit is another"
   }

@@ -153,8 +153,9 @@ contract_study <- function(cell, source, target, formula = NULL) {
     return(c(fixed, shared, judge))
   }
   divisor <- 2
-  halve <- function(x) x / divisor
+  halve <- function(x) x / divisor # nolint: object_usage_linter.
   terms <- formula %||% quote(halve(x1) + x2 + I(group == "B"))
+  withr::local_seed(1)
   fit <- do.call(
     transport_model,
     c(
@@ -178,10 +179,9 @@ contract_study <- function(cell, source, target, formula = NULL) {
 
 contract_function <- function(mean) {
   environment(mean) <- asNamespace("stats")
-  as.function(
-    c(alist(d = ), bquote(.(mean)(0.8 * d$x1 + 0.2 * (d$group == "B")))),
-    baseenv()
-  )
+  model <- function(d) mean(0.8 * d$x1 + 0.2 * (d$group == "B"))
+  environment(model) <- list2env(list(mean = mean), parent = baseenv())
+  model
 }
 
 contract_predictions <- function(study, people) {

@@ -93,7 +93,7 @@ test_that("a stripped result holds no row, whatever functions it uses", {
   expect_length(predict(stripped[[1]], study()$target), 350)
 })
 
-test_that("rows that a function needs, or a learner keeps, are not passed over", {
+test_that("rows that a function needs or a learner keeps are found", {
   s <- study()
   ages <- s$source$age
   centile <- function(x) findInterval(x, sort(ages))

@@ -68,7 +68,8 @@ difference <- function(design, n, models, metric = "mse") {
       estimator = "doubly_robust",
       threads = 1
     )
-    paired(subset(tidy(compared), model == "first"), truths[[1]] - truths[[2]])
+    table <- tidy(compared)
+    paired(table[table$model == "first", ], truths[[1]] - truths[[2]])
   })
 }
 
