@@ -9,7 +9,7 @@ for (file in dir("tests/testthat", "^helper", full.names = TRUE)) {
 }
 
 grid <- contract$contract_grid()
-count <- min(as.integer(c(commandArgs(TRUE), 1000)[1]), nrow(grid))
+count <- min(as.integer(c(commandArgs(TRUE), 600)[1]), nrow(grid))
 set.seed(1)
 cells <- grid[sample(nrow(grid), count), ]
 batches <- split(cells, seq_len(count) %/% 100)

@@ -59,9 +59,13 @@ cell_name <- function(cell) paste(unlist(cell), collapse = "/")
 contract_learner <- function(name) {
   switch(
     name,
-    custom = nearest_learner(),
+    custom = slicing_learner(),
     glmnet = learner_glmnet(lambda = c(0.03, 0.003)),
-    ranger = learner_ranger(num.trees = 15, min.node.size = 1),
+    ranger = learner_ranger(
+      num.trees = 15,
+      min.node.size = 1,
+      sample.fraction = 1
+    ),
     gam = learner_gam(k = 3),
     get(paste0("learner_", name))()
   )
@@ -77,11 +81,11 @@ contract_method <- function(name) {
   )
 }
 
-# Means in 30 slices of the first column, which overfit. It is made beside a
+# Means in 600 slices of the first column, which memorise. It is made beside a
 # table, as users' functions are.
-nearest_learner <- function() {
+slicing_learner <- function() {
   bystander <- data.frame(name = rep(contract_secret, 60))
-  slices <- nrow(bystander) / 2
+  slices <- nrow(bystander) * 10
   slice <- function(x) findInterval(x[, 1], seq(-1, 1, length.out = slices)) + 1
   learner_custom(
     function(x, y, weights) {

@@ -65,7 +65,11 @@ law_noise <- function(cell, source, target) {
 
 # The truth is that of the cell's model in many more people.
 law_truth <- function(result, cell, study) {
-  if (cell$validation == "apparent") {
+  # A split judges the first half's model, which knows fewer rows by heart.
+  memorises <- !is_fixed(cell) && learner_kinds()[[cell$learner]]$memorises
+  if (
+    cell$validation == "apparent" || (cell$validation == "split" && memorises)
+  ) {
     return(NULL)
   }
   table <- tidy(result)
