@@ -214,7 +214,7 @@ stepwise_run <- function(people, half, threads) {
 next_split <- function(people) {
   stacked <- order(!people$in_source)
   rows <- list(in_source = people$in_source[stacked], cluster = NA)
-  transportpred:::assign_folds(list(rows = rows), 2L)[order(stacked)]
+  transportpred:::deal_folds(list(rows = rows), 2L)[order(stacked)]
 }
 
 # The peer is told each row's half, so it does not pay for drawing them.
