@@ -13,7 +13,15 @@ cox_learner <- function() {
     },
     coefficients = function(fit) fit$centered[-1L],
     censored = TRUE,
-    finish = estimate_cox
+    finish = estimate_cox,
+    predict_new = function(fit, design, family, type) {
+      eta <- glm_eta(fit, design)
+      if (type == "link") eta else cox_risk(fit$baseline, eta, family$horizon)
+    },
+    follow_up = function(fit) fit$baseline$time,
+    equation = tailored_cox_equation,
+    describe = function(family) "Cox model; log hazard ratios",
+    plain = TRUE
   )
 }
 
@@ -21,7 +29,7 @@ cox_family <- function(horizon, ties = "efron") {
   list(distribution = "cox", link = "log", horizon = horizon, ties = ties)
 }
 
-#' @param task A task whose sample has times.
+#' @param task A task whose study has times.
 #' @param weights Double, by row.
 #' @return A list: the `coxph` `fit`, the `rows` in it, their columns' `center`,
 #'   and their linear predictor `eta`.
@@ -32,8 +40,8 @@ fit_cox <- function(task, weights) {
   center <- colMeans(x)
   table <- list(
     y = survival::Surv(
-      task$sample$rows$time[rows],
-      task$sample$rows$status[rows]
+      task$study$rows$time[rows],
+      task$study$rows$status[rows]
     ),
     x = x - rep(center, each = length(rows)),
     shift = task$design$offset[rows] %||% numeric(length(rows))
@@ -131,5 +139,33 @@ estimate_cox <- function(learner, task, weighting, choice) {
     solution = cox_solution(cox),
     weighting,
     choice
+  )
+}
+
+cox_equation <- function(coefficients, center, baseline, horizon) {
+  new_equation(
+    coefficients,
+    sprintf(
+      "The risk by time %s is 1 - %.6g ^ exp(sum - %.6g), with any offset.",
+      horizon,
+      1 - cox_risk(baseline, 0, horizon),
+      sum(coefficients * center, na.rm = TRUE)
+    )
+  )
+}
+
+tailored_cox_equation <- function(fit, family, pooled) {
+  if (pooled) {
+    return(new_equation(
+      fit$coefficients,
+      "These are pooled log hazard ratios."
+    ))
+  }
+  solution <- fit$solution
+  cox_equation(
+    fit$coefficients,
+    solution$center[-1L],
+    solution$baseline,
+    family$horizon
   )
 }

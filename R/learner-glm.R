@@ -31,6 +31,46 @@ glm_learner <- function() {
       eta[] <- inverse_link(eta, task$family)
       eta
     },
-    finish = estimate_coefficients
+    finish = estimate_coefficients,
+    identify = check_identified,
+    predict_new = predict_glm,
+    pools_links = TRUE,
+    plain = TRUE
   )
+}
+
+check_tailored <- function(fit) {
+  check_converged(
+    fit,
+    "model",
+    paste(
+      "Its best fit may lie at the edge of what the link allows. Use the",
+      "family's default link, or fewer terms."
+    )
+  )
+}
+
+check_identified <- function(solution, design, where) {
+  rows <- unidentified_rows(solution, design)
+  if (length(rows) > 0L) {
+    refuse(
+      "support",
+      c(
+        "The model cannot predict {rows_text(length(rows))} of {where}:
+         {.code {dropped}} {?is/are} constant or collinear in the source, but
+         not there.",
+        i = "Drop the term, or leave those rows out."
+      ),
+      dropped = design$names[apply(solution$null_space != 0, 2L, function(x) {
+        max(which(x))
+      })]
+    )
+  }
+}
+
+predict_glm <- function(fit, design, family, type) {
+  check_identified(fit, design, "`newdata`")
+  eta <- glm_eta(fit, design)
+  eta[missing_rows(eta)] <- NA
+  if (type == "link") eta else inverse_link(eta, family)
 }

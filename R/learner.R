@@ -25,7 +25,15 @@ learner_kinds <- once(function() {
 #' @param censored Flag: whether it learns from censored rows itself.
 #' @param check A function of what `train` gave, which refuses a failed fit.
 #' @param held_out A function like `out_of_fold()`.
-#' @param finish A function like `finish_learner()`: the fit that is reported.
+#' @param finish `NULL`, or a function like `finish_learner()` that gives the
+#'   reported fit its standard errors.
+#' @param identify A function like `check_identified()`.
+#' @param predict_new A `function(fit, design, family, type)`, for `predict()`.
+#' @param pools_links Flag: whether imputations are averaged on the link scale.
+#' @param follow_up A function of a fit, giving the times that it covers.
+#' @param equation A function of the reported fit, giving a `new_equation()`.
+#' @param describe A function of the family, for print.
+#' @param plain Flag: whether that description names the learner too.
 #' @noRd
 new_learner_kind <- function(
   label,
@@ -38,7 +46,18 @@ new_learner_kind <- function(
   censored = FALSE,
   check = identity,
   held_out = out_of_fold,
-  finish = finish_learner
+  finish = NULL,
+  identify = nothing,
+  predict_new = on_either_scale(predict),
+  pools_links = FALSE,
+  follow_up = nothing,
+  equation = function(fit, family, pooled) {
+    link_equation(fit$coefficients, family$link)
+  },
+  describe = function(family) {
+    sprintf("%s, %s link", family$distribution, family$link)
+  },
+  plain = FALSE
 ) {
   as.list(environment())
 }
@@ -114,24 +133,16 @@ learner_kind <- function(learner) learner_kinds()[[.subset2(learner, "name")]]
 
 learner_text <- function(learner) learner_kind(learner)$label
 
-#' @export
-print.transport_learner <- function(x, ...) {
-  print_title(paste("Learner:", learner_text(x)))
-  values <- c(Filter(is.atomic, x$options), lapply(x$grid, unique))
-  print_fields(vapply(values, toString, ""))
-  invisible(x)
-}
-
 #' What a learner is to learn
-#' @param sample A sample, for its clusters and counts.
+#' @param study A study, for its clusters and counts.
 #' @param design A design.
 #' @param y Double, by row.
 #' @param family A list of `distribution` and `link`.
 #' @param threads Integer.
 #' @noRd
-new_task <- function(sample, design, y, family, threads) {
+new_task <- function(study, design, y, family, threads) {
   list(
-    sample = sample,
+    study = study,
     design = design,
     y = y,
     family = family,
@@ -153,4 +164,43 @@ predict_learner <- function(
   rows = seq_len(design$rows)
 ) {
   learner_kind(learner)$predict(fit, design, rows, family)
+}
+
+#' @param x What a model returned.
+#' @param event String or `NULL`: the column to take from class probabilities.
+#' @return A double vector.
+#' @noRd
+as_prediction <- function(x, event) {
+  if (is_plain(x)) {
+    return(x)
+  }
+  if (NCOL(x) > 1L) {
+    classes <- event_key(sub("^\\.pred_", "", colnames(x)))
+    column <- which(classes %in% event_key(event))
+    if (length(column) != 1L) {
+      refuse("prediction", c(
+        "The model gave {ncol(x)} columns, and none is named for the event.",
+        i = "Pass a function that gives one number a row."
+      ))
+    }
+    x <- x[, column, drop = TRUE]
+  }
+  if (is.data.frame(x)) {
+    x <- x[[1L]]
+  }
+  if (!is.numeric(x) && !is.logical(x)) {
+    refuse("prediction", c(
+      "Predictions must be numbers, not of class {.cls {class(x)[1]}}.",
+      i = "Pass a {.code function(newdata)} that gives one number a row: for a
+           binary outcome, the probability of the event."
+    ))
+  }
+  as.double(x)
+}
+
+on_either_scale <- function(predict) {
+  function(fit, design, family, type) {
+    means <- predict(fit, design, seq_len(design$rows), family)
+    if (type == "link") stats::make.link(family$link)$linkfun(means) else means
+  }
 }

@@ -6,7 +6,7 @@ metric_auc <- function() {
     "AUC",
     prepare_auc,
     c(0, 1),
-    binary = TRUE,
+    events = TRUE,
     by_prediction = TRUE,
     contrasts = TRUE,
     aligned = TRUE

@@ -37,13 +37,15 @@ calibration_metrics <- function() {
 #'   they have none.
 #' @noRd
 calibration_score <- function(cases) {
-  if (!cases$binary) {
-    return(cases$prediction)
+  kind <- cases$kind
+  prediction <- cases$prediction
+  if (all(prediction == kind$range[1L] | prediction == kind$range[2L])) {
+    return(paste(
+      "every prediction is exactly",
+      paste(kind$range, collapse = " or ")
+    ))
   }
-  if (all(cases$prediction == 0 | cases$prediction == 1)) {
-    return("every prediction is exactly 0 or 1")
-  }
-  stats::qlogis(inner_risks(cases$prediction))
+  kind$link$linkfun(kind$inner(prediction))
 }
 
 prepare_intercept <- function(cases) {
@@ -62,7 +64,7 @@ prepare_slope <- function(cases) {
   level <- if (is.null(cases$aligned)) 0 else cases$aligned[, "level"]
   emphasis <- if (is.null(cases$aligned)) 1 else cases$aligned[, "emphasis"]
   score <- score - level
-  source <- cpp_extremes(score[cases$in_source])
+  source <- cpp_extremes(score[cases$labelled])
   if (diff(source) <= 1e-12 * max(abs(source))) {
     return("the predictions do not vary")
   }
@@ -80,14 +82,10 @@ prepare_slope <- function(cases) {
 #'   the regression's coefficients `b`.
 #' @noRd
 calibration_regression <- function(x, score, cases, emphasis = 1) {
-  # A continuous outcome's response is its residual from the prediction.
-  responses <- if (cases$binary) {
-    event_responses(cases)
-  } else {
-    residual_responses(cases)
-  }
-  offset <- if (cases$binary) score else score - cases$prediction
-  regress <- mass_regression(x, offset, cases$binary)
+  outcome <- outcome_moment(cases)
+  responses <- outcome$responses
+  logistic <- cases$kind$link$name == "logit"
+  regress <- mass_regression(x, score - outcome$anchor, logistic)
   fits <- function(masses) {
     regress(masses$one * emphasis, masses[[names(responses)]] * emphasis)
   }
@@ -117,15 +115,7 @@ prepare_oe_ratio <- function(cases) {
   if (any(cases$y < 0 | cases$prediction < 0)) {
     return("some outcomes or predictions are negative")
   }
-  observed <- if (cases$binary) {
-    event_moment(1, 0, cases)
-  } else {
-    new_moment(
-      list(one = cases$prediction, residual = 1),
-      residual_responses(cases)
-    )
-  }
-  ratio_statistic(observed, target_mean_prediction(cases))
+  ratio_statistic(outcome_moment(cases), target_mean_prediction(cases))
 }
 
 # The predictions of rows that were lost to follow-up are known, and count.

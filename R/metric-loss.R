@@ -33,12 +33,6 @@ metric_loss <- function(loss, name = "loss") {
   loss_metric(name, name, checked_loss(loss, name), paste("user loss", name))
 }
 
-#' @export
-print.transport_metric <- function(x, ...) {
-  print_title(paste("Metric:", x$label))
-  invisible(x)
-}
-
 checked_loss <- function(loss, name) {
   function(y, prediction) {
     values <- with_cause(
@@ -104,7 +98,7 @@ metric_log_loss <- function() {
   loss <- function(y, prediction) {
     -log(ifelse(y == 1, prediction, 1 - prediction))
   }
-  loss_metric("log_loss", "Log loss", loss, "log loss", binary = TRUE)
+  loss_metric("log_loss", "Log loss", loss, "log loss", events = TRUE)
 }
 
 #' @inheritParams new_metric
@@ -116,7 +110,7 @@ loss_metric <- function(
   label,
   loss,
   response,
-  binary = FALSE,
+  events = FALSE,
   bounded = FALSE
 ) {
   prepare <- function(cases) {
@@ -124,12 +118,13 @@ loss_metric <- function(
     if (is.character(moment)) {
       return(moment)
     }
-    share <- moment$proportion || (bounded && cases$binary)
+    share <- moment$proportion ||
+      (bounded && identical(cases$kind$range, c(0, 1)))
     moment$range <- c(if (moment$signed) -Inf else 0, if (share) 1 else Inf)
-    moment$trials <- if (share) list(cases$in_source)
+    moment$trials <- if (share) list(cases$labelled)
     moment
   }
-  metric <- new_metric(name, label, prepare, c(0, Inf), binary, ideal = -Inf)
+  metric <- new_metric(name, label, prepare, c(0, Inf), events, ideal = -Inf)
   metric$loss <- loss
   metric
 }
@@ -144,7 +139,7 @@ loss_metric <- function(
 #' @return A statistic with a flag `signed`, or the reason that there is none.
 #' @noRd
 loss_moment <- function(loss, response, cases) {
-  source <- seq_len(sum(cases$in_source))
+  source <- seq_len(sum(cases$labelled))
   observed <- loss(cases$y[source], cases$prediction[source])
   undefined <- length(missing_rows(observed))
   if (undefined > 0L) {
@@ -153,12 +148,10 @@ loss_moment <- function(loss, response, cases) {
       rows_text(undefined)
     ))
   }
-  if (cases$binary && cases$predicts_target) {
-    either <- lapply(1:0, function(y) loss(0 * cases$y + y, cases$prediction))
-    if (all(is.finite(unlist(either)))) {
-      moment <- event_moment(either[[1L]], either[[2L]], cases)
-      return(describe_loss(moment, unlist(either)))
-    }
+  either <- if (cases$predicts_target) cases$kind$either(loss, cases)
+  if (!is.null(either) && all(is.finite(unlist(either)))) {
+    moment <- event_moment(either[[1L]], either[[2L]], cases)
+    return(describe_loss(moment, unlist(either)))
   }
   kind <- if (min(observed) < 0) "signed" else "positive"
   describe_loss(

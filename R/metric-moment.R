@@ -81,3 +81,14 @@ response_moment <- function(name, values, kind, cases, of) {
     `names<-`(list(new_response(values, kind, cases, of = of)), name)
   )
 }
+
+# The outcome's mean, with the `anchor` that its response is measured from.
+outcome_moment <- function(cases) {
+  own <- cases$kind$response(cases)
+  response <- new_response(cases$y - own$anchor, own$kind, cases, of = own$of)
+  moment <- new_moment(
+    `names<-`(list(own$anchor, 1), c("one", own$name)),
+    `names<-`(list(response), own$name)
+  )
+  c(moment, own["anchor"])
+}

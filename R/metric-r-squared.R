@@ -1,13 +1,13 @@
 # One less the ratio of the squared error to the outcome's variance, both in the
-# target. For a binary outcome this is the scaled Brier score.
+# target. For a events outcome this is the scaled Brier score.
 metric_r_squared <- function(name) {
-  binary <- name == "scaled_brier"
-  label <- if (binary) "Scaled Brier" else "R squared"
-  new_metric(name, label, prepare_r_squared, c(-Inf, 1), binary)
+  events <- name == "scaled_brier"
+  label <- if (events) "Scaled Brier" else "R squared"
+  new_metric(name, label, prepare_r_squared, c(-Inf, 1), events)
 }
 
 prepare_r_squared <- function(cases) {
-  y <- cases$y[cases$in_source]
+  y <- cases$y[cases$labelled]
   if (all(y == y[1L])) {
     return("the outcome does not vary in the source")
   }
@@ -44,35 +44,28 @@ prepare_r_squared <- function(cases) {
 #' @return A list of moments, `first` and `second`.
 #' @noRd
 outcome_moments <- function(cases) {
-  if (cases$binary) {
-    share <- event_moment(1, 0, cases)
-    return(list(first = share, second = share))
+  first <- outcome_moment(cases)
+  if (cases$kind$events) {
+    return(list(first = first, second = first))
   }
-  center <- mean(cases$y[cases$in_source])
-  anchor <- if (cases$predicts_target) cases$prediction else center
-  names <- if (cases$predicts_target) {
-    c("residual", "squared error")
-  } else {
-    c("deviation", "squared deviation")
-  }
-  residual <- cases$y - anchor
-  responses <- stats::setNames(
-    list(
-      new_response(residual, "signed", cases, of = `-`),
-      new_response(residual^2, "positive", cases, of = squared_error)
-    ),
-    names
+  square <- if (cases$predicts_target) "squared error" else "squared deviation"
+  responses <- first$responses
+  residual <- cases$y - first$anchor
+  responses[[square]] <- new_response(
+    residual^2,
+    "positive",
+    cases,
+    of = squared_error
   )
-  shift <- anchor - center
-  second <- stats::setNames(
-    list(shift^2, 2 * shift, 1),
-    c("one", names(responses))
-  )
-  list(
-    first = new_moment(
-      stats::setNames(list(shift, 1), c("one", names[1L])),
+  shift <- first$anchor - mean(cases$y[cases$labelled])
+  moment <- function(...) {
+    new_moment(
+      stats::setNames(
+        list(...),
+        c("one", names(responses))[seq_len(...length())]
+      ),
       responses
-    ),
-    second = new_moment(second, responses)
-  )
+    )
+  }
+  list(first = moment(shift, 1), second = moment(shift^2, 2 * shift, 1))
 }

@@ -78,13 +78,3 @@ climb <- function(point, step, at) {
   }
   candidate
 }
-
-#' @param columns A matrix.
-#' @return An intercept, and those columns standardised, less any collinear.
-#' @noRd
-regression_matrix <- function(columns) {
-  x <- cbind(1, scale(columns))
-  x <- x[, !is.na(colSums(x)), drop = FALSE]
-  decomposition <- qr(x)
-  x[, sort(decomposition$pivot[seq_len(decomposition$rank)]), drop = FALSE]
-}

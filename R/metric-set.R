@@ -22,22 +22,6 @@ name_metrics <- function(metrics) {
 
 metric_flags <- function(metrics, name) vapply(metrics, .subset2, TRUE, name)
 
-default_metrics <- function(binary, threshold) {
-  calibration <- c("calibration_intercept", "calibration_slope")
-  if (!binary) {
-    return(c("mse", "mae", "r_squared", calibration))
-  }
-  c(
-    "brier",
-    "r_squared",
-    "log_loss",
-    "auc",
-    calibration,
-    "oe_ratio",
-    if (!is.null(threshold)) names(name_metrics(threshold_metrics()))
-  )
-}
-
 #' @param metrics The user's `metrics`.
 #' @return A named list of metrics; empty for the default.
 #' @noRd
@@ -59,21 +43,24 @@ check_metrics <- function(metrics) {
 }
 
 #' @param metrics From `check_metrics()`.
-#' @param outcome A sample's outcome.
+#' @param outcome A study's outcome.
 #' @param threshold Double or `NULL`.
 #' @return The metrics to compute.
 #' @noRd
 settle_metrics <- function(metrics, outcome, threshold) {
-  registry <- metric_registry()
+  kind <- outcome_kind(outcome)
   if (length(metrics) == 0L) {
-    metrics <- registry[default_metrics(outcome$binary, threshold)]
+    metrics <- c(
+      metric_registry()[kind$metrics],
+      if (kind$events && !is.null(threshold)) name_metrics(threshold_metrics())
+    )
   }
-  unsuited <- names(metrics)[metric_flags(metrics, "binary")]
-  if (!outcome$binary && length(unsuited) > 0L) {
+  unsuited <- names(metrics)[metric_flags(metrics, "events")]
+  if (!kind$events && length(unsuited) > 0L) {
     refuse("outcome", c(
       "Metric {.val {unsuited[1]}} needs predicted probabilities of a binary
        outcome, but {.field {outcome$label}} is predicted as a number.",
-      i = "Use {.or {.val {default_metrics(FALSE)}}}."
+      i = "Use {.or {.val {kind$metrics}}}."
     ))
   }
   if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
@@ -83,11 +70,8 @@ settle_metrics <- function(metrics, outcome, threshold) {
            binary outcome."
     ))
   }
-  if (outcome$binary) {
-    same <- c(mse = "brier", r_squared = "scaled_brier")
-    for (name in intersect(names(same), names(metrics))) {
-      metrics[[name]]$label <- registry[[same[[name]]]]$label
-    }
+  for (name in among(names(kind$words$labels), names(metrics))) {
+    metrics[[name]]$label <- kind$words$labels[[name]]
   }
   metrics
 }
@@ -142,7 +126,7 @@ prepare_metric <- function(metric, cases) {
   if (length(y) == 0L) {
     return("the source has no such rows")
   }
-  if (metric$contrasts && cases$binary && all(y == y[1L])) {
+  if (metric$contrasts && cases$kind$events && all(y == y[1L])) {
     return(lacking_text(y[1L] == 0))
   }
   cases$threshold <- metric$threshold
@@ -151,34 +135,4 @@ prepare_metric <- function(metric, cases) {
 
 lacking_text <- function(events) {
   paste("its source rows have no", if (events) "events" else "non-events")
-}
-
-#' The estimators, where the default must yield to what the target lacks
-#' @param estimator The user's checked `estimator`, or `NULL`.
-#' @param metrics A list of metrics.
-#' @param predicts_target Flag.
-#' @return Character.
-#' @noRd
-settle_estimators <- function(estimator, metrics, predicts_target) {
-  if (!predicts_target && "model_based" %in% estimator) {
-    refuse("prediction", c(
-      "The model-based estimator needs predictions in the target.",
-      i = "Give the target the model's columns."
-    ))
-  }
-  needy <- if (!predicts_target) {
-    names(metrics)[metric_flags(metrics, "by_prediction")]
-  }
-  if (length(needy) == 0L) {
-    return(estimator %||% c("doubly_robust", "weighting", "naive"))
-  }
-  if ("fitted" %in% estimator_models[estimator]) {
-    refuse("prediction", c(
-      "With an outcome model, {.val {needy}} need{?s/} predictions in the
-       target.",
-      i = "Give the target the model's columns, or use
-           {.code estimator = \"weighting\"}."
-    ))
-  }
-  estimator %||% c("weighting", "naive")
 }

@@ -49,7 +49,7 @@ threshold_metric <- function(name, label, parts) {
     ratio <- parts(as.double(at_least(cases$prediction, cases$threshold)))
     moments <- lapply(ratio, function(k) event_moment(k[[1L]], k[[2L]], cases))
     among <- ifelse(cases$y == 1, ratio$bottom[[1L]], ratio$bottom[[2L]]) > 0
-    if (any(among[cases$in_source])) {
+    if (any(among[cases$labelled])) {
       ratio_statistic(moments$top, moments$bottom, trials = list(among))
     } else if (length(ratio$bottom[[1L]]) == 1L) {
       lacking_text(ratio$bottom[[1L]] == 1)
@@ -66,7 +66,7 @@ new_threshold_metric <- function(name, label, prepare, range) {
     label,
     prepare,
     range,
-    binary = TRUE,
+    events = TRUE,
     thresholded = TRUE,
     by_prediction = TRUE
   )

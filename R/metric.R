@@ -8,7 +8,7 @@
 #' @param prepare A function of the cases (see `evaluation_cases()`). It gives a
 #'   statistic, or a string that says why the metric is undefined.
 #' @param range Double: the lowest and highest possible value.
-#' @param binary Flag: whether it needs a binary outcome.
+#' @param events Flag: whether it needs an outcome that has them.
 #' @param thresholded Flag: whether it reads `cases$threshold`.
 #' @param by_prediction Flag: whether an outcome model can serve it only if the
 #'   target has predictions.
@@ -24,7 +24,7 @@ new_metric <- function(
   label,
   prepare,
   range = c(-Inf, Inf),
-  binary = FALSE,
+  events = FALSE,
   thresholded = FALSE,
   by_prediction = FALSE,
   contrasts = FALSE,
@@ -70,15 +70,15 @@ new_statistic <- function(
 }
 
 #' What a metric may know of the rows
-#' @param sample A sample with its outcome and one model's predictions.
+#' @param study A study with its outcome and one model's predictions.
 #' @param members Logical, by row, or `NULL`: the only rows that have weight.
 #' @return A list. Where the target has no predictions, one from the source
 #'   stands in: those rows then have no mass that depends on it. `aligned` is as
 #'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
 #'   has the source's outcomes.
 #' @noRd
-evaluation_cases <- function(sample, members = NULL) {
-  rows <- sample$rows
+evaluation_cases <- function(study, members = NULL) {
+  rows <- study$rows
   prediction <- rows$prediction
   if (anyNA(prediction)) {
     prediction[is.na(prediction)] <- prediction[1L]
@@ -90,8 +90,8 @@ evaluation_cases <- function(sample, members = NULL) {
     prediction = prediction,
     aligned = aligned,
     rank = if (is.null(aligned)) prediction else aligned[, "rank"],
-    in_source = rows$in_source,
-    binary = sample$outcome$binary,
+    labelled = rows$labelled,
+    kind = outcome_kind(study$outcome),
     predicts_target = !anyNA(rows$prediction)
   )
 }
@@ -106,7 +106,7 @@ evaluation_cases <- function(sample, members = NULL) {
 #' @noRd
 new_response <- function(values, kind, cases, model = NULL, of = NULL) {
   list(
-    values = cpp_pad(values, sum(cases$in_source), length(cases$y)),
+    values = cpp_pad(values, sum(cases$labelled), length(cases$y)),
     kind = kind,
     model = model,
     of = of
@@ -118,7 +118,23 @@ event_responses <- function(cases) {
   list(event = new_response(cases$y, "binary", cases, of = of))
 }
 
-residual_responses <- function(cases) {
-  residual <- cases$y - cases$prediction
-  list(residual = new_response(residual, "signed", cases, of = `-`))
+#' Each row's masses, made only for the metrics that read them
+#' @param names Character: the responses, and `one`.
+#' @param mass A function of a name, giving a matrix: rows by analyses.
+#' @param total A `function(name, k)`, giving `colSums(k * mass(name))`.
+#' @return An environment with those names.
+#' @noRd
+new_masses <- function(names, mass, total) {
+  masses <- new.env(parent = emptyenv())
+  promise <- function(name) {
+    force(name)
+    delayedAssign(name, mass(name), assign.env = masses)
+  }
+  for (name in names) {
+    promise(name)
+  }
+  attr(masses, "total") <- total
+  masses
 }
+
+mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)

@@ -15,7 +15,7 @@ response_families <- list(
 #'   `fitted` into derivatives in the row weights.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
-  seen <- cpp_extremes(response$values[seq_len(source_size(plan$sample))])
+  seen <- cpp_extremes(response$values[seq_len(source_size(plan$study))])
   if (seen[1L] == seen[2L]) {
     return(list(fitted = seen[1L] + 0 * row_weights, pullback = held_fixed))
   }
@@ -25,7 +25,7 @@ fit_outcome_model <- function(response, plan, row_weights) {
   # A log-link model would grow without limit beyond the source.
   if (plan$default_outcome_model && response$kind == "positive") {
     for (j in seq_len(ncol(eta))) {
-      fitted_to <- plan$sample$rows$in_source & row_weights[, j] > 0
+      fitted_to <- plan$study$rows$labelled & row_weights[, j] > 0
       cap <- which.max(replace(eta[, j], !fitted_to, NA))
       capped <- which(eta[, j] > eta[cap, j])
       eta[capped, j] <- eta[cap, j]
@@ -51,14 +51,28 @@ fit_outcome_model <- function(response, plan, row_weights) {
 }
 
 regress_response <- function(values, kind, plan, row_weights) {
-  task <- new_task(
-    plan$sample,
+  plan$regress(
     plan$outcome_design,
     values,
-    response_families[[kind]],
+    kind,
+    row_weights,
+    plan$outcome_learner,
     plan$threads
   )
-  regress(task, row_weights, plan$outcome_learner)
+}
+
+#' The models that every metric, model and curve of one study share
+#' @param study A study.
+#' @return A list of functions: `censorer()`, as `new_censorer()`; and
+#'   `regress()`, which does not fit again what it has just fitted.
+#' @noRd
+new_nuisances <- function(study) {
+  force(study)
+  fit <- function(design, y, kind, row_weights, spec, threads) {
+    task <- new_task(study, design, y, response_families[[kind]], threads)
+    regress(task, row_weights, spec)
+  }
+  list(censorer = once(\() new_censorer(study)), regress = remember_last(fit))
 }
 
 #' Regress in the source, by a GLM or by a cross-fitted learner
@@ -69,7 +83,7 @@ regress_response <- function(values, kind, plan, row_weights) {
 #'   `pullback()`, and any GLM `fits`.
 #' @noRd
 regress <- function(task, row_weights, spec = NULL) {
-  weights <- row_weights * task$sample$rows$in_source
+  weights <- row_weights * task$study$rows$labelled
   if (is.null(spec)) {
     fit <- fit_glm(task$design, task$y, weights, task$family, task$threads)
     pullback <- function() glm_pullback(fit)

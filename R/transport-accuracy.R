@@ -121,47 +121,24 @@ transport_accuracy <- function(
 ) {
   check_dots(...)
   check_accuracy_formula(if (!missing(formula)) formula)
-  settings <- c(
-    check_settings(method, restrict, trim, na_action, threads),
-    check_inference(
-      estimator,
-      normalize,
-      outcome_model,
-      inference,
-      replicates,
-      level
-    ),
-    list(
-      adjust = check_one_sided(adjust),
-      standardize = check_covariates(standardize),
-      prevalence = if (!is.null(prevalence)) {
-        check_level(prevalence, example = 0.02)
-      },
-      sampling = if (!is.null(sampling)) {
-        check_choice(sampling, c("cohort", "case_control"))
-      },
-      threshold = if (!is.null(threshold)) check_thresholds(threshold, FALSE),
-      positive = check_positive(positive),
-      event = check_event_argument(event),
-      metrics = if (!is.null(metrics)) {
-        check_choices(metrics, names(accuracy_formulas))
-      }
-    )
+  settings <- check_request(
+    environment(),
+    threshold = if (!is.null(threshold)) check_thresholds(threshold, FALSE),
+    positive = check_positive(positive),
+    metrics = if (!is.null(metrics)) {
+      check_choices(metrics, names(accuracy_formulas))
+    }
   )
   data <- resolve_data(source, target, data, needs_target = FALSE)
-  check_combination(settings)
-  settings <- suit_target(settings, data)
-  data <- with_given_weights(data, settings$method)
-  analyse <- function(data) {
-    evaluate_accuracy(diagnostic_study(formula, data, settings), settings)
-  }
-  with_target(
+
+  run_study(
     data,
-    accuracy_columns(formula, data, settings),
     settings,
-    function(data) {
-      pool_performances(map_imputations(analyse, imputations(data)))
-    }
+    function(...) accuracy_columns(formula, ...),
+    function(data, settings) {
+      evaluate_accuracy(read_diagnostic(formula, data, settings), settings)
+    },
+    pool_performances
   )
 }
 
@@ -183,107 +160,4 @@ check_positive <- function(positive) {
     refuse_argument("positive", "values of the test")
   }
   positive
-}
-
-#' @param study From `diagnostic_study()`.
-#' @param metrics Character.
-#' @param settings The checked arguments, with the estimators settled.
-#' @return A list: the `weighting` and the `plan`.
-#' @noRd
-plan_accuracy <- function(study, metrics, settings) {
-  sample <- diagnostic_sample(study, settings)
-  estimated <- is.null(study$prevalence) && any(c("ppv", "npv") %in% metrics)
-  if (estimated && settings$na_action == "omit") {
-    check_prevalence_kept(study, sample)
-  }
-  if (settings$inference != "none") {
-    sample <- check_clusters(sample)
-  }
-  if (has_target(study$data) && !study$knows && !is.null(study$prevalence)) {
-    settings$reweight <- prevalence_tilt(study$prevalence)
-  }
-  weighting <- weigh_sample(sample, study$adjust, settings)
-  metrics <- accuracy_metrics(metrics, study, weighting$sample)
-  settings$metrics <- expand_metrics(metrics, settings$threshold)
-  list(
-    weighting = weighting,
-    plan = new_plan(weighting, study$outcome_model, settings)
-  )
-}
-
-evaluate_accuracy <- function(study, settings) {
-  chosen <- accuracy_choices(study, settings)
-  settings$estimator <- chosen$estimator
-  planned <- plan_accuracy(study, chosen$metrics, settings)
-  weighting <- planned$weighting
-  state <- fit_nuisances(planned$plan)
-  result <- new_performance(
-    infer(state, list(), settings),
-    weighting$result,
-    settings,
-    list(
-      title = paste(
-        "Accuracy in the",
-        if (weighting$result$size$alone) "sample" else "target"
-      ),
-      fields = accuracy_fields(study, weighting, settings)
-    )
-  )
-  result$notes <- c(result$notes, chosen$note)
-  result
-}
-
-accuracy_choices <- function(study, settings) {
-  alone <- !has_target(study$data)
-  if (alone && !all(settings$estimator %in% "naive")) {
-    refuse_argument("estimator", "left out when there is no target")
-  }
-  if ("model_based" %in% settings$estimator) {
-    refuse("argument", "{.val model_based} needs a model's predicted risks.")
-  }
-  chosen <- list(
-    metrics = settings$metrics %||% names(accuracy_formulas),
-    estimator = settings$estimator %||% c(if (!alone) "weighting", "naive")
-  )
-  if (
-    !knows_prevalence(study, settings) &&
-      any(c("ppv", "npv") %in% chosen$metrics)
-  ) {
-    chosen$note <- paste(
-      "PPV and NPV need a `prevalence`; or `sampling = \"cohort\"`, if the",
-      "sample's own is the population's."
-    )
-    if (!is.null(settings$metrics)) {
-      refuse("argument", "{chosen$note}")
-    }
-    chosen$metrics <- setdiff(chosen$metrics, c("ppv", "npv"))
-  }
-  chosen
-}
-
-accuracy_fields <- function(study, weighting, settings) {
-  sample <- weighting$sample
-  shares <- population_shares(sample, weighting$result$weights)
-  prevalence <- if (!is.null(study$prevalence)) {
-    paste(percent_text(study$prevalence), "as given")
-  } else if (study$knows) {
-    paste(
-      percent_text(sum(shares$target * sample$frame[[study$disease]])),
-      "in the target"
-    )
-  } else if (knows_prevalence(study, settings)) {
-    paste(
-      percent_text(sum(shares$weighted * sample$rows$y)),
-      "estimated from a cohort source"
-    )
-  }
-  c(
-    Test = sprintf("%s (positive: %s)", study$test, study$positive),
-    Disease = outcome_text(sample$outcome),
-    Prevalence = prevalence,
-    `Outcome model` = outcome_learner_text(settings$outcome_learner),
-    Standardised = if (!is.null(study$standardize)) {
-      paste("over", code_text(study$standardize[[2L]]))
-    }
-  )
 }

@@ -100,7 +100,7 @@ transport_compare <- function(
   threads = 2L
 ) {
   check_dots(...)
-  if (!missing(models) && inherits(models, "transport_model")) {
+  if (!missing(models) && length(tailored_fits(list(models))) > 0L) {
     models <- with_unweighted(models)
     reference <- reference %||% "unweighted"
   }
@@ -113,42 +113,17 @@ transport_compare <- function(
   if (!is.null(reference)) {
     check_choice(reference, names(models))
   }
-  fits <- models[vapply(models, inherits, TRUE, "transport_model")]
-  settings <- performance_settings(environment(), c(fits, list(NULL))[[1L]])
+  fits <- tailored_fits(models)
+  if (is.null(horizon)) {
+    check_same_horizon(fits)
+  }
+  settings <- performance_settings(environment(), fits)
   if (any(settings$estimator == "model_based")) {
     refuse("argument", "{.val model_based} judges each model by its own claims,
                         so it cannot compare them.")
   }
-  if (is.null(horizon)) {
-    check_same_horizon(fits)
-  }
+
   check_same_tables(fits, source, target, data)
   data <- evaluation_data(widest_fit(fits), source, target, data)
-  data <- with_given_weights(data, settings$method)
-  settings <- suit_target(settings, data)
-  predictors <- function(given, data) {
-    candidate_predictors(
-      `names<-`(given, names(models)),
-      data,
-      settings$horizon
-    )
-  }
-  analyse <- function(data, ...) {
-    evaluation <- prepare_evaluation(
-      predictors(list(...), data),
-      data,
-      settings
-    )
-    `names<-`(evaluate(evaluation, settings), names(models))
-  }
-  by_model <- lapply(unname(models), imputed_models, data)
-  with_target(
-    data,
-    evaluation_columns(predictors(models, data), data, settings),
-    settings,
-    function(data) {
-      arguments <- c(list(analyse, imputations(data)), by_model)
-      new_comparison(do.call(map_imputations, arguments), reference)
-    }
-  )
+  run_models(models, data, settings, \(x) new_comparison(x, reference))
 }

@@ -42,6 +42,7 @@
 #' plot(transport_curve(result, "calibration"))
 #' tidy(transport_curve(result, "decision", at = c(0.1, 0.2)))
 #' @export
+#' @order 1
 transport_curve <- function(
   x,
   type = "roc",
@@ -55,7 +56,7 @@ transport_curve <- function(
   threads <- check_whole(threads, 1L, limits$threads)
   x <- curve_source(if (!missing(x)) x, type, threads)
   level <- check_level(level %||% x$level)
-  at <- check_positions(at, x$outcome$binary)
+  at <- check_positions(at, outcome_kind(x$outcome)$range)
 
   headline <- x$cells$estimator[1L]
   if (!x$predicts_target && estimator_models[[headline]] != "none") {
@@ -65,8 +66,8 @@ transport_curve <- function(
     refuse("argument", "The model-based estimator assumes perfect calibration.")
   }
   trace <- function(x) {
-    sample <- stored_sample(x$weighting)
-    points <- kind$points(evaluation_cases(sample), at)
+    study <- stored_study(x$weighting)
+    points <- kind$points(evaluation_cases(study), at)
     # Every imputation takes the first one's positions.
     at <<- points$at
     metrics <- expand_metrics(points$metrics, at)
@@ -74,14 +75,12 @@ transport_curve <- function(
   }
   cells <- pool_cells(lapply(imputations(x), trace))$cells
   notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")
-  for (text in notes) {
-    caution("estimate", text)
-  }
+  caution_each("estimate", notes)
   new_result(
     list(
       type = type,
       level = level,
-      binary = x$outcome$binary,
+      outcome = x$outcome,
       points = curve_table(cells, kind, level),
       notes = c(weighting_notes(x$weighting), notes, band_notes(cells))
     ),
@@ -112,7 +111,7 @@ curve_kinds <- function() {
 
 curve_source <- function(x, type, threads) {
   x <- as_performance(x, threads)
-  if (type != "calibration" && !x$outcome$binary) {
+  if (!type %in% outcome_kind(x$outcome)$curves) {
     refuse("outcome", c(
       "This curve needs a binary outcome.",
       i = "Use {.code type = \"calibration\"}."
@@ -121,25 +120,25 @@ curve_source <- function(x, type, threads) {
   x
 }
 
-check_positions <- function(at, probabilities) {
+check_positions <- function(at, range) {
   if (!is.null(at)) {
-    sort(check_thresholds(at, probabilities, limits$points, "at"))
+    sort(check_thresholds(at, identical(range, c(0, 1)), limits$points, "at"))
   }
 }
 
 # A few points at a time, so that their influence values fit in memory.
 curve_cells <- function(state) {
   metrics <- state$plan$metrics
-  sample <- state$plan$sample
+  study <- state$plan$study
   blocks <- by_blocks(
     length(metrics),
-    sample_height(sample),
+    study_height(study),
     function(block) {
       state$plan$metrics <- metrics[block]
       add_errors(
         describe_cells(state),
         list(influence = pipeline_influence(state)),
-        sample
+        study
       )$cells
     },
     "Tracing the curve"
@@ -167,60 +166,3 @@ band_notes <- function(cells) {
   reasons <- unique(stats::na.omit(cells$withheld[!is.na(cells$raw)]))
   sprintf("Some points have no band: %s.", reasons)
 }
-
-#' @export
-print.transport_curve <- function(x, ...) {
-  kind <- curve_kinds()[[check_format(x)$type]]
-  points <- x$points[x$points$metric == x$points$metric[1L], ]
-  positions <- unique(points[[kind$position]])
-  shown <- positions[spread_rows(length(positions), 7L)]
-  points <- points[points[[kind$position]] %in% shown, ]
-  describe <- function(rows) {
-    se <- rep(stats::median(points$std.error, na.rm = TRUE), nrow(rows))
-    sprintf(
-      "%s (%s)",
-      number_text(rows$estimate, se),
-      interval_text(rows$conf.low, rows$conf.high, se)
-    )
-  }
-  print_title(sprintf(
-    "%s: %d of %d points",
-    kind$title,
-    length(shown),
-    length(positions)
-  ))
-  print_table(c(
-    stats::setNames(list(format(shown, digits = 3L)), curve_axes(x)[1L]),
-    lapply(split(points, curve_populations(points)), describe)
-  ))
-  print_wrapped(
-    paste0(
-      curve_axes(x)[2L],
-      " with ",
-      interval_heading(x$level),
-      "s. Use plot() or tidy() for the whole curve."
-    ),
-    ""
-  )
-  print_notes(x$notes)
-  invisible(x)
-}
-
-#' @rdname transport_curve
-#' @export
-tidy.transport_curve <- function(x, ...) {
-  check_dots(...)
-  check_format(x)$points
-}
-
-# nolint start: object_name_linter. These names are base R's.
-#' @export
-as.data.frame.transport_curve <- function(
-  x,
-  row.names = NULL,
-  optional = FALSE,
-  ...
-) {
-  tidy(x)
-}
-# nolint end

@@ -86,55 +86,18 @@ transport_data <- function(
   if (missing(source) || missing(target)) {
     refuse_absent_table()
   }
-  roles <- design_roles(
-    target,
-    cluster_columns(cluster),
-    cluster,
-    list(
-      source = list(weight = check_column_name(source_weights)),
-      target = list(
-        weight = check_column_name(target_weights),
-        count = check_column_name(target_counts)
-      )
+  clusters <- cluster_columns(cluster)
+  roles <- list(
+    source = list(weight = check_column_name(source_weights)),
+    target = list(
+      weight = check_column_name(target_weights),
+      count = check_column_name(target_counts)
     )
   )
+  for (name in names(clusters)) {
+    roles[[name]]$cluster <- clusters[[name]]
+  }
   separate_samples(source, target, roles)
-}
-
-#' @inheritParams transport_data
-#' @param roles From `design_roles()`.
-#' @noRd
-separate_samples <- function(
-  source,
-  target,
-  roles = list(source = list(), target = list())
-) {
-  join_imputations(map_imputations(
-    function(source, target) {
-      source <- new_part(as_table(source, "source"), "source", roles$source)
-      if (is.null(target)) {
-        # A sample that is its own target is a cohort with no other rows.
-        none <- new_part(slice_frame(source$table, integer()), "target")
-        return(new_data(source, none, nested = TRUE))
-      }
-      new_data(source, target_part(target, source, roles$target))
-    },
-    completed_tables(source),
-    completed_tables(target)
-  ))
-}
-
-# A survey or a published table brings its own weights and clusters.
-design_roles <- function(target, columns, cluster, roles) {
-  roles$source$cluster <- columns$source
-  if (!describes_itself(target) || !is.null(names(cluster))) {
-    roles$target$cluster <- columns$target
-  }
-  if (describes_itself(target) && length(unlist(roles$target)) > 0L) {
-    refuse("argument", "A survey design or a published table takes no weights,
-                        counts or clusters beside its own.")
-  }
-  roles
 }
 
 #' @rdname transport_data
@@ -166,45 +129,9 @@ split_cohort <- function(cohort, in_source, roles) {
   member <- source_membership(cohort, in_source)
   cohort[[in_source]] <- NULL
   part <- function(rows) {
-    new_part(slice_frame(cohort, rows), "cohort", roles, position = rows)
+    new_part(vec_slice(cohort, rows), "cohort", roles, position = rows)
   }
   new_data(part(which(member)), part(which(!member)), nested = TRUE)
-}
-
-#' @export
-print.transport_data <- function(x, ...) {
-  describe <- function(part) {
-    if (!is.null(part$summary)) {
-      return(paste(
-        "a published table of",
-        count_text(part$summary$n),
-        "people"
-      ))
-    }
-    size <- if (is.null(part$lazy)) {
-      rows_text(nrow(part$table))
-    } else {
-      paste("a table in", part$engine)
-    }
-    roles <- if (is.null(part$survey)) {
-      unlist(part$roles)
-    } else {
-      c(weight = "a survey")
-    }
-    toString(c(
-      size,
-      sprintf("%ss in %s", names(roles), roles)
-    ))
-  }
-  print_title(if (x$nested) "Source nested in a cohort" else "Separate samples")
-  print_fields(stats::setNames(
-    c(describe(x$source), describe(x$target)),
-    c("Source", if (x$nested) "Others" else "Target")
-  ))
-  print_fields(c(
-    Imputations = if (!is.null(x$imputations)) length(x$imputations)
-  ))
-  invisible(x)
 }
 
 cluster_columns <- function(cluster) {
@@ -214,7 +141,7 @@ cluster_columns <- function(cluster) {
     "{.arg cluster} must be the name of a column, in quotes."
   )
   if (is.null(names(cluster))) {
-    return(list(source = check_column_name(cluster), target = cluster))
+    return(list(source = check_column_name(cluster), either = cluster))
   }
   if (!is.character(cluster) || !all(names(cluster) %in% tables)) {
     refuse_argument("cluster", "a column name, or c(source = , target = )")

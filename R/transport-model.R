@@ -86,35 +86,23 @@ transport_model <- function(
   if (missing(formula) || !is_two_sided(formula)) {
     refuse_argument("formula", "a two-sided formula, such as y ~ age + sex")
   }
-  settings <- check_settings(method, restrict, trim, na_action, threads)
-  settings$tailor <- check_tailor(tailor)
-  settings$learner <- check_learner(learner)
-  settings$family <- check_family(family)
-  settings$event <- check_event_argument(event)
-  settings$adjust <- check_one_sided(adjust)
-  settings$horizon <- check_horizon(horizon)
-  settings$censoring <- check_one_sided(censoring)
+  settings <- check_request(
+    environment(),
+    tailor = check_tailor(tailor),
+    learner = check_learner(learner),
+    family = check_family(family)
+  )
   settings$call <- match.call()
   check_plain_terms(formula)
-  data <- with_given_weights(
-    resolve_data(source, target, data),
-    settings$method
-  )
-  settings <- suit_target(settings, data)
-  model <- with_target(
-    data,
-    model_columns(formula, data, settings),
-    settings,
-    \(data) {
-      fit <- function(data) {
-        model <- fit_model(formula, data, settings)
-        # Coefficients can be pooled only if every imputation has the same
-        # knots.
-        settings$encoding <<- model$encoding
-        model
-      }
-      pool_models(map_imputations(fit, imputations(data)), data)
-    }
-  )
+  data <- resolve_data(source, target, data)
+  # Coefficients can be pooled only if every imputation has the same knots.
+  encoding <- NULL
+  fit <- function(data, settings) {
+    model <- fit_model(formula, data, c(settings, list(encoding = encoding)))
+    encoding <<- model$encoding
+    model
+  }
+  columns <- function(...) model_columns(formula, ...)
+  model <- run_study(data, settings, columns, fit, \(x) pool_models(x, data))
   add_table_hashes(model, data)
 }

@@ -105,35 +105,22 @@ examine_loss <- function(x, metrics, threads) {
   fallback <- if (x$predicts_target) "doubly_robust" else "weighting"
   headline <- c(setdiff(x$cells$estimator, "naive"), fallback)[1L]
   state <- restore_analysis(x, metrics, headline, threads)
-  sample <- state$plan$sample
-  loss <- uncensored(source_loss(metrics[[1L]], sample), sample)
-  bases <- modifier_bases(sample, formula_columns(x$weighting$adjust$formula))
+  study <- state$plan$study
+  loss <- uncensored(source_loss(metrics[[1L]], study), study)
+  bases <- modifier_bases(study, formula_columns(x$weighting$adjust$formula))
   c(
     split_gap(state, loss, bases, threads),
     list(
       covariates = names(bases),
-      tests = do.call(rbind, lapply(bases, modifier_test, loss, sample)),
-      loss = loss[sample$rows$in_source]
+      tests = do.call(rbind, lapply(bases, modifier_test, loss, study)),
+      loss = loss[study$rows$labelled]
     )
   )
 }
 
-#' @param values Double, by row; wrong for rows that were lost.
-#' @param sample A sample.
-#' @return Values with the same mean, at any covariates, as if none had been.
-#' @noRd
-uncensored <- function(values, sample) {
-  if (is.null(sample$censoring)) {
-    return(values)
-  }
-  seen <- drop(censoring_weights(sample))
-  centre <- stats::weighted.mean(values, seen * row_weights(sample))
-  centre + seen * (values - centre)
-}
-
-source_loss <- function(metric, sample) {
-  rows <- sample$rows
-  source <- rows$in_source
+source_loss <- function(metric, study) {
+  rows <- study$rows
+  source <- rows$labelled
   loss <- metric$loss(rows$y[source], rows$prediction[source])
   if (!all(is.finite(loss))) {
     refuse("prediction", "The loss is infinite or undefined in
@@ -142,16 +129,16 @@ source_loss <- function(metric, sample) {
   replace(rows$y, source, loss)
 }
 
-#' @param sample A sample.
+#' @param study A study.
 #' @param columns Character: the covariates.
 #' @return A named list of matrices, rows by basis columns.
 #' @noRd
-modifier_bases <- function(sample, columns) {
+modifier_bases <- function(study, columns) {
   if (length(columns) == 0L) {
     refuse("argument", "There is no covariate in {.arg adjust} to examine.")
   }
-  source <- sample$rows$in_source
-  lapply(sample$frame[columns], function(x) {
+  source <- study$rows$labelled
+  lapply(study$frame[columns], function(x) {
     if (is_category(x) || length(unique(x[source])) <= 2L) {
       levels <- unique(x[source])
       return(1 * outer(match(x, levels, 0L), seq_along(levels)[-1L], `==`))
@@ -174,5 +161,8 @@ modifier_table <- function(covariates, tests, estimates) {
     tests[c(own, NA, NA), ],
     estimates
   )
-  slice_frame(table, c(order(-abs(table$estimate[own])), length(own) + 1:2))
+  vec_slice(
+    new_frame(table),
+    c(order(-abs(table$estimate[own])), length(own) + 1:2)
+  )
 }

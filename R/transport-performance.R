@@ -283,74 +283,12 @@ transport_performance <- function(
   if (missing(model)) {
     refuse_argument("model", "given")
   }
-  settings <- performance_settings(environment(), model)
-  data <- evaluation_data(model, source, target, data)
-  data <- with_given_weights(data, settings$method)
-  settings <- suit_target(settings, data)
-  predictors <- function(model) list(as_predictor(model, settings$horizon))
-  analyse <- function(model, data) {
-    evaluation <- prepare_evaluation(predictors(model), data, settings)
-    evaluate(evaluation, settings)[[1L]]$result
-  }
-  models <- imputed_models(model, data)
-  with_target(
-    data,
-    evaluation_columns(predictors(model), data, settings),
-    settings,
-    \(data) {
-      pool_performances(map_imputations(analyse, models, imputations(data)))
-    }
-  )
-}
-
-#' @param given The environment of a call with `transport_performance()`'s
-#'   arguments.
-#' @param model The model whose weighting method and horizon are the default.
-#' @return A list of the checked arguments.
-#' @noRd
-performance_settings <- function(given, model) {
-  own_outcome <- if (inherits(model, "transport_model")) model$outcome
-  settings <- c(
-    check_settings(
-      evaluation_method(given$method, model),
-      given$restrict,
-      given$trim,
-      given$na_action,
-      given$threads
-    ),
-    check_inference(
-      given$estimator,
-      given$normalize,
-      given$outcome_model,
-      given$inference,
-      given$replicates,
-      given$level
-    ),
-    list(
-      adjust = check_one_sided(given$adjust, "adjust"),
-      balance_prediction = check_flag(
-        given$balance_prediction,
-        "balance_prediction"
-      ),
-      outcome = check_outcome_argument(given$outcome),
-      horizon = check_horizon(given$horizon) %||% own_outcome$horizon,
-      censoring = check_one_sided(given$censoring, "censoring"),
-      event = check_event_argument(given$event),
-      metrics = check_metrics(given$metrics),
-      threshold = if (!is.null(given$threshold)) {
-        check_thresholds(given$threshold, TRUE)
-      },
-      by = check_covariates(given$by, "by"),
-      validation = check_choice(
-        given$validation,
-        validation_schemes,
-        "validation"
-      ),
-      folds = check_whole(given$folds, 2L, limits$folds, "folds")
-    )
-  )
-  check_combination(settings)
-  settings
+  fits <- tailored_fits(list(model))
+  settings <- performance_settings(environment(), fits)
+  data <- evaluation_data(widest_fit(fits), source, target, data)
+  run_models(list(model), data, settings, function(judged) {
+    pool_performances(lapply(judged, function(x) x[[1L]]$result))
+  })
 }
 
 #' @rdname transport_performance

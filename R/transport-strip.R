@@ -34,16 +34,17 @@ transport_strip <- function(x) {
   if (missing(x) || !inherits(x, result_classes)) {
     refuse_argument("x", "weights, a model or a performance estimate")
   }
-  check_stripped(strip_rows(check_format(x)), x[["weighting"]] %||% x)
+  x <- open_result(x)
+  check_stripped(strip_rows(x), x[["weighting"]] %||% x)
 }
 
 strip_rows <- function(x) {
   if (inherits(x, "transport_weights")) {
-    x[c("sample", "weights", "density_ratio", "scores")] <- NULL
+    x[c("study", "weights", "density_ratio", "scores")] <- NULL
     return(x)
   }
-  if (inherits(x, "transport_model") && !is.null(x$weighting$sample)) {
-    x$fingerprint <- source_fingerprint(x, x$weighting$sample)
+  if (inherits(x, "transport_model") && !is.null(x$weighting$study)) {
+    x$fingerprint <- source_fingerprint(x, x$weighting$study)
     x$call <- without_literal_tables(x$call)
   }
   x[c("influence", "held_out", "loss")] <- NULL
@@ -52,38 +53,4 @@ strip_rows <- function(x) {
   }
   x$weighting <- strip_rows(x$weighting)
   x
-}
-
-result_classes <- c(
-  "transport_weights",
-  "transport_model",
-  "transport_performance",
-  "transport_comparison",
-  "transport_modifiers"
-)
-
-# Totals by which a stripped model still recognises its training rows.
-source_fingerprint <- function(model, sample) {
-  type <- if (is_cox(model)) "link" else "response"
-  fitted <- predict_pooled(model, source_frame(sample), type)
-  y <- exact_outcome(sample)[sample$rows$in_source]
-  c(length(y), sum(y), sum(fitted), sum(y * fitted))
-}
-
-# In a result, a sample's rows are a data frame.
-storable <- function(sample) {
-  sample$rows <- new_frame(sample$rows, sample_height(sample))
-  sample
-}
-
-#' @param weighting A `transport_weights`.
-#' @return Its sample, unless that was stripped.
-#' @noRd
-stored_sample <- function(weighting) {
-  check_format(weighting)$sample %||%
-    refuse("format", c(
-      "This needs rows that {.fn transport_strip} removed.",
-      i = "Use the unstripped result; or, to judge a model, give new
-           {.arg source} and {.arg target} tables."
-    ))
 }

@@ -111,7 +111,8 @@ transport_tilt <- function(
 }
 
 check_anchor <- function(prevalence, mean, outcome) {
-  if (!is.null(if (outcome$binary) mean else prevalence)) {
+  given <- names(Filter(length, list(prevalence = prevalence, mean = mean)))
+  if (any(given != outcome_kind(outcome)$words$anchor)) {
     refuse("argument", "Anchor a binary outcome with {.arg prevalence}, and any
                         other with {.arg mean}.")
   }
@@ -136,7 +137,7 @@ check_assumption <- function(settings, x) {
     refuse("argument", "{.arg recalibrate} needs
                         {.code assumption = \"label\"}.")
   }
-  if (settings$label && !x$outcome$binary) {
+  if (settings$label && !outcome_kind(x$outcome)$events) {
     refuse("outcome", "Label shift needs a binary outcome.")
   }
   if (settings$label && is.null(settings$anchor) && !x$predicts_target) {
@@ -199,15 +200,13 @@ new_tilt <- function(x, tilters, clauses, settings) {
     ),
     thin_tilt_note(tilters[[1L]], c(etas, shift))
   )
-  for (text in notes) {
-    caution("estimate", text)
-  }
+  caution_each("estimate", notes)
   new_result(
     c(
       settings[c("anchor", "label", "recalibrate", "level")],
       list(
         of = x$cells$raw,
-        binary = x$outcome$binary,
+        outcome = x$outcome,
         cells = cells,
         tipping = tipping_points(clauses, do.call(rbind, along), estimates),
         notes = c(if (!settings$label) weighting_notes(x$weighting), notes)

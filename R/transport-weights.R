@@ -59,13 +59,10 @@ transport_weights <- function(
     if (nargs() > 1L) {
       refuse("argument", "A result's own weights take no other argument.")
     }
-    return(check_format(source)$weighting)
+    return(open_result(source)$weighting)
   }
-  settings <- check_settings(method, restrict, trim, na_action, threads)
-  data <- with_given_weights(
-    resolve_data(source, target, data),
-    settings$method
-  )
+  settings <- check_request(environment())
+  data <- resolve_data(source, target, data)
   if (!is.null(data$imputations)) {
     refuse("argument", c(
       "Each imputation has weights of its own.",
@@ -73,18 +70,18 @@ transport_weights <- function(
            {.fn transport_model} or {.fn transport_performance}."
     ))
   }
-  settings <- suit_target(settings, data)
-  check_one_sided(adjust)
-  with_target(
-    data,
-    wanted_columns(data, list(adjust = adjust %||% refuse_without_adjust())),
-    settings,
-    function(data) weigh_data(data, resolve_adjust(adjust, data), settings)
-  )
+
+  columns <- function(data, settings) {
+    wanted_columns(data, list(adjust = adjust %||% refuse_without_adjust()))
+  }
+  weigh <- function(data, settings) {
+    weigh_data(data, resolve_adjust(adjust, data), settings)
+  }
+  run_study(data, settings, columns, weigh, function(x) x[[1L]])
 }
 
 weigh_data <- function(data, adjust, settings) {
   columns <- formula_columns(adjust$formula)
-  sample <- build_sample(data, columns, NULL, list(adjust$formula), settings)
-  weigh_sample(sample, adjust, settings)$result
+  study <- build_study(data, columns, NULL, list(adjust$formula), settings)
+  weigh_study(study, adjust, settings)$result
 }

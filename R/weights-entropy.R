@@ -5,23 +5,23 @@ weights_entropy <- function() new_method("entropy")
 entropy_method <- function() {
   new_weight_method(
     function(options) "entropy balancing",
-    function(sample, design, options, threads) {
-      log_linear_weighter(sample, design, "entropy", threads)
+    function(study, design, options, threads) {
+      log_linear_weighter(study, design, "entropy", threads)
     },
     refuse = refuse_balance
   )
 }
 
 #' Name the term whose target mean no weighting of the source can reach
-#' @param sample A sample.
+#' @param study A study.
 #' @param design The design of the adjustment terms.
 #' @noRd
-refuse_balance <- function(sample, design) {
+refuse_balance <- function(study, design) {
   x <- design_matrix(design)
-  in_source <- sample$rows$in_source
-  share <- row_weights(sample) * !in_source
+  labelled <- study$rows$labelled
+  share <- row_weights(study) * !labelled
   wanted <- colSums(x * share) / sum(share)
-  source <- x[in_source, , drop = FALSE]
+  source <- x[labelled, , drop = FALSE]
   ends <- apply(source, 2L, range)
   beyond <- wanted < ends[1L, ] | wanted > ends[2L, ]
   distance <- abs(wanted - colMeans(source)) / apply(source, 2L, stats::sd)

@@ -13,7 +13,7 @@ given_method <- function() {
       sprintf("column %s, taken as known and checked", options$column)
     },
     given_weighter,
-    refuse = function(sample, design) {
+    refuse = function(study, design) {
       refuse("weights", "The given weights are all 0.")
     },
     balances = FALSE
@@ -21,22 +21,22 @@ given_method <- function() {
 }
 
 # The user's weights, scaled to the target's total.
-given_weighter <- function(sample, design, options, threads) {
-  in_source <- sample$rows$in_source
-  target <- in_target(sample)
-  given <- ifelse(in_source, as.double(sample$frame[[options$column]]), 0)
+given_weighter <- function(study, design, options, threads) {
+  labelled <- study$rows$labelled
+  target <- study$rows$target
+  given <- ifelse(labelled, as.double(study$frame[[options$column]]), 0)
   function(row_weights) {
     totals <- colSums(row_weights * target)
     weights <- outer(given, totals / colSums(row_weights * given))
     new_weighted(
-      sample,
+      study,
       weights,
       pullback = function() {
         pull <- (target - drop(weights)) / totals
         function(slope) sum(slope * weights) * pull
       },
       anywhere = function() {
-        trend <- weight_trend(design, weights, row_weights * in_source, threads)
+        trend <- weight_trend(design, weights, row_weights * labelled, threads)
         exp(glm_eta(trend, design))
       },
       own = 0

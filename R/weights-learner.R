@@ -14,7 +14,7 @@ learner_method <- function() {
   new_weight_method(
     function(options) paste("cross-fitted", learner_text(options$learner)),
     learner_weighter,
-    settle = function(options, sample, design) {
+    settle = function(options, study, design) {
       c(options, list(seed = draw_seed()))
     },
     no_bootstrap = "it would only repeat the noise of cross-fitting"
@@ -23,18 +23,18 @@ learner_method <- function() {
 
 # The classifier's scores are calibrated by a logistic regression, so that a
 # probability of 0 gives no infinite weight and the weights sum to the target.
-learner_weighter <- function(sample, design, options, threads) {
-  in_source <- sample$rows$in_source
+learner_weighter <- function(study, design, options, threads) {
+  labelled <- study$rows$labelled
   task <- new_task(
-    sample,
+    study,
     design,
-    as.double(in_source),
+    as.double(labelled),
     response_families$binary,
     threads
   )
   calibrated_odds <- function(amount) {
     # Equal classes, or a forest would hardly ever draw the smaller.
-    totals <- ifelse(in_source, sum(amount[in_source]), sum(amount[!in_source]))
+    totals <- ifelse(labelled, sum(amount[labelled]), sum(amount[!labelled]))
     chance <- cross_fit(options, task, amount / totals)
     score <- new_design(list(bounded_logit(chance, 0.005)), design$rows)
     fit <- fit_glm(score, task$y, cbind(amount), task$family, threads)
@@ -46,13 +46,13 @@ learner_weighter <- function(sample, design, options, threads) {
     separated <- fit$columns[[1L]]$separated
     list(
       odds = replace(exp(-drop(fit$eta)), separated, 0),
-      unsupported = separated[!in_source[separated]]
+      unsupported = separated[!labelled[separated]]
     )
   }
   function(row_weights) {
     fits <- lapply(matrix_columns(row_weights), calibrated_odds)
     new_weighted(
-      sample,
+      study,
       vapply(fits, `[[`, task$y, "odds"),
       pullback = held_fixed,
       unsupported = lapply(fits, `[[`, "unsupported"),

@@ -5,32 +5,32 @@ weights_logistic <- function() new_method("logistic")
 logistic_method <- function() {
   new_weight_method(
     function(options) "logistic",
-    function(sample, design, options, threads) {
-      log_linear_weighter(sample, design, "binomial", threads)
+    function(study, design, options, threads) {
+      log_linear_weighter(study, design, "binomial", threads)
     }
   )
 }
 
 #' Odds whose log is linear in the design
-#' @param sample A sample.
+#' @param study A study.
 #' @param design A design.
 #' @param distribution String: the solver's name for the loss that fits them.
 #' @param threads Integer.
 #' @return A weighter.
 #' @noRd
-log_linear_weighter <- function(sample, design, distribution, threads) {
-  in_source <- sample$rows$in_source
+log_linear_weighter <- function(study, design, distribution, threads) {
+  labelled <- study$rows$labelled
   family <- list(distribution = distribution, link = "logit")
-  member <- as.double(in_source)
-  own <- as.double(sample$nested)
+  member <- as.double(labelled)
+  own <- as.double(is_nested(study))
   function(row_weights) {
     fit <- solve_glm(design, member, row_weights, family, threads)
     odds <- function(rows, own) {
       cpp_glm_odds(design, fit$columns, rows, own, threads)
     }
-    weights <- odds(source_size(sample), own)
+    weights <- odds(source_size(study), own)
     new_weighted(
-      sample,
+      study,
       weights = weights,
       anywhere = function() odds(design$rows, 0),
       pullback = function() {
@@ -39,7 +39,7 @@ log_linear_weighter <- function(sample, design, distribution, threads) {
         function(slope) through_fit(slope * against)
       },
       unsupported = lapply(fit$columns, function(column) {
-        column$separated[!in_source[column$separated]]
+        column$separated[!labelled[column$separated]]
       })
     )
   }

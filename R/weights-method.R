@@ -15,12 +15,12 @@ weight_methods <- once(function() {
 })
 
 #' @param describe A function of the settled options: the method, in print.
-#' @param weighter A `function(sample, design, options, threads)`. It returns a
+#' @param weighter A `function(study, design, options, threads)`. It returns a
 #'   weighter: a function of a matrix of row weights (rows by analyses) that
 #'   gives what `new_weighted()` does.
-#' @param settle A `function(options, sample, design)` that fills in whatever is
+#' @param settle A `function(options, study, design)` that fills in whatever is
 #'   chosen once, from all the covariates.
-#' @param refuse A `function(sample, design)` that says why the weights failed.
+#' @param refuse A `function(study, design)` that says why the weights failed.
 #' @param remedy String: advice where target rows lack support.
 #' @param no_bootstrap String: why the bootstrap is not valid, if it is not.
 #' @param balances Flag: whether its design can take the judged predictions too.
@@ -28,7 +28,7 @@ weight_methods <- once(function() {
 new_weight_method <- function(
   describe,
   weighter,
-  settle = function(options, sample, design) options,
+  settle = function(options, study, design) options,
   refuse = refuse_participation,
   remedy = NULL,
   no_bootstrap = NULL,
@@ -40,7 +40,7 @@ new_weight_method <- function(
 #' What a weighter gives, from the odds of being outside the source
 #'
 #' In a nested design a source row also stands for itself, which adds 1.
-#' @param sample A sample.
+#' @param study A study.
 #' @param odds A matrix, rows by analyses; `NaN` on failure.
 #' @param pullback For one analysis, makes the function that turns derivatives
 #'   in the weights into derivatives in the row weights.
@@ -55,14 +55,14 @@ new_weight_method <- function(
 #' @return A list of the `weights` (0 outside the source) and the next four.
 #' @noRd
 new_weighted <- function(
-  sample,
+  study,
   odds,
   pullback,
   anywhere = function() odds,
   unsupported = vector("list", ncol(odds)),
   withheld = function() NULL,
-  own = sample$nested,
-  weights = replace(odds + own, !sample$rows$in_source, 0)
+  own = is_nested(study),
+  weights = replace(odds + own, !study$rows$labelled, 0)
 ) {
   list(
     weights = weights,
@@ -73,7 +73,7 @@ new_weighted <- function(
   )
 }
 
-refuse_participation <- function(sample, design) {
+refuse_participation <- function(study, design) {
   refuse("convergence", c(
     "The participation model did not converge.",
     i = "Look for extreme covariate values, or simplify {.arg adjust}."
@@ -116,10 +116,4 @@ check_method <- function(method) {
     ))
   }
   named[[method]]()
-}
-
-#' @export
-print.transport_method <- function(x, ...) {
-  print_title(paste("Weights:", method_text(x)))
-  invisible(x)
 }

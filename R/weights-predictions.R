@@ -1,37 +1,34 @@
 # A model's predictions as a covariate. They can differ between the populations
 # in ways that the adjustment terms miss, and every metric depends on them.
 
-#' @param sample A sample.
+#' @param study A study.
 #' @return A list of each model's `name` and `scheme`, and its `values`
 #'   by row; less those that the target lacks.
 #' @noRd
-judged_predictions <- function(sample) {
-  columns <- sample$rows$prediction
-  if (!is.list(columns)) {
-    columns <- list(columns)
+judged_predictions <- function(study) {
+  columns <- study$rows$prediction
+  models <- study$models
+  for (j in seq_along(models)) {
+    models[[j]]$values <- if (is.list(columns)) columns[[j]] else columns
   }
-  models <- Map(
-    \(x, values) c(x, list(values = values)),
-    sample$models,
-    columns[seq_along(sample$models)]
-  )
-  Filter(function(x) !anyNA(x$values), models)
+  models[!vapply(models, function(x) anyNA(x$values), TRUE)]
 }
 
 #' What a model's predictions add to the adjustment terms, on one scale
 #' @param model An element of `judged_predictions()`.
 #' @param design The design of those terms.
-#' @param sample A sample.
+#' @param study A study.
 #' @param link String: the scale.
 #' @return A list: whether they lie `beyond` the terms; and functions that give,
 #'   by row, their `score` on that scale and the `index`, its part that the
 #'   terms span.
 #' @noRd
-score_prediction <- function(model, design, sample, link = usual_link(sample)) {
-  link <- stats::make.link(link)
+score_prediction <- function(model, design, study, link = NULL) {
+  kind <- outcome_kind(study$outcome)
+  link <- if (is.null(link)) kind$link else stats::make.link(link)
   values <- model$values
-  rows <- telling_positions(sample, 1000L + 10L * length(design$names))
-  inner <- if (sample$outcome$binary) inner_risks(values) else values
+  rows <- telling_positions(study, 1000L + 10L * length(design$names))
+  inner <- kind$inner(values)
   score <- suppressWarnings(link$linkfun(inner[rows]))
   few <- new_design(list(design_matrix(design, rows)), length(rows))
   fit <- if (is.finite(cpp_total(score))) {
@@ -47,7 +44,7 @@ score_prediction <- function(model, design, sample, link = usual_link(sample)) {
     slope <- mean(link$mu.eta(score))
     least <- max(
       least,
-      fold_noise(values, length(design$names), sample) / slope^2
+      fold_noise(values, length(design$names), study) / slope^2
     )
   }
   list(
@@ -58,18 +55,10 @@ score_prediction <- function(model, design, sample, link = usual_link(sample)) {
   )
 }
 
-usual_link <- function(sample) {
-  if (sample$outcome$binary) "logit" else "identity"
-}
-
 # Up to `count` rows of each table.
-telling_positions <- function(sample, count) {
+telling_positions <- function(study, count) {
   spread <- function(rows) rows[spread_rows(length(rows), count)]
-  target <- part_rows(sample, "target")
-  c(
-    spread(part_rows(sample, "source")),
-    if (length(target) > 0L) spread(target)
-  )
+  c(spread(part_rows(study, "source")), spread(part_rows(study, "target")))
 }
 
 #' A bound on the variance that the folds' differing fits give to a prediction
@@ -80,8 +69,8 @@ telling_positions <- function(sample, count) {
 #' @param columns Number of columns that the terms make.
 #' @inheritParams score_prediction
 #' @noRd
-fold_noise <- function(values, columns, sample) {
-  y <- source_outcomes(sample$rows)
+fold_noise <- function(values, columns, study) {
+  y <- source_outcomes(study$rows)
   4 * columns / length(y) * mean((y - values[seq_along(y)])^2)
 }
 
@@ -93,24 +82,22 @@ fold_noise <- function(values, columns, sample) {
 #'   function giving its `score`, to be balanced; which is `FALSE` if it follows
 #'   from the terms on some link's scale.
 #' @noRd
-prediction_covariates <- function(sample, design) {
-  models <- Filter(
-    function(x) !x$scheme %in% c("apparent", "optimism"),
-    judged_predictions(sample)
-  )
+prediction_covariates <- function(study, design) {
+  models <- judged_predictions(study)
+  if (length(models) == 0L) {
+    return(NULL)
+  }
+  models <- models[!field_of(models, "scheme") %in% c("apparent", "optimism")]
   names(models) <- vapply(
     models,
     \(x) paste0("(", paste(c("prediction", x$name), collapse = " by "), ")"),
     ""
   )
-  links <- if (isTRUE(sample$outcome$binary)) {
-    glm_links$binomial
-  } else {
-    union(glm_links$gaussian, glm_links$poisson)
-  }
+
   lapply(models, function(model) {
-    on_scale <- function(...) score_prediction(model, design, sample, ...)
+    on_scale <- function(...) score_prediction(model, design, study, ...)
     score <- function() {
+      links <- outcome_kind(study$outcome)$links
       follows <- Position(function(link) !on_scale(link)$beyond, links)
       if (is.na(follows)) on_scale()$score() else FALSE
     }
@@ -119,17 +106,3 @@ prediction_covariates <- function(sample, design) {
 }
 
 is_beyond_terms <- function(prediction) !isFALSE(prediction$score())
-
-#' Risks with 0 and 1 moved halfway to the nearest other risk
-#'
-#' Such a risk is a rounded one, and its logit would be infinite.
-#' @param risk Double.
-#' @noRd
-inner_risks <- function(risk) {
-  ends <- cpp_extremes(risk)
-  if (ends[1L] > 0 && ends[2L] < 1) {
-    return(risk)
-  }
-  ends <- range(risk[risk > 0 & risk < 1], 0.5)
-  project(risk, c(ends[1L] / 2, min(1 - 2^-53, (1 + ends[2L]) / 2)))
-}

@@ -1,20 +1,20 @@
-# Weighting a sample by any method.
+# Weighting a study by any method.
 
-#' @param sample A sample.
+#' @param study A study.
 #' @param design The design of the adjustment terms.
 #' @param settings A list with `method` (its options settled), `trim`,
 #'   `threads`, and perhaps a `reweight` such as `prevalence_tilt()` gives.
 #' @return A weighter: see `new_weight_method()`.
 #' @noRd
-new_weighter <- function(sample, design, settings) {
+new_weighter <- function(study, design, settings) {
   weighter <- method_definition(settings$method)$weighter(
-    sample,
+    study,
     design,
     settings$method$options,
     settings$threads
   )
   if (!is.null(settings$reweight)) {
-    weighter <- settings$reweight(weighter, sample, design, settings$threads)
+    weighter <- settings$reweight(weighter, study, design, settings$threads)
   }
   if (is.null(settings$trim)) {
     return(weighter)
@@ -48,28 +48,28 @@ trim_weights <- function(weighted, row_weights, trim) {
   weighted
 }
 
-#' Weight a sample, and settle any target rows that turn out to lack support
-#' @param sample A sample.
+#' Weight a study, and settle any target rows that turn out to lack support
+#' @param study A study.
 #' @param adjust From `resolve_adjust()`.
-#' @param settings From `check_settings()`.
-#' @return A list: the final `sample`, its adjustment `design`, the `weighter`,
+#' @param settings From `check_request()`.
+#' @return A list: the final `study`, its adjustment `design`, the `weighter`,
 #'   what that gave (`weighted`), and the `transport_weights` `result`.
 #' @noRd
-weigh_sample <- function(sample, adjust, settings) {
-  weighting <- fit_weights(sample, adjust$formula, settings)
+weigh_study <- function(study, adjust, settings) {
+  weighting <- fit_weights(study, adjust$formula, settings)
   checked <- check_support(weighting, adjust, settings$restrict)
   if (length(checked$gaps) > 0L) {
-    sample <- settle_support(sample, checked$gaps, settings$restrict)
-    return(weigh_sample(sample, adjust, settings))
+    study <- settle_support(study, checked$gaps, settings$restrict)
+    return(weigh_study(study, adjust, settings))
   }
   warn_overlap(checked$overlap$alarms)
   weighted <- weighting$weighted
   weighting$result <- new_result(
     list(
-      sample = storable(sample),
-      size = sample_size(sample),
-      notes = sample$notes,
-      censoring = censoring_text(sample),
+      study = storable(study),
+      size = study_size(study),
+      notes = study$notes,
+      censoring = censoring_text(study),
       adjust = c(adjust, list(encoding = weighting$encoding)),
       scores = weighting$scores,
       balanced = names(weighting$scores),
@@ -89,37 +89,38 @@ weigh_sample <- function(sample, adjust, settings) {
 }
 
 #' @param formula The frozen `adjust`.
-#' @inheritParams weigh_sample
-#' @return As `weigh_sample()`, unchecked and so with no `result`; with the
+#' @inheritParams weigh_study
+#' @return As `weigh_study()`, unchecked and so with no `result`; with the
 #'   `predictions` from `prediction_covariates()`, the `scores` of those that
 #'   were balanced, and the names of any models that need weights `apart`.
 #' @noRd
-fit_weights <- function(sample, formula, settings) {
-  encoding <- learn_counted_encoding(formula, sample)
-  design <- encode(encoding, sample$frame)
-  if (all(sample$rows$in_source)) {
+fit_weights <- function(study, formula, settings) {
+  encoding <- learn_counted_encoding(formula, study)
+  design <- encode(encoding, study$frame)
+  if (all(study$rows$labelled)) {
     settings$method <- weights_logistic()
   }
   definition <- method_definition(settings$method)
-  predictions <- prediction_covariates(sample, design)
+  predictions <- prediction_covariates(study, design)
   scored <- if (isTRUE(settings$balance_prediction) && definition$balances) {
     Filter(is_beyond_terms, predictions)
   }
   # Several models share weights that balance none of them.
-  apart <- if (length(sample$models) > 1L) scored
+  apart <- if (length(study$models) > 1L) scored
   predictions[names(apart)] <- scored[names(apart)] <- NULL
   scores <- lapply(scored, function(x) x$score())
-  fitted <- solve_weights(sample, design, scores, settings)
+  fitted <- solve_weights(study, design, scores, settings)
   # Predictions that cannot be balanced are left for the overlap check to name.
   if (length(scores) > 0L && !is_supported(fitted$weighted)) {
-    fitted <- solve_weights(sample, design, NULL, settings)
+    fitted <- solve_weights(study, design, NULL, settings)
   }
   if (anyNA(fitted$weighted$weights)) {
-    definition$refuse(sample, design)
+    definition$refuse(study, design)
   }
   c(
     list(
-      sample = sample,
+      study = study,
+      nuisances = new_nuisances(study),
       encoding = encoding,
       design = design,
       predictions = predictions,
@@ -129,19 +130,19 @@ fit_weights <- function(sample, formula, settings) {
   )
 }
 
-solve_weights <- function(sample, design, scores, settings) {
+solve_weights <- function(study, design, scores, settings) {
   design <- extend_design(design, scores)
   settings$method$options <- method_definition(settings$method)$settle(
     settings$method$options,
-    sample,
+    study,
     design
   )
-  weighter <- new_weighter(sample, design, settings)
+  weighter <- new_weighter(study, design, settings)
   list(
     scores = if (length(scores) > 0L) scores,
     method = settings$method,
     weighter = weighter,
-    weighted = weighter(cbind(row_weights(sample)))
+    weighted = weighter(cbind(row_weights(study)))
   )
 }
 
@@ -150,17 +151,17 @@ is_supported <- function(weighted) {
 }
 
 #' @param weighting From `fit_weights()`.
-#' @inheritParams weigh_sample
+#' @inheritParams weigh_study
 #' @param restrict Flag.
 #' @return A list: the `gaps` to settle, or else the `overlap` and the
 #'   `density_ratio`.
 #' @noRd
 check_support <- function(weighting, adjust, restrict) {
-  sample <- weighting$sample
+  study <- weighting$study
   weighted <- weighting$weighted
   columns <- formula_columns(adjust$formula)
   gaps <- separation_gaps(
-    sample,
+    study,
     weighted$unsupported[[1L]],
     columns,
     method_definition(weighting$method)$remedy
@@ -169,11 +170,11 @@ check_support <- function(weighting, adjust, restrict) {
     return(list(gaps = gaps))
   }
   weighted$anywhere <- drop(weighted$anywhere())
-  weighted$density_ratio <- density_ratio(sample, weighted)
-  overlap <- if (is.null(sample$strata)) {
-    check_overlap(sample, weighted, columns, weighting$predictions)
+  weighted$density_ratio <- density_ratio(study, weighted)
+  overlap <- if (is.null(study$strata)) {
+    check_overlap(study, weighted, columns, weighting$predictions)
   } else {
-    check_overlap_by_disease(sample, weighted, columns)
+    check_overlap_by_disease(study, weighted, columns)
   }
   overlap$alarms <- c(overlap$alarms, adjust$alarms)
   list(
@@ -183,27 +184,30 @@ check_support <- function(weighting, adjust, restrict) {
   )
 }
 
-#' The makings of `weigh_sample()`'s weights, from the result that it stored
+#' The makings of `weigh_study()`'s weights, from the result that it stored
 #' @param weighting A `transport_weights`.
 #' @param threads Integer.
 #' @noRd
 restore_weighting <- function(weighting, threads) {
-  sample <- stored_sample(weighting)
-  design <- encode(weighting$adjust$encoding, sample$frame)
+  study <- stored_study(weighting)
+  design <- encode(weighting$adjust$encoding, study$frame)
   settings <- list(
     method = new_method(weighting$method, weighting$settled),
     trim = weighting$trim,
     threads = threads
   )
   weighter <- new_weighter(
-    sample,
+    study,
     extend_design(design, weighting$scores),
     settings
   )
   list(
-    sample = sample,
+    study = study,
+    nuisances = new_nuisances(study),
     design = design,
     weighter = weighter,
     result = weighting
   )
 }
+
+weighting_notes <- function(x) c(x$overlap$alarms, x$notes)

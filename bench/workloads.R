@@ -213,7 +213,7 @@ stepwise_run <- function(people, half, threads) {
 # Each row's half, as validation = "split" draws it next.
 next_split <- function(people) {
   stacked <- order(!people$in_source)
-  rows <- list(in_source = people$in_source[stacked], cluster = NA)
+  rows <- list(labelled = people$in_source[stacked], cluster = NA)
   transportpred:::deal_folds(list(rows = rows), 2L)[order(stacked)]
 }
 

@@ -67,7 +67,7 @@ test_that("it grows for uneven weights, with or without standard errors", {
     ))
   )
   for (weights in results) {
-    expect_gt(nrow(weights$sample$rows), 1.1e5)
+    expect_gt(nrow(weights$study$rows), 1.1e5)
   }
 })
 
@@ -127,10 +127,10 @@ test_that("names and labels stay text, and dates are checked", {
     printed(weights),
     "random sample.*no source row has select below"
   )
-  frame <- weights$sample$frame
+  frame <- weights$study$frame
   expect_setequal(frame$`it's`, labels)
   # Only a few rows are unlike the sample's.
-  expect_lt(sum(weights$sample$parts$target$reduction$people == 1), 100)
+  expect_lt(sum(weights$study$parts$target$reduction$people == 1), 100)
 })
 
 test_that("nothing is written", {

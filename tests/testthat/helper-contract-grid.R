@@ -105,7 +105,7 @@ contract_estimators <- function(cell) {
 contract_metrics <- function(cell) {
   metrics <- metric_registry()
   if (!contract_outcomes[[cell$outcome]]$binary) {
-    metrics <- Filter(\(x) !x$binary, metrics)
+    metrics <- Filter(\(x) !x$events, metrics)
   }
   setdiff(names(metrics), if (cell$outcome == "continuous") "oe_ratio")
 }

@@ -13,8 +13,8 @@ numerical_influence <- function(estimates, amount, rows, step = 1e-4) {
 }
 
 expect_derivatives <- function(plan) {
-  ones <- rep(1, sample_height(plan$sample))
-  rows <- c(1:3, which.max(plan$sample$frame$age), length(ones) - 0:2)
+  ones <- rep(1, study_height(plan$study))
+  rows <- c(1:3, which.max(plan$study$frame$age), length(ones) - 0:2)
   numerical <- numerical_influence(\(x) drop(reanalyse(plan, x)), ones, rows)
   analytic <- pipeline_influence(fit_nuisances(plan))[rows, ]
   testthat::expect_lt(

@@ -1,0 +1,70 @@
+# Small helpers for vectors and lists.
+
+# unique(), setdiff() and intersect() for names, at a fifth of the cost.
+distinct <- function(x) c(x[match(x, x) == seq_along(x)], use.names = FALSE)
+
+without <- function(x, y) x[match(x, y, 0L) == 0L]
+
+among <- function(x, y) x[match(x, y, 0L) > 0L]
+
+matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) x[, j])
+
+weighted_median <- function(x, weights) {
+  sorted <- order(x)
+  x[sorted][which(cumsum(weights[sorted]) >= sum(weights) / 2 - 1e-9)[1L]]
+}
+
+#' Run a task on columns in blocks that hold about four million cells
+#' @param columns,rows Sizes of the whole job.
+#' @param task A function of the column numbers in one block.
+#' @param label String shown on the progress bar.
+#' @return A list with the result of each block.
+#' @noRd
+by_blocks <- function(columns, rows, task, label) {
+  width <- min(64L, max(2L, 2^22 %/% rows))
+  if (columns <= width) {
+    return(list(task(seq_len(columns))))
+  }
+  blocks <- split(seq_len(columns), (seq_len(columns) - 1L) %/% width)
+  bar <- cli::cli_progress_bar(label, total = columns)
+  lapply(unname(blocks), function(block) {
+    result <- task(block)
+    cli::cli_progress_update(id = bar, inc = length(block))
+    result
+  })
+}
+
+#' Move a derivative from capped rows to the row that supplies the cap
+#' @param slope Double: derivatives in the capped values.
+#' @param capped Integer: the rows that took the value of row `cap`.
+#' @param cap Integer scalar.
+#' @return Derivatives in the values before capping.
+#' @noRd
+uncap_slope <- function(slope, capped, cap) {
+  if (length(capped) == 0L) {
+    return(slope)
+  }
+  slope[cap] <- slope[cap] + sum(slope[capped])
+  slope[capped] <- 0
+  slope
+}
+
+# Up to `count` positions, evenly spread among `rows`.
+spread_rows <- function(rows, count) {
+  unique(round(seq(min(1, rows), rows, length.out = count)))
+}
+
+project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
+
+average <- function(values) Reduce(`+`, values) / length(values)
+
+field_of <- function(results, name) lapply(results, .subset2, name)
+
+# Tells repeats of a key apart, so that each training row is matched once.
+numbered <- function(key) {
+  occurrence <- integer(length(key))
+  occurrence[order(key)] <- sequence(tabulate(key))
+  key + (occurrence - 1) * 2^31
+}
+
+nothing <- function(...) NULL

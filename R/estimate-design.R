@@ -1,0 +1,40 @@
+# The terms of the outcome model.
+
+#' @param weighting From `weigh_study()`.
+#' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
+#' @param spec From `nuisance_learner()`, or `NULL`. A learner gets no splines.
+#' @return A design.
+#' @noRd
+outcome_design <- function(weighting, formula, spec = NULL) {
+  study <- weighting$study
+  if (!is.null(formula)) {
+    return(encode(learn_encoding(formula, source_frame(study)), study$frame))
+  }
+  design <- weighting$design
+  model <- judged_predictions(study)[1L][[1L]]
+  if (!is.null(model)) {
+    model <- score_prediction(model, design, study)
+  }
+  linear <- if (isTRUE(model$beyond)) list(prediction = model$score())
+  if (!outcome_kind(study$outcome)$splines || !is.null(spec)) {
+    return(extend_design(design, linear))
+  }
+  labelled <- study$rows$labelled
+  covariates <- study$frame[formula_columns(weighting$result$adjust$formula)]
+  summary <- if (!is.null(model)) linear %||% list(model$index())
+  curves <- Filter(\(x) is_continuous(x, labelled), c(covariates, summary))
+  knots <- spline_knots(
+    sum(labelled),
+    varying_columns(design, study) + 2L,
+    length(curves)
+  )
+  bends <- lapply(curves, function(x) {
+    spline_bends(as.double(x), labelled, knots)
+  })
+  extend_design(design, c(linear, bends))
+}
+
+varying_columns <- function(design, study) {
+  x <- design_matrix(design, spread_rows(source_size(study), 5000L))
+  sum(colSums(x != rep(x[1L, ], each = nrow(x))) > 0)
+}

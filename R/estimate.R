@@ -1,0 +1,133 @@
+# The estimators differ only in which weights they give the source rows and in
+# which model of the outcome they use; src/core/estimator.h has their one
+# formula.
+new_estimator <- function(label, weights, model = "none") {
+  list(label = label, weights = weights, model = model)
+}
+
+estimators <- list(
+  doubly_robust = new_estimator("doubly robust", "transport", "fitted"),
+  weighting = new_estimator("weighting", "transport"),
+  outcome = new_estimator("outcome model", "none", "fitted"),
+  model_based = new_estimator("model-based", "none", "implied"),
+  naive = new_estimator("naive (source)", "equal")
+)
+
+estimator_names <- function(names) vapply(estimators[names], `[[`, "", "label")
+
+estimator_models <- vapply(estimators, `[[`, "", "model")
+
+#' @param names Character: among `names(estimators)`.
+#' @param scheme String: the judged model's validation.
+#' @return Their definitions.
+#' @noRd
+chosen_estimators <- function(names, scheme) {
+  chosen <- estimators[names]
+  # The outcome model shares its noise with the folds' models, and would vouch
+  # for them. Its residuals in the held-out rows take that back.
+  if (scheme == "cv" && "outcome" %in% names) {
+    chosen$outcome$weights <- "equal"
+  }
+  chosen
+}
+
+#' What the C++ estimator reads, for each response and each constant
+#'
+#' The mass `one` is that of the rows whose outcome is known, and `everyone`
+#' that of all rows. They differ only under censoring.
+#' @param estimator An element of `estimators`.
+#' @param state From `fit_population()`.
+#' @param weights A factor, from `source_weights()`; or `NULL`.
+#' @return A named list of lists.
+#' @noRd
+estimator_inputs <- function(estimator, state, weights) {
+  modelled <- estimator$model != "none"
+  everyone <- (weights$everyone %||% weights)$values
+  common <- list(
+    row_weights = state$row_weights,
+    in_target = state$plan$in_target,
+    model_weights = if (modelled) everyone,
+    normalize = state$plan$normalize || estimator$weights == "equal"
+  )
+  inputs <- function(response, fitted, values = weights$values) {
+    fitted <- if (modelled) fitted
+    c(common, list(weights = values, response = response, fitted = fitted))
+  }
+  responses <- state$responses
+  for (name in names(responses)) {
+    model <- state$models[[estimator$model]][[name]]
+    responses[[name]] <- inputs(responses[[name]]$values, model$fitted)
+  }
+  ones <- state$plan$ones
+  one <- inputs(ones, ones)
+  c(
+    list(one = one, everyone = inputs(ones, ones, everyone)),
+    responses,
+    if (state$plan$observes_target) observed_inputs(one, estimator)
+  )
+}
+
+#' Masses for what the target itself shows
+#' @param one The estimator's inputs for the constant.
+#' @inheritParams estimator_inputs
+#' @return Inputs for the `target`'s own rows, and for the `reference`: the
+#'   population that the estimator describes, which is the source if naive.
+#' @noRd
+observed_inputs <- function(one, estimator) {
+  target <- one
+  target[c("weights", "model_weights", "fitted")] <-
+    list(NULL, NULL, one$response)
+  list(
+    target = target,
+    reference = if (estimator$weights == "equal") one else target
+  )
+}
+
+#' @inheritParams estimator_inputs
+#' @param weights A list of factors, from `source_weights()`.
+#' @return A list: the `masses`, and the `inputs` that they come from, with
+#'   their factor as the attribute `weights`.
+#' @noRd
+estimator_masses <- function(estimator, state, weights) {
+  weights <- weights[[estimator$weights]]
+  inputs <- estimator_inputs(estimator, state, weights)
+  threads <- state$plan$threads
+  list(
+    inputs = `attr<-`(inputs, "weights", weights),
+    masses = new_masses(
+      names(inputs),
+      function(name) cpp_estimator_mass(inputs[[name]]),
+      function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+    )
+  )
+}
+
+#' The estimators, where the default must yield to what the target lacks
+#' @param estimator The user's checked `estimator`, or `NULL`.
+#' @param metrics A list of metrics.
+#' @param predicts_target Flag.
+#' @return Character.
+#' @noRd
+settle_estimators <- function(estimator, metrics, predicts_target) {
+  if (!predicts_target && "model_based" %in% estimator) {
+    refuse("prediction", c(
+      "The model-based estimator needs predictions in the target.",
+      i = "Give the target the model's columns."
+    ))
+  }
+  needy <- if (!predicts_target) {
+    names(metrics)[metric_flags(metrics, "by_prediction")]
+  }
+  if (length(needy) == 0L) {
+    return(estimator %||% c("doubly_robust", "weighting", "naive"))
+  }
+  if ("fitted" %in% estimator_models[estimator]) {
+    refuse("prediction", c(
+      "With an outcome model, {.val {needy}} need{?s/} predictions in the
+       target.",
+      i = "Give the target the model's columns, or use
+           {.code estimator = \"weighting\"}."
+    ))
+  }
+  estimator %||% c("weighting", "naive")
+}

@@ -1,0 +1,190 @@
+# Refusing what a time-to-event outcome cannot be given.
+
+check_horizon <- function(horizon) {
+  if (!is.null(horizon) && (!is_number(horizon) || horizon <= 0)) {
+    refuse_argument("horizon", "one positive time, in the outcome's units")
+  }
+  horizon
+}
+
+is_survival <- function(response) {
+  code <- .subset2(response, 2L)
+  is.call(code) && rlang::is_call(code, "Surv", ns = c("", "survival"))
+}
+
+survival_arguments <- function(response) {
+  rlang::check_installed("survival", "for a censored outcome.")
+  as.list(match.call(survival::Surv, response[[2L]]))[-1L]
+}
+
+#' Refuse a `Surv()` that is not plain right-censoring
+#'
+#' Given a status of 0, 1 and 2, `Surv()` would call 0 missing and 1 censored.
+#' @param response A frozen one-sided formula.
+#' @param data A `transport_data`.
+#' @noRd
+check_survival <- function(response, data) {
+  arguments <- survival_arguments(response)
+  if (length(arguments) != 2L || is.null(arguments$time)) {
+    refuse("outcome", c(
+      "Only {.code Surv(time, status)} is supported.",
+      i = "Late entry, time-varying covariates and interval censoring are not."
+    ))
+  }
+  term <- arguments[[setdiff(names(arguments), "time")]]
+  status <- given_values(data$source, new_formula(term, environment(response)))
+  values <- sort(unique(status))
+  if (is_text(status)) {
+    refuse("outcome", c(
+      "The status {.code {code_text(term)}} is a factor or text, which
+       {.fn Surv} reads as competing risks. Those are not supported.",
+      i = "Name the event with a condition, such as {.code status == \"dead\"}."
+    ))
+  }
+  if (!(all(values %in% 0:1) || all(values %in% 1:2))) {
+    refuse("outcome", c(
+      "The status {.code {code_text(term)}} holds
+       {.val {as.character(utils::head(values, 6))}}, not just event and
+       censored.",
+      i = "Name the event with a condition, such as {.code status > 0}.",
+      i = "Competing risks are not supported. Counting another event as censored
+           would overstate the risk."
+    ))
+  }
+}
+
+check_times <- function(time, label) {
+  codes <- suspect_codes(time)
+  # One long time can be 99 by chance.
+  codes <- codes[codes >= 999 | vapply(codes, \(x) sum(time == x) > 2L, TRUE)]
+  if (length(codes) > 0L) {
+    refuse("outcome", c(
+      "The times of {.code {label}} hold {.val {codes}}, unlike their other
+       values.",
+      i = "If that stands for missing, set it to NA. If it stands for no event,
+           give the time for which the person was followed."
+    ))
+  }
+  if (any(time < 0)) {
+    refuse("outcome", "{.code {label}} has negative times.")
+  }
+}
+
+check_follow_up <- function(horizon, time, where) {
+  if (!at_least(max(time), horizon)) {
+    refuse("outcome", c(
+      "The horizon, {horizon}, is beyond the longest follow-up in {where}, which
+       is {signif(max(time), 5)}.",
+      i = "Choose an earlier one, in the units of the outcome's time."
+    ))
+  }
+}
+
+refuse_without_horizon <- function() {
+  refuse("argument", c(
+    "A censored outcome needs a {.arg horizon}.",
+    i = "Give the time by which risk is predicted, in the outcome's units."
+  ))
+}
+
+#' Refuse arguments that the kind of outcome cannot use
+#' @param response A frozen one-sided formula.
+#' @param data A `transport_data`.
+#' @param settings A list with `horizon`, `censoring` and `event`.
+#' @param needs_horizon Flag: whether risks will be predicted.
+#' @return `response`.
+#' @noRd
+check_response <- function(response, data, settings, needs_horizon) {
+  if (!is_survival(response)) {
+    if (!is.null(settings$horizon %||% settings$censoring)) {
+      refuse("argument", c(
+        "{.arg horizon} and {.arg censoring} are for a censored outcome, and
+         {.code {code_text(response[[2]])}} is not written as one.",
+        i = "Write it as {.code Surv(time, status)}, from two plain columns."
+      ))
+    }
+    return(response)
+  }
+  check_survival(response, data)
+  if (!is.null(settings$event)) {
+    refuse("argument", "Name the event inside {.fn Surv}, as in
+                        {.code Surv(time, status == 2)}, not with
+                        {.arg event}.")
+  }
+  if (needs_horizon && is.null(settings$horizon)) {
+    refuse_without_horizon()
+  }
+  response
+}
+
+check_predicted_horizon <- function(horizon, outcome) {
+  if (
+    !is.null(check_horizon(horizon)) && !inherits(outcome, "outcome_censored")
+  ) {
+    refuse("argument", "{.arg horizon} is for a censored outcome.")
+  }
+}
+
+# For a model of a class whose risks cannot be read.
+check_uncensored <- function(response, class) {
+  if (is_survival(response)) refuse_survival_model(paste("class", class))
+}
+
+#' Refuse the time or the status as a covariate
+#' @param response A frozen one-sided formula.
+#' @param formulas A list of frozen formulas, named by argument.
+#' @noRd
+check_survival_unused <- function(response, formulas) {
+  for (term in if (is_survival(response)) survival_arguments(response)) {
+    columns <- intersect(all.vars(term), formula_columns(response))
+    for (name in names(formulas)) {
+      check_not_outcome(formulas[[name]], columns, name)
+    }
+  }
+}
+
+#' Warn of risks that look like survival, or like those of another time scale
+#' @param study One model's study.
+#' @param follow_up The longest time that the model was trained on, or `NULL`.
+#' @return The warnings' text.
+#' @noRd
+doubtful_risks <- function(study, follow_up) {
+  if (is.null(study$censoring)) {
+    return(NULL)
+  }
+  rows <- slice_columns(
+    study$rows,
+    which(study$rows$labelled & !is_lost(study))
+  )
+  trend <- suppressWarnings(stats::cor(rows$prediction, rows$y)) *
+    sqrt(length(rows$y))
+  longest <- max(study$rows$time)
+  notes <- c(
+    if (isTRUE(trend < -3)) {
+      paste(
+        "Higher predictions go with fewer events. If they are chances of",
+        "survival, give one minus them."
+      )
+    },
+    if (isTRUE(abs(log(longest / follow_up)) > log(6))) {
+      sprintf(
+        paste(
+          "Follow-up runs to %.4g in the model's training rows and to %.4g in",
+          "the source. Check that both have one unit of time."
+        ),
+        follow_up,
+        longest
+      )
+    }
+  )
+  caution_each("censoring", notes)
+  notes
+}
+
+refuse_survival_model <- function(feature) {
+  refuse("prediction", c(
+    "Risks cannot be read from a survival model with {feature}.",
+    i = "Pass a {.code function(newdata)} that gives the risk by the horizon,
+         with {.code outcome = ~ Surv(time, status)}."
+  ))
+}

@@ -1,0 +1,95 @@
+# From a state to estimates with their uncertainty.
+
+#' @param state From `fit_nuisances()`, for the point estimate.
+#' @param validation One model's, from `validate()`; empty for a fixed model.
+#' @param settings A list with `inference`, `replicates`, and perhaps the
+#'   bootstrap's `seed`.
+#' @return A list: `cells` (see `population_cells()`) with `std_error` and `df`;
+#'   the `differences` of the headline from the naive estimates, in that form;
+#'   `vcov`; what `error_sources()` gives; and `notes` on whatever is withheld.
+#' @noRd
+infer <- function(state, validation, settings) {
+  study <- state$plan$study
+  cells <- describe_cells(state)
+  if (identical(validation$scheme, "optimism")) {
+    cells <- add_optimism(cells, state$plan, validation$refit, settings)
+  }
+  result <- list(
+    cells = cells,
+    vcov = matrix(NA_real_, vec_size(cells), vec_size(cells))
+  )
+  if (settings$inference != "none") {
+    result <- c(result, error_sources(state, validation, settings))
+    derived <- names(Filter(has_parts, state$statistics))
+    exact <- among(derived, cells$id[snap_rate(cells$raw) %in% 0:1])
+    aligned <- field_of(Filter(\(x) x$aligned, state$plan$metrics), "name")
+    sources <- c(
+      result,
+      list(aligned = cells$metric %in% aligned & isTRUE(validation$smooth))
+    )
+    result[c("cells", "vcov")] <- add_errors(cells, sources, study, exact)
+    result$cells <- add_parts(result, state, derived)
+  }
+  result$sampling_cost <- sampling_cost(
+    result$influence %||% pipeline_influence(state),
+    study
+  )
+  chosen <- names(state$plan$estimators)
+  if (any(chosen[-1L] == "naive")) {
+    result$differences <- subtract_estimates(
+      pick_cells(result, which(cells$estimator == chosen[1L]), cells),
+      pick_cells(result, which(cells$estimator == "naive"), cells),
+      study
+    )
+    result$differences$estimator <- "difference"
+  }
+  notes <- report_cells(result, settings$inference, state$plan$withheld)
+  c(result, list(notes = notes))
+}
+
+#' @inheritParams infer
+#' @return A list of matrices with a column a cell: each row's `influence`; and
+#'   the bootstrap's `draws`, or else cross-validation's `refits`.
+#' @noRd
+error_sources <- function(state, validation, settings) {
+  sources <- list(influence = pipeline_influence(state))
+  if (settings$inference == "bootstrap") {
+    sources$draws <- bootstrap(state$plan, validation$refit, settings)
+  } else if (!is.null(validation$pairs)) {
+    sources$refits <- refit_terms(state$plan, validation$pairs)
+  }
+  sources
+}
+
+#' @param cells From `describe_cells()`.
+#' @param sources As from `error_sources()`, and perhaps which cells are
+#'   `aligned`.
+#' @param study A study.
+#' @param exact Character: ids that may rightly have no variance.
+#' @return A list: the `cells` with `std_error` and `df`, and their `vcov`.
+#' @noRd
+add_errors <- function(cells, sources, study, exact = NULL) {
+  spread <- influence_variance(sources$influence, study)
+  vcov <- if (is.null(sources$draws)) {
+    add_refit_variance(spread$vcov, sources$refits, sources$aligned)
+  } else {
+    bootstrap_vcov(sources$draws)
+  }
+  std_error <- sqrt(diag(vcov))
+  # A perfect score in a finite sample is not a certain one.
+  perfect <- at_bound(cells$raw, std_error, cells$lowest, cells$highest)
+  flat <- perfect | (std_error <= 1e-12 * abs(cells$raw)) %in% TRUE
+  counted <- perfect & cells$trials > 0
+  vcov[perfect, ] <- vcov[, perfect] <- 0
+  cells$withheld[
+    flat & !counted & !cells$id %in% exact & is.na(cells$withheld)
+  ] <-
+    "the rows show no variance in it"
+  unknown <- is.na(cells$raw) | !is.na(cells$withheld) | !is.finite(std_error)
+  vcov[unknown, ] <- vcov[, unknown] <- NA
+  cells$std_error <- sqrt(diag(vcov))
+  cells$df <- replace(spread$df, unknown | is.na(spread$df), NA)
+  binomial <- which(cells$trials > 0 & cells$proportion)
+  cells$df[binomial] <- score_df(vec_slice(cells, binomial))
+  list(cells = cells, vcov = vcov)
+}

@@ -1,0 +1,100 @@
+#' A t interval, on the scale on which the estimate has no bounds
+#'
+#' That is the log of the distance from a single bound, or the logit between
+#' two. An estimate at or past a bound uses its own scale, cut to the range.
+#' @param estimate,std_error,df Numbers.
+#' @param range Double: the lowest and highest possible value.
+#' @param level Number.
+#' @return Double: the two limits.
+#' @noRd
+t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
+  reach <- c(-1, 1) * stats::qt((1 + level) / 2, df) * std_error
+  if (anyNA(c(estimate, reach))) {
+    return(c(NA_real_, NA_real_))
+  }
+  above <- estimate - range[1L]
+  below <- range[2L] - estimate
+  if (above <= 0 || below <= 0 || all(is.infinite(range))) {
+    project(project(estimate, range) + reach, range)
+  } else if (is.infinite(below)) {
+    range[1L] + above * exp(reach / above)
+  } else if (is.infinite(above)) {
+    range[2L] - below * exp(-reach / below)
+  } else {
+    logit <- log(above / below) + reach * (1 / above + 1 / below)
+    range[1L] + diff(range) * stats::plogis(logit)
+  }
+}
+
+shown_estimates <- function(cells) {
+  cells <- unclass(cells)
+  pmin.int(pmax.int(cells$raw, cells$lowest), cells$highest)
+}
+
+limit_names <- function(level) {
+  paste(
+    format(
+      100 * c(1 - level, 1 + level) / 2,
+      trim = TRUE,
+      digits = 3L,
+      scientific = FALSE,
+      decimal.mark = "."
+    ),
+    "%"
+  )
+}
+
+at_bound <- function(estimate, std_error, lowest, highest) {
+  distance <- pmin.int(abs(estimate - lowest), abs(estimate - highest))
+  (distance < 1e-9 & std_error < 1e-9 & is.finite(highest)) %in% TRUE
+}
+
+#' Estimates and intervals within their ranges
+#' @param cells From `describe_cells()`, with `std_error` and `df`.
+#' @param level Number.
+#' @return A data frame of `estimate`, `std.error`, `conf.low` and `conf.high`.
+#' @noRd
+cell_estimates <- function(cells, level) {
+  frame <- cells
+  cells <- unclass(cells)
+  limits <- matrix(NA_real_, 2L, length(cells$raw))
+  for (i in seq_along(cells$raw)[!is.na(cells$std_error)]) {
+    limits[, i] <- cell_interval(unclass(vec_slice(frame, i)), level)
+  }
+  for (i in seq_along(cells$parts)[lengths(cells$parts) > 0L]) {
+    limits[, i] <- interval_from_parts(vec_slice(frame, i), level) %||%
+      limits[, i]
+  }
+  new_frame(list(
+    estimate = shown_estimates(cells),
+    std.error = cells$std_error,
+    conf.low = limits[1L, ],
+    conf.high = limits[2L, ]
+  ))
+}
+
+cell_interval <- function(cell, level) {
+  range <- c(cell$lowest, cell$highest)
+  limits <- t_interval(cell$raw, cell$std_error, cell$df, level, range)
+  if (cell$trials == 0 || !identical(range, c(0, 1))) {
+    return(limits)
+  }
+  perfect <- at_bound(cell$raw, cell$std_error, 0, 1)
+  if (is.null(cell$proportion)) {
+    return(if (perfect) saved_edge_interval(cell, level) else limits)
+  }
+  if (cell$proportion) {
+    return(score_interval(cell, cell$df, level))
+  }
+  # Near a bound the t interval can span the range. Nothing from 0 to 1 varies
+  # more than a proportion does, so that interval sets a limit.
+  widest <- widest_interval(cell, level)
+  if (perfect) widest else project(limits, widest)
+}
+
+# A saved result that has no `proportion` keeps the Clopper-Pearson interval
+# that it showed.
+saved_edge_interval <- function(cell, level) {
+  reach <- ((1 - level) / 2)^(1 / cell$trials)
+  if (cell$raw > 0.5) c(reach, 1) else c(0, 1 - reach)
+}

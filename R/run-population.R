@@ -1,0 +1,184 @@
+# An analysis is a function of the row weights. The estimate, every bootstrap
+# replicate and every influence value come from the functions here.
+
+#' The plan for one population: the whole target, or a subgroup
+#' @inheritParams new_plan
+#' @return A list. A `tilt` may be added to it: a function of the row weights
+#'   and the censoring factor that gives another factor.
+#' @noRd
+population_plan <- function(weighting, outcome_model, settings) {
+  study <- weighting$study
+  models <- estimator_models[settings$estimator]
+  learner <- settings$outcome_learner
+  scheme <- study$models[[1L]]$scheme %||% "external"
+  list(
+    study = study,
+    members = weighting$members,
+    ones = rep(1, study_height(study)),
+    in_target = as.double(study$rows$target),
+    weighter = weighting$weighter,
+    weighted = weighting$weighted,
+    censorer = weighting$nuisances$censorer(),
+    regress = weighting$nuisances$regress,
+    observes_target = !is.null(study$strata),
+    outcome_design = if (any(models == "fitted")) {
+      outcome_design(weighting, outcome_model, learner)
+    },
+    outcome_learner = learner,
+    default_outcome_model = is.null(outcome_model),
+    metrics = settings$metrics,
+    estimators = chosen_estimators(settings$estimator, scheme),
+    implies = any(models == "implied"),
+    withheld = c(
+      weighting$result$withheld,
+      learner_withheld(learner),
+      own_fit_withheld(scheme, settings$inference %||% "influence")
+    ),
+    spread = settings$spread %||% 0,
+    normalize = settings$normalize || !is.null(weighting$members),
+    threads = settings$threads
+  )
+}
+
+#' @inheritParams fit_nuisances
+#' @return A state: the `plan` and the `row_weights`; the source's `weights`;
+#'   each metric's statistic (or the reason that it has none); their
+#'   `responses`; and the `models` of those, `fitted` to the source and
+#'   `implied` by the predictions.
+#' @noRd
+fit_population <- function(plan, multipliers) {
+  row_weights <- scaled_row_weights(plan$study, multipliers)
+  weighted <- if (is.null(multipliers)) plan$weighted
+  weighted <- weighted %||% plan$weighter(row_weights)
+  seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
+  tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
+  weights_given <- source_weights(plan, weighted, tilt)
+  cases <- evaluation_cases(plan$study, plan$members)
+  statistics <- lapply(plan$metrics, function(metric) {
+    statistic <- prepare_metric(metric, cases)
+    if (!is.null(seen) && is.list(statistic) && !is.null(statistic$among)) {
+      statistic$weights <- weights_given(seen$among(statistic$among))
+    }
+    statistic
+  })
+  responses <- statistic_responses(statistics)
+  fitted <- fit_responses(
+    responses,
+    plan,
+    row_weights,
+    multiply_factors(seen, tilt)
+  )
+  if (is.null(multipliers)) {
+    check_outcome_models(fitted, responses, plan)
+  }
+  implied <- if (plan$implies) {
+    lapply(
+      field_of(responses, "of"),
+      cases$kind$implied,
+      cases,
+      plan$spread,
+      row_weights
+    )
+  }
+  list(
+    plan = plan,
+    row_weights = row_weights,
+    weights = weights_given(seen),
+    statistics = statistics,
+    responses = responses,
+    models = list(fitted = fitted, implied = implied)
+  )
+}
+
+scaled_row_weights <- function(study, multipliers) {
+  amount <- row_weights(study)
+  if (is.null(multipliers)) {
+    return(cbind(amount, deparse.level = 0L))
+  }
+  if (cpp_all_one(amount)) multipliers else amount * multipliers
+}
+
+statistic_responses <- function(statistics) {
+  responses <- NULL
+  for (statistic in statistics) {
+    if (is.list(statistic)) responses <- c(responses, statistic$responses)
+  }
+  responses[distinct(names(responses))]
+}
+
+fit_responses <- function(responses, plan, row_weights, factor) {
+  if (is.null(plan$outcome_design)) {
+    return(NULL)
+  }
+  lapply(responses, function(response) {
+    fit <- response$model %||% function(...) fit_outcome_model(response, ...)
+    fit_with_factor(\(x) fit(plan, x), row_weights, factor)
+  })
+}
+
+check_outcome_models <- function(models, responses, plan) {
+  for (name in names(models)) {
+    for (fit in models[[name]]$fits) {
+      check_converged(
+        fit,
+        "outcome model",
+        "Simplify `outcome_model`, or use `estimator = \"weighting\"`."
+      )
+      if (!plan$default_outcome_model && is.null(responses[[name]]$model)) {
+        check_identified(fit$columns[[1L]], fit$design, "the target")
+      }
+    }
+  }
+}
+
+#' @param state From `fit_population()`.
+#' @return A matrix, analyses by cells.
+#' @noRd
+population_values <- function(state) {
+  analyses <- ncol(state$row_weights) %||% 1L
+  by_cell(state, analyses, function(statistic, masses, inputs, estimator) {
+    statistic$value(masses)
+  })
+}
+
+#' Compute something for each estimator and metric
+#' @param state From `fit_population()`.
+#' @param size Integer: the length of that something.
+#' @param compute A function of a statistic, and an estimator's masses, inputs
+#'   and definition.
+#' @return A matrix with `size` rows and a column for each of
+#'   `estimate_cells()`; `NA` where a metric is undefined.
+#' @noRd
+by_cell <- function(state, size, compute) {
+  cells <- estimate_cells(state$plan)
+  result <- matrix(NA_real_, size, length(cells$id))
+  defined <- vapply(state$statistics[cells$id], is.list, TRUE)
+  for (name in distinct(cells$estimator[defined])) {
+    estimator <- state$plan$estimators[[name]]
+    shared <- estimator_masses(estimator, state, state$weights)
+    for (cell in which(defined & cells$estimator == name)) {
+      statistic <- state$statistics[[cells$id[cell]]]
+      own <- if (is.null(statistic$weights)) {
+        shared
+      } else {
+        estimator_masses(estimator, state, statistic$weights)
+      }
+      result[, cell] <- compute(statistic, own$masses, own$inputs, estimator)
+      # R would let a gigabyte of temporary columns pile up before collecting.
+      if (size > 5e5 && length(cells$id) > 1L) {
+        gc(verbose = FALSE, full = FALSE)
+      }
+    }
+  }
+  result
+}
+
+#' @param plan From `population_plan()`.
+#' @return A list of a metric's `id` and an `estimator`, by estimate.
+#' @noRd
+estimate_cells <- function(plan) {
+  list(
+    id = rep(names(plan$metrics), each = length(plan$estimators)),
+    estimator = rep(names(plan$estimators), length(plan$metrics))
+  )
+}

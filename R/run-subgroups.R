@@ -1,0 +1,155 @@
+# An analysis of the whole target and of its subgroups. Each has a plan and a
+# state of its own, and these functions set their results side by side.
+
+#' Everything about an analysis that row weights do not change
+#' @param weighting From `weigh_subgroups()`.
+#' @param outcome_model A frozen formula, or `NULL`.
+#' @param settings A list with `metrics` (from `expand_metrics()`), `estimator`,
+#'   `normalize`, `threads`, and perhaps `outcome_learner` and the model's
+#'   `spread`.
+#' @return The whole's plan (see `population_plan()`), with the plans of its
+#'   `subgroups` and the `ids` of all their metrics in order.
+#' @noRd
+new_plan <- function(weighting, outcome_model, settings) {
+  metrics <- settings$metrics
+  check_estimate_count(
+    length(metrics) * length(settings$estimator),
+    study_height(weighting$study)
+  )
+  group <- vapply(metrics, `[[`, 0L, "group")
+  settings$metrics <- metrics[group == 0L]
+  plan <- population_plan(weighting, outcome_model, settings)
+  plan$ids <- names(metrics)
+  plan$subgroups <- lapply(seq_along(weighting$subgroups), function(j) {
+    settings$metrics <- metrics[group == j]
+    subgroup_plan(weighting$subgroups[[j]], outcome_model, settings)
+  })
+  plan
+}
+
+subgroup_plan <- function(weighting, outcome_model, settings) {
+  failed <- function(reason) {
+    chosen <- estimators[settings$estimator]
+    list(metrics = settings$metrics, estimators = chosen, failure = reason)
+  }
+  if (!is.null(weighting$failure)) {
+    return(failed(weighting$failure))
+  }
+  tryCatch(
+    {
+      terms <- varying_terms(outcome_model, weighting$study$frame)
+      plan <- population_plan(weighting, terms, settings)
+      c(plan, list(rows = weighting$rows))
+    },
+    transportpred_error = function(problem) failed(reason_text(problem))
+  )
+}
+
+#' Change the whole's plan and each subgroup's
+#' @param plan A plan.
+#' @param change A function of a plan. A subgroup's has its `rows`.
+#' @noRd
+map_plans <- function(plan, change) {
+  plan$subgroups <- lapply(plan$subgroups, function(x) {
+    if (is.null(x$failure)) change(x) else x
+  })
+  change(plan)
+}
+
+#' @param plan A plan.
+#' @param judged From `pool_folds()`.
+#' @return The plan, with those predictions.
+#' @noRd
+with_predictions <- function(plan, judged) {
+  map_plans(plan, function(plan) {
+    own <- judged
+    if (!is.null(plan$rows)) {
+      own <- slice_columns(judged, plan$rows)
+      own$aligned <- own[["aligned_within"]]
+    }
+    plan$study <- with_columns(plan$study, columns = own)
+    plan
+  })
+}
+
+#' Fit the weights and the outcome models
+#' @param plan A plan.
+#' @param multipliers A matrix, rows by analyses, that multiplies the row
+#'   weights; or `NULL` for the point estimate.
+#' @return The whole's state (see `fit_population()`), with those of its
+#'   `subgroups`. A subgroup that cannot be analysed does not stop the rest.
+#' @noRd
+fit_nuisances <- function(plan, multipliers = NULL) {
+  state <- fit_population(plan, multipliers)
+  state$subgroups <- lapply(plan$subgroups, function(plan) {
+    failed <- function(reason) {
+      list(plan = plan, statistics = lapply(plan$metrics, function(x) reason))
+    }
+    if (!is.null(plan$failure)) {
+      return(failed(plan$failure))
+    }
+    tryCatch(
+      fit_population(plan, multipliers[plan$rows, , drop = FALSE]),
+      transportpred_error = function(problem) failed(reason_text(problem))
+    )
+  })
+  state
+}
+
+#' @param state From `fit_nuisances()`.
+#' @return Where each cell lies among the whole's, followed by each subgroup's.
+#' @noRd
+cell_order <- function(state) {
+  plans <- c(list(state$plan), state$plan$subgroups)
+  ids <- unlist(lapply(plans, function(plan) estimate_cells(plan)$id))
+  order(match(ids, state$plan$ids))
+}
+
+#' Bind a matrix of the whole's to one of each subgroup's
+#' @param state From `fit_nuisances()`.
+#' @param compute A function of a state, giving a matrix with a column a cell.
+#' @param by_row Flag: whether its rows are the study's.
+#' @noRd
+across_subgroups <- function(state, compute, by_row = FALSE) {
+  whole <- compute(state)
+  if (length(state$subgroups) == 0L) {
+    return(whole)
+  }
+  place <- order(cell_order(state))
+  result <- matrix(0, nrow(whole), length(place))
+  filled <- ncol(whole)
+  result[, place[seq_len(filled)]] <- whole
+  for (part in state$subgroups) {
+    columns <- place[filled + seq_along(estimate_cells(part$plan)$id)]
+    filled <- filled + length(columns)
+    if (is.null(part$row_weights)) {
+      result[, columns] <- NA
+    } else {
+      result[if (by_row) part$plan$rows else TRUE, columns] <- compute(part)
+    }
+  }
+  result
+}
+
+#' @param state From `fit_nuisances()`.
+#' @return The estimates: a matrix, analyses by cells.
+#' @noRd
+pipeline_values <- function(state) across_subgroups(state, population_values)
+
+#' @param state From `fit_nuisances()`, for the point estimate.
+#' @return A matrix, rows by cells.
+#' @noRd
+pipeline_influence <- function(state) {
+  across_subgroups(state, population_influence, by_row = TRUE)
+}
+
+#' @inheritParams pipeline_influence
+#' @return As `population_cells()`.
+#' @noRd
+describe_cells <- function(state) {
+  if (length(state$subgroups) == 0L) {
+    return(population_cells(state))
+  }
+  cells <- lapply(c(list(state), state$subgroups), population_cells)
+  vec_slice(bind_rows(cells), cell_order(state))
+}

@@ -1,0 +1,277 @@
+# What a report says.
+
+#' @param x A `transport_performance`.
+#' @param tilt A `transport_tilt`, or `NULL`.
+#' @param figure From `md_figure()`.
+#' @param threads Integer.
+#' @return Lines of Markdown.
+#' @noRd
+report_sections <- function(x, tilt, figure, threads) {
+  x <- share_nuisances(x, threads)
+  of_model <- !is.null(x$predicts_target)
+  compared <- !x$weighting$size$alone
+  c(
+    report_section("Question and design", report_design(x, of_model)),
+    report_section("Rows", report_rows(x$weighting)),
+    if (compared) {
+      c(
+        report_section("Populations", report_populations(x$weighting)),
+        report_section("Overlap", report_overlap(x$weighting, figure))
+      )
+    },
+    if (of_model) report_section("Model", report_equation(agreed_equation(x))),
+    report_section("Performance", report_performance(x, figure)),
+    if (of_model) {
+      c(
+        report_section("Curves", report_curves(x, figure, threads)),
+        report_section(
+          "What modifies the error",
+          report_modifiers(x, figure, threads)
+        ),
+        report_section(
+          "Sensitivity analysis",
+          report_tilt(tilt %||% transport_tilt(x, threads = threads), figure)
+        )
+      )
+    },
+    report_section("Assumptions", md_list(report_assumptions(x, of_model))),
+    report_section("Versions", report_versions(x))
+  )
+}
+
+report_section <- function(heading, lines) {
+  c(md_heading(heading), or_reason(lines))
+}
+
+# Warnings are in the notes that each part prints.
+or_reason <- function(lines) {
+  tryCatch(
+    suppressWarnings(lines, classes = "transportpred_warning"),
+    transportpred_error = function(problem) {
+      md_paragraphs(paste(
+        "Not available.",
+        cli::ansi_strip(problem$message[[1L]])
+      ))
+    }
+  )
+}
+
+report_design <- function(x, of_model) {
+  size <- x$weighting$size
+  subject <- if (of_model) "model predict" else "test classify"
+  question <- if (size$alone) {
+    sprintf("How well does the %s in the sample?", subject)
+  } else {
+    paste(
+      sprintf("How well will the %s in the target population?", subject),
+      if (size$nested) {
+        "The target is a cohort, and the source its part with outcomes."
+      } else {
+        "The target and the source were sampled separately."
+      },
+      "The source is weighted to stand for the target."
+    )
+  }
+  fields <- weighting_fields(x$weighting)
+  c(
+    md_paragraphs(question),
+    md_fields(c(x$fields, fields[names(fields) != "Overlap"])),
+    if (length(x$weighting$overlap$alarms) > 0L) {
+      md_warnings(
+        "Overlap is weak, so these estimates may mislead. See Overlap."
+      )
+    }
+  )
+}
+
+report_rows <- function(weighting) {
+  flow <- weighting$size$flow
+  counts <- list(
+    Table = rownames(flow),
+    Given = count_text(flow[, 1L]),
+    `Left out` = count_text(flow[, 1L] - flow[, 2L]),
+    Analysed = count_text(flow[, 2L])
+  )
+  c(if (!is.null(flow)) md_table(counts), md_list(weighting$notes))
+}
+
+report_populations <- function(weighting) {
+  balance <- tidy(weighting)
+  c(
+    if (nrow(balance) > 0L) md_table(balance_columns(balance)),
+    md_paragraphs(c(
+      paste(
+        "Mean (SD) or percentage. Before and after: standardised difference",
+        "from the target, before and after weighting."
+      ),
+      table_words(weighting)$balance
+    ))
+  )
+}
+
+report_overlap <- function(weighting, figure) {
+  rows <- nrow(tidy(weighting))
+  c(
+    md_paragraphs(paste("The check's verdict:", overlap_text(weighting))),
+    md_warnings(weighting$overlap$alarms),
+    if (rows > 0L) {
+      c(
+        figure(
+          plot(weighting, "balance"),
+          "Balance before and after weighting.",
+          1.6 + 0.22 * rows
+        ),
+        or_reason(figure(
+          plot(weighting),
+          "The populations where they differ most.",
+          3.2
+        ))
+      )
+    }
+  )
+}
+
+report_equation <- function(equation) {
+  if (is.null(equation)) {
+    return(md_paragraphs(
+      "This model has no equation that can be read from it."
+    ))
+  }
+  values <- equation$coefficients
+  c(
+    md_table(list(
+      Term = names(values),
+      Coefficient = ifelse(is.na(values), "dropped", sprintf("%.6g", values))
+    )),
+    md_paragraphs(paste(
+      "Multiply each term by its coefficient, and add.",
+      equation$reading
+    ))
+  )
+}
+
+report_performance <- function(x, figure) {
+  labels <- label_columns(x, x$cells)
+  panels <- length(unique(threshold_labels(x$cells)))
+  rows <- nrow(x$cells) / panels
+  c(
+    md_table(c(labels, estimate_columns(x, x$cells)), length(labels)),
+    md_paragraphs(c(
+      if (!x$weighting$size$alone && "naive" %in% x$cells$estimator) {
+        "The naive estimate is the source's own performance, for comparison."
+      },
+      sprintf("Intervals are %s.", interval_method(x))
+    )),
+    md_warnings(performance_notes(x)),
+    figure(
+      plot(x),
+      "Estimates and intervals.",
+      0.8 + ceiling(panels / 3) * (0.8 + 0.2 * rows)
+    )
+  )
+}
+
+report_curves <- function(x, figure, threads) {
+  types <- outcome_kind(x$outcome)$curves
+  draw <- function(type) {
+    curve <- transport_curve(x, type, threads = threads)
+    caption <- sprintf(
+      "%s, with pointwise %ss.",
+      curve_kinds()[[type]]$title,
+      interval_heading(curve$level)
+    )
+    c(
+      figure(plot(curve), caption),
+      md_warnings(setdiff(curve$notes, weighting_notes(x$weighting)))
+    )
+  }
+  lines <- lapply(types, function(type) or_reason(draw(type)))
+  unlist(unique(lines))
+}
+
+report_modifiers <- function(x, figure, threads) {
+  modifiers <- transport_modifiers(x, threads = threads)
+  c(
+    md_fields(modifier_fields(modifiers)),
+    md_table(modifier_columns(modifiers)),
+    md_paragraphs(modifier_legend),
+    md_warnings(modifiers$notes),
+    figure(
+      plot(modifiers),
+      "The covariate with the largest part in the gap.",
+      6.5
+    )
+  )
+}
+
+report_tilt <- function(tilt, figure) {
+  panels <- length(setdiff(tilt$cells$id, "eta"))
+  c(
+    md_paragraphs(
+      if (tilt$label) {
+        "Suppose instead that only the share of cases differs (label shift)."
+      } else {
+        "Suppose that the populations' outcomes differ beyond the covariates."
+      }
+    ),
+    md_fields(tilt_fields(tilt)),
+    md_table(tilt_columns(tilt)),
+    md_fields(tipping_text(tilt)),
+    md_warnings(tilt$notes),
+    figure(
+      plot(tilt),
+      "Each metric over the range of eta.",
+      1 + 1.7 * ceiling(panels / 3)
+    )
+  )
+}
+
+report_assumptions <- function(x, of_model) {
+  size <- x$weighting$size
+  needs <- c(
+    doubly_robust = "Either the weights or the outcome model is right.",
+    weighting = "The weights are right.",
+    outcome = "The outcome model is right.",
+    model_based = "The model itself describes the outcome's distribution."
+  )
+  c(
+    if (size$alone) {
+      "The sample represents the cases and non-cases of interest."
+    } else {
+      c(
+        paste(
+          "People alike in the adjustment terms have the same",
+          if (of_model) "outcomes" else "test results, given their disease,",
+          "in both populations, measured in the same way.",
+          "These data cannot check this."
+        ),
+        "Every kind of person in the target can occur in the source.",
+        stats::na.omit(needs[x$cells$estimator[1L]])
+      )
+    },
+    outcome_words(x)$assumption,
+    if (!is.null(x$weighting$imputed)) {
+      "Values are missing at random, and the imputation models are right."
+    },
+    table_words(x$weighting)$assumption,
+    if (identical(x$validation$scheme, "external")) {
+      "The model was not trained on the source's rows."
+    }
+  )
+}
+
+report_versions <- function(x) {
+  packages <- c(
+    "transportpred",
+    outcome_words(x)$package,
+    table_words(x$weighting)$package,
+    if (!is.null(x$weighting$imputed)) "mice"
+  )
+  versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
+  md_paragraphs(sprintf(
+    "Report written on %s with R %s, %s.",
+    Sys.Date(),
+    getRversion(),
+    toString(paste(packages, versions))
+  ))
+}

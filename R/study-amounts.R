@@ -1,0 +1,97 @@
+# Which rows of a study belong to each population, and how much each counts.
+
+#' Each row's share in the analysis: its sampling weight times its count
+#'
+#' Sampling weights are scaled to mean 1, within each of two separate samples.
+#' A sample of a lazy target is scaled to the rows that it was drawn from.
+#' A part of a study keeps the whole's scale in `rows$amount`.
+#' @return Double, by row.
+#' @noRd
+row_weights <- function(study) {
+  rows <- study$rows
+  if (!is.null(rows$amount)) {
+    return(rows$amount)
+  }
+  if (cpp_all_one(rows$weight)) {
+    return(rows$count)
+  }
+  amount <- rows$weight * rows$count
+  people <- study_people(study)
+  groups <- if (is_nested(study)) {
+    list(TRUE)
+  } else {
+    list(rows$labelled, !rows$labelled)
+  }
+  for (group in groups) {
+    amount[group] <- amount[group] / sum(amount[group]) * sum(people[group])
+  }
+  amount
+}
+
+study_height <- function(study) length(study$rows$labelled)
+
+# What tells a study's row from any other of the same tables.
+row_keys <- function(rows) rows$index * (2L * rows$labelled - 1L)
+
+source_size <- function(study) sum(study$rows$labelled)
+
+#' @param name String: `"source"` or `"target"`.
+#' @return Integer: the study's rows that came from that table.
+#' @noRd
+part_rows <- function(study, name) {
+  size <- source_size(study)
+  if (name == "source") {
+    return(seq_len(size))
+  }
+  seq.int(size + 1L, length.out = study_height(study) - size)
+}
+
+# The number of rows that come before the target's first.
+before_target <- function(study) {
+  if (is_nested(study)) 0L else source_size(study)
+}
+
+target_total <- function(study, amount = row_weights(study)) {
+  cpp_total(amount, before_target(study))
+}
+
+# A table has clusters in all of its rows or in none.
+has_clusters <- function(rows) {
+  cluster <- rows$cluster
+  !is.na(cluster[1L]) || !is.na(cluster[length(cluster)])
+}
+
+#' @param rows A study's rows.
+#' @param members Logical, by row; or `NULL` for every row.
+#' @noRd
+source_outcomes <- function(rows, members = NULL) {
+  source <- seq_len(sum(rows$labelled))
+  if (is.null(members)) rows$y[source] else rows$y[source][members[source]]
+}
+
+#' @param study A study.
+#' @return Double: the rows of the user's tables that each row stands for.
+#' @noRd
+study_people <- function(study) target_counts(study, "people")
+
+target_counts <- function(study, question) {
+  own <- ask_target(study, question)
+  count <- study$rows$count
+  if (is.null(own)) count else replace(count, !study$rows$labelled, own)
+}
+
+# Whether the labelled rows are part of the target.
+is_nested <- function(study) study$rows$target[1L]
+
+target_kind <- function(study) table_kind(study$parts$target)
+
+#' @param question String: a function in `new_table_kind()` that takes `rows`.
+#' @param ... Its other arguments.
+#' @noRd
+ask_target <- function(study, question, ...) {
+  target_kind(study)[[question]](
+    study$parts$target,
+    slice_columns(study$rows[c("index", "weight")], part_rows(study, "target")),
+    ...
+  )
+}

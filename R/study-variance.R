@@ -1,0 +1,79 @@
+# From each row's influence to a variance, by the study's sampling design.
+
+#' The sandwich variance, and how far to trust it
+#'
+#' The degrees of freedom are the effective number of units behind a variance.
+#' They are few when a few units dominate it, as with heavy-tailed losses, and
+#' the interval widens.
+#' @param influence A matrix, rows by estimates.
+#' @param study A study.
+#' @return A list: `vcov`, and `df` for each estimate.
+#' @noRd
+influence_variance <- function(influence, study) {
+  labelled <- study$rows$labelled
+  target <- ask_target(study, "variance", influence[!labelled, , drop = FALSE])
+  if (is.null(target)) {
+    return(unit_variance(influence, study))
+  }
+  source <- unit_variance(influence * labelled, study)
+  vcov <- source$vcov + target$vcov
+  noise <- diag(source$vcov)^2 / source$df + diag(target$vcov)^2 / target$df
+  list(vcov = vcov, df = ifelse(noise > 0, diag(vcov)^2 / noise, Inf))
+}
+
+unit_variance <- function(influence, study) {
+  units <- sampling_units(study)
+  if (!is.null(units$id)) {
+    influence <- rowsum(influence, units$id)
+  }
+  if (!cpp_all_one(units$count)) {
+    influence <- influence / sqrt(units$count)
+  }
+  list(
+    vcov = crossprod(influence),
+    df = cpp_variance_df(influence, units$count)
+  )
+}
+
+#' The most that sampling the target adds to a standard error, as a share
+#' @param influence A matrix, rows by estimates. It is evaluated only for a
+#'   sampled target.
+#' @param study A study.
+#' @return A number; `NULL` if the target was not sampled.
+#' @noRd
+sampling_cost <- function(influence, study) {
+  if (is.null(ask_target(study, "people"))) {
+    return(NULL)
+  }
+  whole <- diag(influence_variance(influence, study)$vcov)
+  added <- drop(crossprod(1 - 1 / study_people(study), influence^2))
+  max(0, sqrt(whole / pmax(whole - added, 0)) - 1, na.rm = TRUE)
+}
+
+#' @param refits From `refit_terms()`.
+#' @param aligned Logical, by cell: whether the metric is blind to a model's
+#'   scale, and the model is smooth. It can flip when such a model is weak, and
+#'   then only one of `A[k, l]` and `A[l, k]` moves. So it gets the sum's upper
+#'   bound, the sum of squares.
+#' @return Double, by cell.
+#' @noRd
+refit_variance <- function(refits, aligned) {
+  blocks <- sqrt(nrow(refits))
+  mirrored <- refits[
+    c(t(matrix(seq_len(nrow(refits)), blocks))),
+    ,
+    drop = FALSE
+  ]
+  mirrored[, aligned] <- refits[, aligned]
+  # A model that lacks a block is that much noisier than the whole sample's.
+  pmax(colSums(refits * mirrored), 0) * (blocks - 1) / blocks
+}
+
+# The correlations stay as they are.
+add_refit_variance <- function(vcov, refits, aligned = NULL) {
+  if (is.null(refits)) {
+    return(vcov)
+  }
+  stretch <- sqrt(1 + refit_variance(refits, aligned) / diag(vcov))
+  vcov * tcrossprod(replace(stretch, !is.finite(stretch), 1))
+}

@@ -1,0 +1,161 @@
+# From columns to design matrices. An encoding is learnt once (levels, knots,
+# centres) and then gives any rows the same columns.
+
+#' @param formula A frozen one-sided formula.
+#' @param frame A data frame: the rows to learn from.
+#' @return An encoding: a list of `terms`, `levels` and `ordered`.
+#' @noRd
+learn_encoding <- function(formula, frame) {
+  parsed <- parse_formula(formula)
+  terms <- parsed$terms
+  environment(terms) <- attr(formula, ".Environment")
+  values <- term_values(terms, frame, parsed)
+  check_design_size(terms, values, vec_size(frame))
+  terms <- freeze_bases(terms, values)
+  if (are_numbers(values)) {
+    return(list(terms = terms, levels = values[0L], ordered = character()))
+  }
+  categories <- values[vapply(values, is_category, TRUE)]
+  list(
+    terms = terms,
+    levels = lapply(categories, function(x) {
+      if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
+    }),
+    ordered = names(categories)[vapply(categories, is.ordered, TRUE)]
+  )
+}
+
+#' @param terms A terms object.
+#' @param values From `term_values()`.
+#' @return The terms, in which `poly()`, `scale()` and splines remember what
+#'   they learnt from those values.
+#' @noRd
+freeze_bases <- function(terms, values) {
+  frozen <- attr(terms, "variables")
+  for (j in seq_along(values)) {
+    if (is.call(frozen[[j + 1L]])) {
+      frozen[[j + 1L]] <- stats::makepredictcall(values[[j]], frozen[[j + 1L]])
+    }
+  }
+  attr(terms, "predvars") <- frozen
+  terms
+}
+
+is_category <- function(x) is_text(x) || (is.logical(x) && is.null(dim(x)))
+
+# Whether every one makes a single column of a design as it is.
+are_numbers <- function(values) {
+  for (x in values) {
+    if (!is.double(x) || !is.null(attr(x, "dim"))) {
+      return(FALSE)
+    }
+  }
+  TRUE
+}
+
+# The columns of model.frame(), which takes longer than a small fit does.
+term_values <- function(terms, frame, parsed = parse_formula(terms)) {
+  code <- attr(terms, "predvars") %||% attr(terms, "variables")
+  values <- parsed$variables
+  for (j in seq_along(values)) {
+    values[[j]] <- evaluate_term(code[[j + 1L]], frame, environment(terms))
+  }
+  values
+}
+
+#' @param term A call or a name.
+#' @param frame A data frame.
+#' @param env The frozen formula's environment.
+#' @return A vector or matrix with a value a row. Warnings are muffled because
+#'   the NaN that they announce is reported with its row.
+#' @noRd
+evaluate_term <- function(term, frame, env) {
+  column <- if (is.name(term)) .subset2(frame, as.character(term))
+  if (!is.null(column)) {
+    return(column)
+  }
+  values <- with_cause(
+    with_decimal_point(suppressWarnings(eval(term, frame, env))),
+    "term", "Cannot compute {.code {code_text(term)}}.",
+    term = term
+  )
+  if (!is.atomic(values) || NROW(values) != vec_size(frame)) {
+    refuse("term", "{.code {code_text(term)}} does not give one value a row.")
+  }
+  values
+}
+
+#' @param encoding From `learn_encoding()`.
+#' @param frame A data frame.
+#' @return A design. Rows with missing values are `NA` in it.
+#' @noRd
+encode <- function(encoding, frame) {
+  terms <- encoding$terms
+  values <- term_values(terms, frame)
+  offsets <- values[attr(terms, "offset")]
+  offset <- if (length(offsets) > 0L) as.double(Reduce(`+`, offsets))
+  for (name in names(values)) {
+    values[[name]] <- code_values(values[[name]], name, encoding)
+  }
+  if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
+    values <- structure(new_frame(values, vec_size(frame)), terms = terms)
+    return(matrix_design(stats::model.matrix(terms, values), offset))
+  }
+  main_effects_design(terms, values, vec_size(frame), offset)
+}
+
+# Contrasts are set here so that options("contrasts") cannot change a result.
+code_values <- function(x, name, encoding) {
+  levels <- encoding$levels[[name]]
+  if (is.null(levels)) {
+    if (is.object(x)) {
+      x <- unclass(x)
+    }
+    if (!is.double(x)) {
+      storage.mode(x) <- "double"
+    }
+    return(x)
+  }
+  coded <- factor(x, levels)
+  new <- is.na(coded) & !is.na(x)
+  if (any(new)) {
+    refuse("level", c(
+      "The model has never seen {.val {distinct_labels(x[new])}} in
+       {.field {name}}.",
+      i = "Recode those rows as {.or {.val {levels}}}, or leave them out."
+    ))
+  }
+  if (length(levels) == 1L) {
+    return(as.double(coded))
+  }
+  polynomial <- name %in% encoding$ordered && length(levels) <= 20L
+  contrast <- if (polynomial) stats::contr.poly else stats::contr.treatment
+  stats::contrasts(coded) <- contrast(levels)
+  coded
+}
+
+# Gives model.matrix()'s columns without copying the numeric ones, which keeps a
+# million rows within a laptop's memory.
+main_effects_design <- function(terms, values, rows, offset) {
+  labels <- attr(terms, "term.labels")
+  blocks <- values[match(labels, dimnames(attr(terms, "factors"))[[1L]])]
+  names <- as.vector(labels, "list")
+  for (j in seq_along(blocks)[!are_numbers(blocks)]) {
+    x <- blocks[[j]]
+    if (is.factor(x)) {
+      contrasts <- attr(x, "contrasts")
+      rownames(contrasts) <- NULL
+      blocks[[j]] <- contrasts[as.integer(x), , drop = FALSE]
+    }
+    if (is.factor(x) || NCOL(x) > 1L) {
+      suffixes <- colnames(blocks[[j]]) %||% seq_len(ncol(blocks[[j]]))
+      names[[j]] <- paste0(labels[j], suffixes)
+    }
+  }
+  new_design(
+    blocks,
+    rows,
+    c("(Intercept)", names, recursive = TRUE),
+    offset = offset
+  )
+}

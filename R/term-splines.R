@@ -1,0 +1,48 @@
+# Natural splines with knots at the source's quantiles.
+
+is_continuous <- function(x, labelled) {
+  !is_category(x) && length(unique(x[labelled])) >= 10L
+}
+
+#' As many knots, up to 7, as leave 20 source rows a coefficient
+#'
+#' A loss has dips and steep ends that 4 knots follow poorly. About 24 added
+#' columns in all keep a million rows within memory.
+#' @param rows Number of source rows.
+#' @param columns Number of linear terms.
+#' @param curves Number of variables that get a spline.
+#' @return The quantiles at which to put knots; none for straight lines.
+#' @noRd
+spline_knots <- function(rows, columns, curves) {
+  curves <- max(curves, 1L)
+  bends <- floor(min(5, (rows / 20 - columns) / curves, max(1, 24 / curves)))
+  if (bends >= 1) {
+    outer <- c(0.1, 0.05, 0.05, 0.025, 0.025)[bends]
+    seq(outer, 1 - outer, length.out = bends + 2)
+  }
+}
+
+#' The non-linear columns of a natural cubic spline
+#'
+#' `splines::ns()` mixes the linear term into every column, and the design has
+#' that term already.
+#' @param x Double, by row.
+#' @param in_source Logical, by row.
+#' @param quantiles Where in the source the knots lie.
+#' @return A matrix with two columns fewer than there are distinct knots.
+#' @noRd
+spline_bends <- function(x, labelled, quantiles) {
+  knots <- unique(stats::quantile(x[labelled], quantiles, names = FALSE))
+  last <- length(knots)
+  if (last < 3L) {
+    return(NULL)
+  }
+  cube <- function(knot) {
+    beyond <- pmax(x - knot, 0)
+    beyond * beyond * beyond
+  }
+  top <- cube(knots[last])
+  divided <- function(j) (cube(knots[j]) - top) / (knots[last] - knots[j])
+  tail <- divided(last - 1L)
+  vapply(seq_len(last - 2L), function(j) divided(j) - tail, x)
+}
