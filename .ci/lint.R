@@ -19,6 +19,13 @@ lints <- c(
     FALSE
   )
 )
+# lintr takes a method for a badly named function unless its generic is in the
+# same file.
+methods <- getNamespaceInfo("transportpred", "S3methods")[, 3]
+names_method <- function(lint) {
+  lint$linter == "object_name_linter" && sub(" .*", "", lint$line) %in% methods
+}
+lints <- Filter(Negate(names_method), lints)
 for (lint in lints) {
   print(lint)
 }

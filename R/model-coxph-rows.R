@@ -52,7 +52,8 @@ refuse_lost_rows <- function() {
 }
 
 #' Refit a `coxph` on its own model matrix, with its own weights
-#' @inheritParams predictor_coxph
+#' @param model The fit.
+#' @param horizon Number.
 #' @return A trainer.
 #' @noRd
 coxph_trainer <- function(model, horizon) {

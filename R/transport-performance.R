@@ -54,8 +54,6 @@
 #' the reason. A [target_summary()] describes only the whole target, so its
 #' subgroups share the whole's weights.
 #'
-#'
-#'
 #' @section Estimators:
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
 #' \eqn{h} the outcome model's expected loss given the covariates.

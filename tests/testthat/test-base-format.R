@@ -101,11 +101,14 @@ test_that("results saved in format 1 open whole", {
 
 # Each fixture holds `objects` of every class that its commit had, made from its
 # `source` and `target`, and what that commit's methods gave for them.
-for (layout in c("80827af", "ea32f32")) {
-  saved <- readRDS(test_path("fixtures", sprintf("format-1-%s.rds", layout)))
+layouts <- sapply(c("80827af", "ea32f32"), simplify = FALSE, function(layout) {
+  readRDS(test_path("fixtures", sprintf("format-1-%s.rds", layout)))
+})
+
+for (layout in names(layouts)) {
+  saved <- layouts[[layout]]
   objects <- saved$objects
   again <- function(what, method) lapply(objects[names(saved[[what]])], method)
-
   test_that(paste("every class saved by", layout, "gives what it gave"), {
     expect_equal(again("tables", tidy), saved$tables)
     expect_equal(again("weights", weights), saved$weights)
@@ -119,7 +122,11 @@ for (layout in c("80827af", "ea32f32")) {
     }
     expect_gt(min(lengths(shown)), 0)
   })
+}
 
+for (layout in names(layouts)) {
+  saved <- layouts[[layout]]
+  objects <- saved$objects
   test_that(paste("every method takes what", layout, "saved"), {
     generics <- c(
       "summary",
@@ -156,7 +163,11 @@ for (layout in c("80827af", "ea32f32")) {
       }
     }
   })
+}
 
+for (layout in names(layouts)) {
+  saved <- layouts[[layout]]
+  objects <- saved$objects
   test_that(paste("every verb starts from what", layout, "saved"), {
     judged <- function(x, ...) {
       tidy(quietly(withr::with_seed(1, transport_mse(x, ...))))
