@@ -41,24 +41,24 @@ upward_calls <- function(name) {
     used <- c(used, home[startsWith(names(home), paste0(name, "."))])
   }
   above <- used[which(level(used) > level(home[[name]]))]
-  sprintf("%s: %s calls up to %s in %s", home[[name]], name, names(above), above)
+  sprintf("%s: %s calls up to %s", home[[name]], name, names(above))
 }
 
-# Code that only some files may hold: a pattern for it, and one for their names.
+# Patterns of `code` that only some `files` may hold.
 owners <- list(
-  `asks which kind of outcome it has` = c(
-    '(outcome|cases|x)[$](binary|censored)\\b|is_survival|"outcome_(bin|c)|study[$]censoring',
-    "^outcome"
+  `asks which kind of outcome it has` = list(
+    code = c("(outcome|cases|x)[$](binary|censored)\\b", "is_survival", '"outcome_(binary|censored|continuous)', "study[$]censoring"),
+    files = "^outcome"
   ),
-  `asks which kind of table it has` = c(
-    '(part|target)[$](survey|signed|summary|lazy|reduction)|"(table_|tbl_lazy|survey[.])',
-    "^table"
+  `asks which kind of table it has` = list(
+    code = c("(part|target)[$](survey|signed|summary|lazy|reduction)", '"(table_|tbl_lazy|survey[.])'),
+    files = "^table"
   ),
-  `asks which kind of model it has` = c(
-    'inherits[(](model|models|fit), |inherits, TRUE, "transport_model|[$]recipe',
-    "^model-|-candidates"
+  `asks which kind of model it has` = list(
+    code = c("inherits[(](model|models|fit), ", 'inherits, TRUE, "transport_model', "[$]recipe"),
+    files = "^model-|-candidates"
   ),
-  `writes to a study` = c("(^| )[a-z$]*study[$[][^ ]* <-", "^study")
+  `writes to a study` = list(code = "(^| )[a-z$]*study[$[][^ ]* <-", files = "^study")
 )
 
 #' @inheritParams upward_calls
@@ -66,7 +66,10 @@ owners <- list(
 trespasses <- function(name) {
   code <- deparse(definitions[[name]], 500L)
   file <- basename(home[[name]])
-  broken <- Filter(\(x) any(grepl(x[1], code)) && !grepl(x[2], file), owners)
+  breaks <- function(rule) {
+    !grepl(rule$files, file) && any(grepl(paste(rule$code, collapse = "|"), code))
+  }
+  broken <- Filter(breaks, owners)
   # A migration knows every layout.
   if (!startsWith(file, "base-format")) {
     sprintf("%s: %s %s", file, name, names(broken))

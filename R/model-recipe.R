@@ -37,7 +37,7 @@ as_predictor.transport_recipe <- function(model, ..., freeze) {
   )
 }
 
-#' @param predictors A named list, from `unfitted_predictor()`.
+#' @param predictors A named list, from `as_predictor.transport_recipe()`.
 #' @param study A study with its outcome.
 #' @param used From `evaluation_formulas()`.
 #' @param settings The checked arguments of `transport_compare()`.
@@ -116,7 +116,7 @@ training_rows <- function(weighting, terms) {
   weighting
 }
 
-#' @param predictor From `unfitted_predictor()`.
+#' @param predictor From `as_predictor.transport_recipe()`.
 #' @param weighting From `training_rows()`.
 #' @inheritParams fit_recipes
 #' @return The predictor, `fitted` in every row of the study.

@@ -32,7 +32,8 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
 }
 
 #' A Cox model can predict for any horizon, and another learner for its own
-#' @inheritParams predictor_transport_model
+#' @param model A `transport_model`.
+#' @param horizon Number or `NULL`.
 #' @return The model, predicting for that horizon.
 #' @noRd
 at_horizon <- function(model, horizon) {

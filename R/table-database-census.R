@@ -1,6 +1,6 @@
 # One exact count of a lazy target's rows, and of its missing values.
 
-#' @param part From `database_part()`.
+#' @param part From `as_part.tbl_lazy()`.
 #' @param wanted From `wanted_columns()`.
 #' @param na_action String.
 #' @return A list: the `query` of the usable rows, with plain names in place of

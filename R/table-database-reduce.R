@@ -1,6 +1,6 @@
 # From a lazy target's census to a table in memory.
 
-#' @param part From `database_part()`.
+#' @param part From `as_part.tbl_lazy()`.
 #' @param census From `take_census()`.
 #' @param size Number: the rows to sample, unless hardly more are distinct.
 #' @return A part with a `reduction`; see `R/table-reduced.R`.

@@ -33,7 +33,7 @@ as_part.transport_summary <- function(x, source) {
 
 #' @param x The source's column.
 #' @param name String.
-#' @inheritParams summary_part
+#' @param summary A `transport_summary`.
 #' @return A list: `excess`, a matrix whose weighted means must be 0; the
 #'   formula's `terms` that span it; and the source's values in `words`.
 #' @noRd
