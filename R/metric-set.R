@@ -32,7 +32,14 @@ check_metrics <- function(metrics) {
   registry <- metric_registry()
   metrics <- name_metrics(lapply(unique(metrics), function(metric) {
     if (inherits(metric, "transport_metric")) {
-      return(metric)
+      # One that was saved beside a result in format 1 is made again.
+      return(
+        if (is.null(metric$events)) {
+          metric_loss(metric$loss, metric$name)
+        } else {
+          metric
+        }
+      )
     }
     registry[[check_choice(metric, names(registry), "metrics")]]
   }))

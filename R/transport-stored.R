@@ -23,5 +23,14 @@ as_performance <- function(x, threads) {
       i = "Start from a result with {.code validation = \"cv\"}."
     ))
   }
+  if (x$format_version < format_version) {
+    mention(
+      "format",
+      paste(
+        "An earlier version saved this result, and its methods differed a",
+        "little. What follows may not match it unless you estimate it again."
+      )
+    )
+  }
   open_result(x)
 }

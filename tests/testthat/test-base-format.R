@@ -91,7 +91,7 @@ test_that("results saved in format 1 open whole", {
     expect_false(anyNA(new))
   }
   same(tidy(again), saved$tables$performance)
-  curve <- transport_curve(saved$results$performance, at = 0.5)
+  curve <- quietly(transport_curve(saved$results$performance, at = 0.5))
   same(tidy(curve), saved$tables$curve)
   expect_length(
     weights(quietly(transport_weights(saved$data, adjust = ~age))),
@@ -208,7 +208,23 @@ for (layout in names(layouts)) {
     }
     skip_if_not(rmarkdown::pandoc_available())
     file <- withr::local_tempfile(fileext = ".html")
-    transport_report(objects$external, file, tilt = objects[["tilt"]])
+    quietly(transport_report(objects$external, file, tilt = objects[["tilt"]]))
     expect_no_match(readLines(file), "Not available")
   })
 }
+
+test_that("a loss that was saved in format 1 works, and old results say so", {
+  saved <- layouts$ea32f32
+  judge <- function(loss) {
+    coef(transport_performance(
+      "risk",
+      saved$source,
+      saved$target,
+      loss,
+      adjust = ~age,
+      outcome = "event"
+    ))
+  }
+  expect_equal(unname(judge(saved$objects$loss)), unname(judge("mae")))
+  expect_message(transport_curve(saved$objects$external), "earlier version")
+})
