@@ -45,7 +45,7 @@ calibration_score <- function(cases) {
       paste(kind$range, collapse = " or ")
     ))
   }
-  kind$link$linkfun(kind$inner(prediction))
+  kind$link$linkfun(kind$inner(prediction, prediction[cases$labelled]))
 }
 
 prepare_intercept <- function(cases) {

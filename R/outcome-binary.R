@@ -112,11 +112,11 @@ odds_tilt <- function(rows) {
 #' Such a risk is a rounded one, and its logit would be infinite.
 #' @param risk Double.
 #' @noRd
-inner_risks <- function(risk) {
+inner_risks <- function(risk, like = risk) {
   ends <- cpp_extremes(risk)
   if (ends[1L] > 0 && ends[2L] < 1) {
     return(risk)
   }
-  ends <- range(risk[risk > 0 & risk < 1], 0.5)
+  ends <- range(like[like > 0 & like < 1], 0.5)
   project(risk, c(ends[1L] / 2, min(1 - 2^-53, (1 + ends[2L]) / 2)))
 }

@@ -13,8 +13,9 @@
 #' @return As `fit_outcome_model()`.
 #' @noRd
 residual_model <- function(of, cases, spread, row_weights) {
-  source <- which(cases$labelled)
   prediction <- cases$prediction
+  # A count that is predicted to be 0 gives its residual no scale.
+  source <- which(cases$labelled & (spread == 0 | prediction != 0))
   residual <- ((cases$y - prediction) / abs(prediction)^spread)[source]
   shares <- proportions(row_weights[source, , drop = FALSE], 2L)
   grid <- interpolation_grid(prediction)

@@ -71,7 +71,8 @@ outcome_kind <- function(outcome) UseMethod("outcome_kind")
 #' @param link From `make.link()`, logit or identity: the scale on which
 #'   predictions are calibrated and balanced.
 #' @param links Character: the links that a model of it might have.
-#' @param inner A function that moves predictions off the ends of the range.
+#' @param inner A function that moves predictions off the ends of the range,
+#'   halfway to the nearest of those that it is `like`.
 #' @param score A function that puts them on the link's scale, within bounds.
 #' @param check A function that refuses impossible predictions.
 #' @param metrics,curves Character: its default metrics, and its curves.
@@ -96,7 +97,7 @@ new_outcome_kind <- function(
   range = c(-Inf, Inf),
   link = stats::make.link(family$link),
   links = union(glm_links$gaussian, glm_links$poisson),
-  inner = identity,
+  inner = function(prediction, like) prediction,
   score = identity,
   check = identity,
   metrics = c(

@@ -24,8 +24,8 @@
 #'
 #' Calibration is by logistic regression on the logit of the prediction for a
 #' binary outcome, and by least squares otherwise. A risk of exactly 0 or 1 is
-#' taken to be rounded, and is moved halfway to the nearest other risk. A
-#' prediction that differs from a threshold only by round-off counts as equal
+#' taken to be rounded, and is moved halfway to the source's nearest other risk.
+#' A prediction that differs from a threshold only by round-off counts as equal
 #' to it, and so does a time that differs so from the horizon. For curves, see
 #' [transport_curve()].
 #'

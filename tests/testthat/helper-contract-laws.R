@@ -88,6 +88,8 @@ law_truth <- function(result, cell, study) {
   }
   naive <- table$estimator == "naive"
   truth <- ifelse(naive, truth_among(source), truth_among(target))
+  # Which side of a threshold a row falls is that half's model's own too.
+  truth[cell$validation == "split" & !is.na(result$cells$threshold)] <- NA
   # Opposite shifts make main effects wrong for the whole, though not its parts.
   if (cell$subgroups && cell$design != "table") {
     truth[table$subgroup == "overall" & !naive] <- NA

@@ -178,3 +178,46 @@ test_that("one vast outcome does not stop the outcome model", {
     expect_false(anyNA(quietly(analyse(s$source, s$target))$estimate))
   }
 })
+
+test_that("the source's calibration owes nothing to the target's risks", {
+  s <- study()
+  s$source$risk <- replace(fixed_risk(s$source), 1:3, 0)
+  naive <- function(least) {
+    s$target$risk <- replace(fixed_risk(s$target), 1, least)
+    coef(quietly(transport_performance(
+      "risk",
+      s$source,
+      s$target,
+      "calibration_slope",
+      adjust = ~age,
+      outcome = "died",
+      estimator = "naive"
+    )))
+  }
+  expect_equal(naive(1e-9), naive(0.2))
+})
+
+test_that("a count that is predicted to be 0 leaves the model-based estimate", {
+  s <- study()
+  s$source$visits[s$source$age < 45] <- 0
+  learner <- learner_custom(\(x, y, weights) NULL, \(object, x) {
+    3 * (x[, 1] >= 45)
+  })
+  fit <- transport_model(
+    visits ~ age,
+    s$source,
+    s$target,
+    family = poisson,
+    learner = learner
+  )
+  result <- quietly(transport_mse(
+    fit,
+    estimator = "model_based",
+    validation = "apparent"
+  ))
+  old <- s$source$age >= 45
+  expect_equal(
+    unname(coef(result)),
+    mean((s$source$visits[old] - 3)^2) * mean(s$target$age >= 45)
+  )
+})
