@@ -14,6 +14,9 @@ metric_auc <- function() {
 }
 
 prepare_auc <- function(cases) {
+  if (is_classes(cases$prediction)) {
+    return(classes_text)
+  }
   order <- order(cases$rank)
   sorted <- cases$rank[order]
   below <- function(mass) cpp_mass_below(sorted, order, mass)
@@ -47,3 +50,8 @@ prepare_auc <- function(cases) {
     proportion = FALSE
   )
 }
+
+# Hard classes have thrown away the order that a ranking metric is about.
+is_classes <- function(x) is_indicator(x) && any(x != x[1L])
+
+classes_text <- "the predictions are classes of 0 and 1, not risks"

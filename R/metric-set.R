@@ -9,10 +9,13 @@ metric_registry <- once(function() {
       metric_log_loss(),
       metric_r_squared("r_squared"),
       metric_r_squared("scaled_brier"),
-      metric_auc()
+      metric_auc(),
+      metric_rmse(),
+      metric_average_precision()
     ),
     calibration_metrics(),
-    threshold_metrics()
+    threshold_metrics(),
+    alert_metrics()
   ))
 })
 
@@ -72,10 +75,9 @@ settle_metrics <- function(metrics, outcome, threshold) {
   }
   if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
     refuse("argument", c(
-      "{.arg threshold} and the metrics that use it go together.",
-      i = "They are {.val {names(name_metrics(threshold_metrics()))}}, for a
-           binary outcome."
-    ))
+  "{.arg threshold} and the metrics that use it go together.",
+      i = "They are {.val {known}}, for a binary outcome."
+  ), known = names(which(metric_flags(metric_registry(), "thresholded"))))
   }
   for (name in among(names(kind$words$labels), names(metrics))) {
     metrics[[name]]$label <- kind$words$labels[[name]]

@@ -34,6 +34,9 @@ mass_derivative <- function(slopes, inputs, weights, through_models) {
     change <- mass_derivative(slopes["everyone"], inputs, everyone, NULL)
     slopes$everyone <- NULL
   }
+  if (length(slopes) == 0L) {
+    return(change)
+  }
   gradient <- cpp_estimator_gradient(
     inputs[names(slopes)],
     slopes,

@@ -203,3 +203,31 @@ with_target <- function(design, n, scenario) {
     prepare = function() target <<- target_population(design, n = 4e4)
   )
 }
+
+#' A scenario for `risk_score()`
+#' @param truth A function of the target's people.
+#' @param change A function that turns the people into those who are observed.
+fixed_score <- function(
+  design,
+  n,
+  truth,
+  ...,
+  model = risk_score,
+  change = identity,
+  rows = against
+) {
+  known <- NULL
+  structure(
+    function() {
+      result <- transport_performance(
+        model,
+        data = observed(change(design(n))),
+        ...,
+        estimator = "doubly_robust",
+        threads = 1
+      )
+      rows(result, known)
+    },
+    prepare = function() known <<- truth(target_population(design, n = 2e6))
+  )
+}

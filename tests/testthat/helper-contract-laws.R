@@ -187,9 +187,9 @@ law_textbook <- function(result, cell, source) {
   expected <- by_subgroup(table, people, function(i) {
     textbook_metrics(people[i, ], rows$.prediction[i], w[i], binary)
   })
-  # These two set each fold's predictions against its own model's.
+  # These set each fold's predictions against its own model's.
   aligned <- cell$validation == "cv" &
-    table$metric %in% c("auc", "calibration_slope")
+    table$metric %in% names(Filter(\(x) x$aligned, metric_registry()))
   # A published table's subgroups share the whole's censoring model.
   shared <- cell$design == "table" &
     cell$outcome == "censored" &

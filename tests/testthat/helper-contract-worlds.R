@@ -236,6 +236,7 @@ textbook_metrics <- function(people, p, w = rep(1, length(p)), binary = TRUE) {
   explained <- 1 - error / mean((y - mean(y))^2)
   values <- c(
     mse = error,
+    rmse = sqrt(error),
     mae = mean(abs(y - p)),
     r_squared = explained,
     calibration_intercept = regress(cbind(score^0), score),
@@ -258,6 +259,14 @@ textbook_metrics <- function(people, p, w = rep(1, length(p)), binary = TRUE) {
     auc = sum(events * (cumsum(others) - others / 2)) /
       sum(events) /
       sum(others),
+    average_precision = sum(
+      events * rev(cumsum(rev(events)) / cumsum(rev(events + others))),
+      na.rm = TRUE
+    ) /
+      sum(events),
+    accuracy = mean(positive == y),
+    f1 = 2 * mean(positive * y) / (mean(positive) + mean(y)),
+    alert_rate = share,
     sensitivity = mean(positive, y == 1),
     specificity = mean(!positive, y == 0),
     ppv = mean(y, positive),

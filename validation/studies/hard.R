@@ -86,34 +86,6 @@ needless_terms <- function(metric) {
   )
 }
 
-#' A scenario for `risk_score()`
-#' @param truth A function of the target's people.
-#' @param change A function that turns the people into those who are observed.
-fixed_score <- function(
-  design,
-  n,
-  truth,
-  ...,
-  model = risk_score,
-  change = identity,
-  rows = against
-) {
-  known <- NULL
-  structure(
-    function() {
-      result <- transport_performance(
-        model,
-        data = observed(change(design(n))),
-        ...,
-        estimator = "doubly_robust",
-        threads = 1
-      )
-      rows(result, known)
-    },
-    prepare = function() known <<- truth(target_population(design, n = 2e6))
-  )
-}
-
 # The groups' x1 shift in opposite directions.
 opposed_design <- function(n) {
   people <- binary_design(n)
