@@ -7,6 +7,8 @@ reference:
       - transport_performance
       - transport_curve
       - transport_accuracy
+      - published_model
+      - transportpred-models
       - metric_loss
       - transport_performance-methods
   - title: Tailor and choose a model

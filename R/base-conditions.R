@@ -31,6 +31,7 @@
 #' | `separation` | Some coefficients of the tailored model are infinite. |
 #' | `clusters` | There are too few clusters to trust the interval. |
 #' | `censoring` | Follow-up is thin, or risks seem to be on another scale. |
+#' | `validation` | The model fits the source as if it was trained on it. |
 #' | `bootstrap` | Some replicates failed. |
 #' | `rows` | Your own code has kept many values in a stripped result. |
 #'

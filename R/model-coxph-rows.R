@@ -1,10 +1,9 @@
 # A coxph fit's own rows: their strata, and refitting on them.
 
 strata_terms <- function(model) {
-  Filter(
-    \(x) rlang::is_call(x, "strata"),
-    formula_variables(stats::terms(model))
-  )
+  # Some versions of survival fit survival::strata() as a covariate.
+  terms <- stats::terms(model)
+  formula_variables(terms)[attr(terms, "specials")$strata]
 }
 
 strata_labels <- function(values, rows) {

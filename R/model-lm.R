@@ -31,6 +31,7 @@ as_predictor.lm <- function(model, ...) {
     trainer = if (refittable) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
     },
+    tells_rows = TRUE,
     spread = family_spread(family$family),
     equation = if (refittable) link_equation(stats::coef(model), family$link)
   )

@@ -42,8 +42,18 @@ predictor_other <- function(model) {
   if (!is.null(formula)) {
     check_uncensored(left_side(formula), class(model)[1L])
   }
+  if (
+    "offset" %in%
+      c(all.names(formula), if (is.list(model)) names(model[["call"]]))
+  ) {
+    refuse_model(
+      class(model)[1L],
+      "has an offset, which its predictions may leave out"
+    )
+  }
   new_predictor(
     class(model)[1L],
+    guessed = TRUE,
     function(newdata) {
       for (type in c("response", "prob")) {
         values <- tryCatch(

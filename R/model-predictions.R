@@ -132,7 +132,15 @@ as_given <- function(x, given) {
 }
 
 predict_table <- function(table, predictor, event) {
-  compute <- function(rows) as_prediction(predictor$predict(rows), event)
+  compute <- function(rows) {
+    values <- predictor$predict(rows)
+    if (
+      predictor$guessed && NCOL(values) == 1L && !all(event_key(event) == "1")
+    ) {
+      refuse_model(predictor$label, "does not say which class it predicts")
+    }
+    as_prediction(values, event)
+  }
   values <- with_cause(compute(table), "prediction", c(
     "The model could not predict.",
     i = "Check that both tables have its columns, with the types and labels

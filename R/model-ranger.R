@@ -16,17 +16,24 @@ as_predictor.ranger <- function(model, ...) {
   }
   binary <- model$treetype == "Probability estimation"
   forest <- model$forest
+  recode <- ranger_coder(forest)
   new_predictor(
     "ranger",
     function(newdata) {
       # A seed of its own leaves R's random stream where it was.
-      result <- stats::predict(model, newdata, num.threads = 1L, seed = 1L)
+      result <- stats::predict(
+        model,
+        recode(newdata),
+        num.threads = 1L,
+        seed = 1L
+      )
       name_classes(result$predictions, forest)
     },
     inputs = main_effects(forest$independent.variable.names),
     response = ranger_response(model$call),
     account = class_account(if (binary) ranger_classes(forest)),
     rowwise = TRUE,
+    own_error = model$prediction.error,
     trained_on = function(study, given) {
       saw_outcomes(study, given, function(y) {
         ranger_saw(model, y, study$outcome$event)
@@ -74,4 +81,48 @@ ranger_saw <- function(model, y, event) {
   )
   error <- mean((y - out_of_bag)^2, na.rm = TRUE)
   isTRUE(all.equal(error, model$prediction.error))
+}
+
+# A forest reads a category by its position among the levels. An older one does
+# not keep them, and then only its splits show how many there were.
+ranger_coder <- function(forest) {
+  names <- forest$independent.variable.names
+  levels <- if (!is.null(forest$covariate.levels)) {
+    stats::setNames(as.list(forest$covariate.levels), names)
+  }
+  function(newdata) {
+    unknown <- without(
+      among(names, names(Filter(is_text, newdata))),
+      names(Filter(length, levels))
+    )
+    for (name in unknown) {
+      check_level_count(forest, name, levels(as.factor(newdata[[name]])))
+    }
+    with_levels(newdata, levels)
+  }
+}
+
+check_level_count <- function(forest, name, labels) {
+  j <- match(name, forest$independent.variable.names)
+  inner <- unlist(lapply(forest$child.nodeIDs, `[[`, 1L)) > 0
+  splits <- unlist(forest$split.values)[
+    inner & unlist(forest$split.varIDs) == j - 1L
+  ]
+  if (
+    length(splits) > 0L && forest$is.ordered[j] && max(splits) >= length(labels)
+  ) {
+    refuse("level", c(
+      "The forest reads {.field {name}} by position and kept no labels, and the
+       tables have only {length(labels)} of its levels.",
+      i = "Make it a factor with the levels that the forest was trained on, in
+           their order; or train it with ranger 0.16 or later."
+    ))
+  }
+  mention(
+    "level",
+    phrase(c(
+      "The forest kept no labels for {.field {name}}, and reads them in the",
+      "order {.val {labels}}."
+    ))
+  )
 }

@@ -33,6 +33,7 @@ as_predictor.transport_recipe <- function(model, ..., freeze) {
     terms,
     response = response,
     account = family_account(recipe$family),
+    tells_rows = TRUE,
     recipe = recipe
   )
 }

@@ -23,7 +23,10 @@ as_predictor.coxph <- function(model, ..., horizon = NULL) {
       eta <- stats::predict(model, newdata, "lp", reference = "sample")
       risk(eta, new_strata(model, newdata))
     },
-    fitted = function() risk(model$linear.predictors, stratum),
+    # Coefficients that were entered and never fitted have no training rows.
+    fitted = function() {
+      if (model$iter[1L] > 0L) risk(model$linear.predictors, stratum)
+    },
     trainer = if (plain) function(settings) coxph_trainer(model, horizon),
     equation = if (plain) {
       cox_equation(model$coefficients, model$means, baselines[[1L]], horizon)
@@ -44,7 +47,7 @@ as_predictor.survreg <- function(model, ..., horizon = NULL) {
   survival_predictor(
     model,
     function(newdata) risk(stats::predict(model, newdata, type = "lp")),
-    fitted = function() risk(model$linear.predictors),
+    fitted = function() if (model$iter[1L] > 0L) risk(model$linear.predictors),
     equation = new_equation(
       model$coefficients,
       sprintf(
@@ -65,6 +68,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
     terms = plain_terms(formula),
     response = left_side(formula),
     trained_as = model$xlevels,
+    tells_rows = TRUE,
     follow_up = max(training_times(model)),
     trained_on = function(study, given) {
       match_training_rows(study, as.vector(fitted()), training_times(model))
@@ -74,13 +78,6 @@ survival_predictor <- function(model, predict, fitted, ...) {
 }
 
 training_times <- function(model) model$y[, 1L]
-
-variables_formula <- function(formula) {
-  new_formula(
-    sum_of(formula_variables(plain_terms(formula))),
-    environment(formula)
-  )
-}
 
 # Strata become categories, and a penalised spline its variable.
 plain_terms <- function(formula) {

@@ -14,6 +14,7 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
     account = outcome_kind(model$outcome)$account(model$outcome),
     trained_as = model$prototypes,
     rowwise = TRUE,
+    tells_rows = !stripped,
     follow_up = utils::tail(kind$follow_up(model$tailored$solution), 1L),
     caveat = if (stripped) {
       paste(

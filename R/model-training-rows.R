@@ -110,3 +110,20 @@ add_origins <- function(study, predictors, data, response) {
 }
 
 has_any <- function(origin) !is.na(origin[1L]) || !all(is.na(origin))
+
+#' Match source rows to training rows by one number, if that seldom repeats
+#' @param source,training Double, by row.
+#' @return As `match_training_rows()`.
+#' @noRd
+match_values <- function(source, training) {
+  if (!cpp_any_near(source, training, 2e-9)) {
+    return(NA)
+  }
+  values <- round(c(training, source) / max(abs(training), 1e-300), 9L)
+  key <- match(values, values)
+  own <- seq_along(training)
+  if (!share_rows(key[-own], key[own])) {
+    return(NA)
+  }
+  match(numbered(key[-own]), numbered(key[own]))
+}

@@ -38,6 +38,9 @@ as_predictors <- function(models, data, horizon) {
 #' @param trained_on A `function(study, given)` giving, for each row of a
 #'   study with predictions, the training row that it is, or `NA`. `given` is
 #'   from `given_outcome()`.
+#' @param tells_rows Flag: whether `trained_on` finds any that there are.
+#' @param own_error Number or `NULL`: its own out-of-bag mean squared error.
+#' @param guessed Flag: whether a lone probability may be of either class.
 #' @param trainer A `function(settings)` that makes a trainer (see
 #'   `held_out_predictions()`), or `NULL` if the model cannot be refitted.
 #' @param memorises Flag: as in `new_learner_kind()`.
@@ -62,6 +65,9 @@ new_predictor <- function(
   trained_as = NULL,
   rowwise = FALSE,
   trained_on = function(study, given) NA,
+  tells_rows = FALSE,
+  own_error = NULL,
+  guessed = FALSE,
   trainer = NULL,
   memorises = FALSE,
   spread = 0,

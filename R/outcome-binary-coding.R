@@ -2,16 +2,17 @@
 
 # A factor's two levels, unless they read as the event and then its absence.
 factor_classes <- function(y) {
-  if (!inherits(y, "factor")) {
-    return(NULL)
-  }
-  classes <- levels(droplevels(y))
+  classes <- if (inherits(y, "factor")) levels(droplevels(y))
+  if (length(classes) == 2L && !event_is_first(classes)) classes
+}
+
+event_is_first <- function(classes) {
   keys <- event_key(classes)
   absent <- keys %in%
     non_event_words |
     grepl("^(non|not?|without)\\b|^non", keys)
   reading <- (keys %in% event_words) - absent
-  if (length(classes) == 2L && reading[1L] <= reading[2L]) classes
+  reading[1L] > reading[2L]
 }
 
 # Numbers that are 0 or 1 but for a code such as 9 count too, so that the code
@@ -162,7 +163,8 @@ check_event_argument <- function(event) {
   if (is.factor(event)) as.character(event) else event
 }
 
-# What a classifier claims of the outcome. With no labels it claims nothing.
+# What a classifier claims of the outcome: `either` class can be the event. With
+# no labels it is a regression, whose mean of a 0/1 outcome is the chance of 1.
 class_account <- function(labels) {
   if (length(labels) > 2L) {
     refuse("outcome", c(
@@ -171,5 +173,8 @@ class_account <- function(labels) {
            {.arg outcome} and {.arg event}."
     ))
   }
-  list(binary = if (is.null(labels)) NA else TRUE, classes = labels)
+  if (is.null(labels)) {
+    return(list(binary = NA, classes = c("0", "1")))
+  }
+  list(binary = TRUE, classes = labels, either = TRUE)
 }

@@ -5,6 +5,15 @@ read_binary <- function(y, label, account) {
   if (identical(classes, NA)) {
     classes <- if (is.null(account$event)) factor_classes(y)
   }
+  first <- isTRUE(account$either) &&
+    if (is.null(account$event)) {
+      event_is_first(classes)
+    } else {
+      event_key(account$event) == event_key(classes[1L])
+    }
+  if (first) {
+    classes <- rev(classes)
+  }
   coding <- settle_event(y, label, account$event, classes)
   list(
     outcome = new_outcome(

@@ -7,7 +7,8 @@
 #' @param account What is claimed of it, as a list: the user's `event`;
 #'   `binary`, which is `NA` unless the model says; and `classes`, its labels as
 #'   the model knows them, the non-event first. Classes of `NA` are taken from a
-#'   factor, as `glm()` does.
+#'   factor, as `glm()` does. A model that predicts `either` can have its first
+#'   class as the event.
 #' @param horizon Number or `NULL`.
 #' @return The study, with its `outcome` and `rows$y`, which is 0 where a row is
 #'   not labelled.

@@ -85,7 +85,8 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
   inferred <- infer(state, validation, settings)
   inferred$notes <- c(
     inferred$notes,
-    doubtful_risks(study, predictor$follow_up)
+    doubtful_risks(study, predictor$follow_up),
+    if (validation$scheme == "external") implausible_fit(study, predictor)
   )
   description <- list(
     title = "Performance in the target",

@@ -53,3 +53,16 @@ print.transport_metric <- function(x, ...) {
   print_title(paste("Metric:", x$label))
   invisible(x)
 }
+
+#' @export
+print.published_model <- function(x, ...) {
+  equation <- published_equation(open_result(x))
+  print_title("Published model")
+  print_fields(c(Model = code_text(x$formula)))
+  print_table(list(
+    Term = names(equation$coefficients),
+    Coefficient = exact_text(equation$coefficients)
+  ))
+  print_wrapped(equation$reading, "")
+  invisible(x)
+}

@@ -82,7 +82,7 @@ overlap_text <- function(x) {
     sprintf(
       "worst standardised difference %.2f (%s)",
       abs(worst$difference_after),
-      worst$variable
+      sub("^[(](.*)[)]$", "\\1", worst$variable)
     ),
     if (!is.null(overlap$largest_row)) {
       paste("largest row", percent_text(overlap$largest_row), "of the error")

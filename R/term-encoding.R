@@ -117,13 +117,8 @@ code_values <- function(x, name, encoding) {
     return(x)
   }
   coded <- factor(x, levels)
-  new <- is.na(coded) & !is.na(x)
-  if (any(new)) {
-    refuse("level", c(
-      "The model has never seen {.val {distinct_labels(x[new])}} in
-       {.field {name}}.",
-      i = "Recode those rows as {.or {.val {levels}}}, or leave them out."
-    ))
+  if (anyNA(coded)) {
+    check_levels(x, levels, name)
   }
   if (length(levels) == 1L) {
     return(as.double(coded))
@@ -158,4 +153,15 @@ main_effects_design <- function(terms, values, rows, offset) {
     c("(Intercept)", names, recursive = TRUE),
     offset = offset
   )
+}
+
+check_levels <- function(x, levels, name) {
+  new <- without(distinct_labels(x), levels)
+  if (length(new) > 0L) {
+    refuse("level", c(
+      "The model has never seen {.val {new}} in {.field {name}}.",
+      i = "Recode those rows as {.or {.val {levels}}}, or leave them out."
+    ))
+  }
+  x
 }

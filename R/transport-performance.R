@@ -12,15 +12,23 @@
 #' | Name | Meaning |
 #' |---|---|
 #' | `"mse"`, `"brier"` | Mean squared error. |
+#' | `"rmse"` | Its square root. |
 #' | `"mae"` | Mean absolute error. |
 #' | `"log_loss"` | Mean negative log likelihood of a binary outcome. |
 #' | `"r_squared"`, `"scaled_brier"` | 1 - MSE / variance of the outcome. |
 #' | `"auc"` | Area under the ROC curve; ties count half. Never flipped. |
+#' | `"average_precision"` | Mean PPV at each event's own prediction. |
 #' | `"calibration_intercept"` | Intercept with the slope fixed at 1; best 0. |
 #' | `"calibration_slope"` | Slope of the outcome on the prediction; best 1. |
 #' | `"oe_ratio"` | Mean outcome over mean prediction; best 1. |
 #' | `"sensitivity"`, `"specificity"`, `"ppv"`, `"npv"` | At each `threshold`. |
-#' | `"net_benefit"` | True less odds-weighted false positives, per person. |
+#' | `"net_benefit"` | Gain from acting on the positives; see below. |
+#' | `"accuracy"` | Share of people on the right side of the `threshold`. |
+#' | `"f1"` | Harmonic mean of sensitivity and PPV. |
+#' | `"alert_rate"` | Share of people at or above the `threshold`. |
+#'
+#' Net benefit is the share of people who are true positives, less the share who
+#' are false positives multiplied by the odds of the threshold.
 #'
 #' Calibration is by logistic regression on the logit of the prediction for a
 #' binary outcome, and by least squares otherwise. A risk of exactly 0 or 1 is
@@ -144,12 +152,8 @@
 #'   refused.
 #'
 #' Other models that are recognised as trained on the source are an error unless
-#' `validation = "apparent"`. Recognition compares fitted values and outcomes.
-#' It needs the very same rows for a stripped model, in the same order for a
-#' ranger forest or a workflow, and nearly the same rows if most covariate
-#' patterns repeat. It is
-#' impossible for a function, a column or other kinds of model: there, keeping
-#' training rows out of the source is up to you.
+#' `validation = "apparent"`. See [transportpred-models] for which can be
+#' recognised.
 #'
 #' @section Intervals:
 #' `"influence"` gives the sandwich standard error, allowing for the fitted
@@ -175,17 +179,15 @@
 #' @param model One of:
 #'   * a [transport_model()], which brings its own tables unless others are
 #'     given;
-#'   * a fit with a `predict()` method, such as an `lm`, `glm`, `gam`, `coxph`,
-#'   `survreg`, ranger
-#'     forest or tidymodels workflow;
+#'   * a [published_model()], or a fit of a class in [transportpred-models];
 #'   * a `function(newdata)` that gives a prediction for each row, on the
 #'     outcome's scale;
 #'   * the name of a column of predictions. The target need not have it.
 #' @param metrics Strings (see Metrics), a [metric_loss()], or a list of both.
 #'   The default for a binary outcome is the Brier score, R squared, log loss,
-#'   AUC and the three calibration metrics, and those of a `threshold` if one
-#'   is given. Otherwise it is MSE, MAE, R squared and the calibration
-#'   intercept and slope.
+#'   AUC and the three calibration metrics; with a `threshold`, also
+#'   sensitivity, specificity, PPV, NPV and net benefit. Otherwise it is MSE,
+#'   MAE, R squared and the calibration intercept and slope.
 #' @param ... For `transport_mse()`, the named arguments of
 #'   `transport_performance()`. Otherwise must be empty.
 #' @param adjust A one-sided formula: the terms of the participation model. The
@@ -203,8 +205,8 @@
 #'   model. The default is `adjust` and the model's predictors, and `~ 1` is
 #'   Kaplan-Meier.
 #' @param event One value of the outcome, or `NULL`: the event. Not needed for
-#'   0/1 or logical outcomes, nor where the model knows its classes (the second
-#'   is the event).
+#'   0/1 or logical outcomes, nor where the model knows its classes; see
+#'   [transportpred-models].
 #' @param threshold Probabilities, or `NULL`: a prediction at or above each is
 #'   positive.
 #' @param by A one-sided formula of categories, or `NULL`. Each of their

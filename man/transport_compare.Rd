@@ -84,8 +84,8 @@ weights of \code{adjust} exactly, as in the reference.}
 outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
-0/1 or logical outcomes, nor where the model knows its classes (the second
-is the event).}
+0/1 or logical outcomes, nor where the model knows its classes; see
+\link{transportpred-models}.}
 
 \item{threshold}{Probabilities, or \code{NULL}: a prediction at or above each is
 positive.}

@@ -42,9 +42,7 @@ transport_mse(model, source = NULL, target = NULL, ...)
 \itemize{
 \item a \code{\link[=transport_model]{transport_model()}}, which brings its own tables unless others are
 given;
-\item a fit with a \code{predict()} method, such as an \code{lm}, \code{glm}, \code{gam}, \code{coxph},
-\code{survreg}, ranger
-forest or tidymodels workflow;
+\item a \code{\link[=published_model]{published_model()}}, or a fit of a class in \link{transportpred-models};
 \item a \verb{function(newdata)} that gives a prediction for each row, on the
 outcome's scale;
 \item the name of a column of predictions. The target need not have it.
@@ -60,9 +58,9 @@ read.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both.
 The default for a binary outcome is the Brier score, R squared, log loss,
-AUC and the three calibration metrics, and those of a \code{threshold} if one
-is given. Otherwise it is MSE, MAE, R squared and the calibration
-intercept and slope.}
+AUC and the three calibration metrics; with a \code{threshold}, also
+sensitivity, specificity, PPV, NPV and net benefit. Otherwise it is MSE,
+MAE, R squared and the calibration intercept and slope.}
 
 \item{...}{For \code{transport_mse()}, the named arguments of
 \code{transport_performance()}. Otherwise must be empty.}
@@ -83,8 +81,8 @@ weights of \code{adjust} exactly, as in the reference.}
 outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 
 \item{event}{One value of the outcome, or \code{NULL}: the event. Not needed for
-0/1 or logical outcomes, nor where the model knows its classes (the second
-is the event).}
+0/1 or logical outcomes, nor where the model knows its classes; see
+\link{transportpred-models}.}
 
 \item{threshold}{Probabilities, or \code{NULL}: a prediction at or above each is
 positive.}
@@ -155,17 +153,25 @@ same distribution in both populations, and the source covers the target; see
 \tabular{ll}{
    Name \tab Meaning \cr
    \code{"mse"}, \code{"brier"} \tab Mean squared error. \cr
+   \code{"rmse"} \tab Its square root. \cr
    \code{"mae"} \tab Mean absolute error. \cr
    \code{"log_loss"} \tab Mean negative log likelihood of a binary outcome. \cr
    \code{"r_squared"}, \code{"scaled_brier"} \tab 1 - MSE / variance of the outcome. \cr
    \code{"auc"} \tab Area under the ROC curve; ties count half. Never flipped. \cr
+   \code{"average_precision"} \tab Mean PPV at each event's own prediction. \cr
    \code{"calibration_intercept"} \tab Intercept with the slope fixed at 1; best 0. \cr
    \code{"calibration_slope"} \tab Slope of the outcome on the prediction; best 1. \cr
    \code{"oe_ratio"} \tab Mean outcome over mean prediction; best 1. \cr
    \code{"sensitivity"}, \code{"specificity"}, \code{"ppv"}, \code{"npv"} \tab At each \code{threshold}. \cr
-   \code{"net_benefit"} \tab True less odds-weighted false positives, per person. \cr
+   \code{"net_benefit"} \tab Gain from acting on the positives; see below. \cr
+   \code{"accuracy"} \tab Share of people on the right side of the \code{threshold}. \cr
+   \code{"f1"} \tab Harmonic mean of sensitivity and PPV. \cr
+   \code{"alert_rate"} \tab Share of people at or above the \code{threshold}. \cr
 }
 
+
+Net benefit is the share of people who are true positives, less the share who
+are false positives multiplied by the odds of the threshold.
 
 Calibration is by logistic regression on the logit of the prediction for a
 binary outcome, and by least squares otherwise. A risk of exactly 0 or 1 is
@@ -303,12 +309,8 @@ refused.
 }
 
 Other models that are recognised as trained on the source are an error unless
-\code{validation = "apparent"}. Recognition compares fitted values and outcomes.
-It needs the very same rows for a stripped model, in the same order for a
-ranger forest or a workflow, and nearly the same rows if most covariate
-patterns repeat. It is
-impossible for a function, a column or other kinds of model: there, keeping
-training rows out of the source is up to you.
+\code{validation = "apparent"}. See \link{transportpred-models} for which can be
+recognised.
 }
 
 \section{Intervals}{

@@ -1,0 +1,35 @@
+# A penalised regression from glmnet, at the penalty that its predict() uses.
+
+#' @export
+as_predictor.cv.glmnet <- function(model, ...) {
+  glmnet_predictor(model, model$glmnet.fit)
+}
+
+#' @export
+as_predictor.glmnet <- function(model, ...) {
+  if (length(model$lambda) > 1L) {
+    refuse_model(
+      "glmnet",
+      "has several penalties",
+      "Use {.fn cv.glmnet}, or fit it with one {.arg lambda}."
+    )
+  }
+  glmnet_predictor(model, model)
+}
+
+glmnet_predictor <- function(model, path) {
+  rlang::check_installed("glmnet")
+  if (
+    inherits(path, c("coxnet", "multnet", "mrelnet")) || isTRUE(path$offset)
+  ) {
+    refuse_model("glmnet", "has an offset, or predicts no single mean")
+  }
+  fitted_predictor(
+    "glmnet",
+    function(newdata) {
+      x <- named_columns(newdata, rownames(path$beta))
+      c(stats::predict(model, x, type = "response"))
+    },
+    classes = path$classnames
+  )
+}

@@ -1,0 +1,31 @@
+# A boosted model from xgboost.
+
+#' @export
+as_predictor.xgb.Booster <- function(model, ...) {
+  rlang::check_installed("xgboost", version = "3.1.0")
+  ask <- function(name, ...) getExportedValue("xgboost", name)(model, ...)
+  objective <- ask("xgb.config")$learner$objective$name
+  features <- stats::variable.names(model)
+  risk <- objective == "binary:logistic"
+  if (!risk && !grepl("^(reg|count):", objective) || is.null(features)) {
+    refuse_model(
+      "xgb.Booster",
+      "needs named columns, and must predict a mean or a probability"
+    )
+  }
+  if ("c" %in% ask("getinfo", "feature_type")) {
+    refuse_model(
+      "xgb.Booster",
+      "reads each factor by the order of its levels, and has not kept them",
+      "Train it on {.fn model.matrix}, or in a tidymodels workflow. A function
+       must set the levels that it was trained on."
+    )
+  }
+  fitted_predictor(
+    "xgboost",
+    function(newdata) {
+      c(stats::predict(model, named_columns(newdata, features)))
+    },
+    classes = if (risk) attr(model, "metadata")$y_levels %||% c("0", "1")
+  )
+}
