@@ -47,18 +47,33 @@ upward_calls <- function(name) {
 # Patterns of `code` that only some `files` may hold.
 owners <- list(
   `asks which kind of outcome it has` = list(
-    code = c("(outcome|cases|x)[$](binary|censored)\\b", "is_survival", '"outcome_(binary|censored|continuous)', "study[$]censoring"),
+    code = c(
+      "(outcome|cases|x)[$](binary|censored)\\b",
+      "is_survival",
+      '"outcome_(binary|censored|continuous)',
+      "study[$]censoring"
+    ),
     files = "^outcome"
   ),
   `asks which kind of table it has` = list(
-    code = c("(part|target)[$](survey|signed|summary|lazy|reduction)", '"(table_|tbl_lazy|survey[.])'),
+    code = c(
+      "(part|target)[$](survey|signed|summary|lazy|reduction)",
+      '"(table_|tbl_lazy|survey[.])'
+    ),
     files = "^table"
   ),
   `asks which kind of model it has` = list(
-    code = c("inherits[(](model|models|fit), ", 'inherits, TRUE, "transport_model', "[$]recipe"),
+    code = c(
+      "inherits[(](model|models|fit), ",
+      'inherits, TRUE, "transport_model',
+      "[$]recipe"
+    ),
     files = "^model-|-candidates"
   ),
-  `writes to a study` = list(code = "(^| )[a-z$]*study[$[][^ ]* <-", files = "^study")
+  `writes to a study` = list(
+    code = "(^| )[a-z$]*study[$[][^ ]* <-",
+    files = "^study"
+  )
 )
 
 #' @inheritParams upward_calls
@@ -67,7 +82,8 @@ trespasses <- function(name) {
   code <- deparse(definitions[[name]], 500L)
   file <- basename(home[[name]])
   breaks <- function(rule) {
-    !grepl(rule$files, file) && any(grepl(paste(rule$code, collapse = "|"), code))
+    !grepl(rule$files, file) &&
+      any(grepl(paste(rule$code, collapse = "|"), code))
   }
   broken <- Filter(breaks, owners)
   # A migration knows every layout.

@@ -2,7 +2,11 @@
 
 # Files that tests and studies load before they run.
 for (file in c(
-  dir(c("tests/testthat", "tests/engines", "tests/models"), "^helper", full.names = TRUE),
+  dir(
+    c("tests/testthat", "tests/engines", "tests/models"),
+    "^helper",
+    full.names = TRUE
+  ),
   "validation/harness.R",
   "validation/designs.R",
   dir("inst/studies", "[.]R$", full.names = TRUE)

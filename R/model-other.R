@@ -39,18 +39,8 @@ predictor_other <- function(model) {
     ))
   }
   formula <- model_formula(model)
-  if (!is.null(formula)) {
-    check_uncensored(left_side(formula), class(model)[1L])
-  }
-  if (
-    "offset" %in%
-      c(all.names(formula), if (is.list(model)) names(model[["call"]]))
-  ) {
-    refuse_model(
-      class(model)[1L],
-      "has an offset, which its predictions may leave out"
-    )
-  }
+
+  check_guessable(model, formula)
   new_predictor(
     class(model)[1L],
     guessed = TRUE,
@@ -82,4 +72,19 @@ model_formula <- function(model) {
     formula[[3L]] <- main_effects(columns)[[2L]]
   }
   formula
+}
+
+check_guessable <- function(model, formula) {
+  if (!is.null(formula)) {
+    check_uncensored(left_side(formula), class(model)[1L])
+  }
+  if (
+    "offset" %in%
+      c(all.names(formula), if (is.list(model)) names(model[["call"]]))
+  ) {
+    refuse_model(
+      class(model)[1L],
+      "has an offset, which its predictions may leave out"
+    )
+  }
 }
