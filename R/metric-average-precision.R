@@ -17,8 +17,7 @@ prepare_average_precision <- function(cases) {
   if (is_classes(cases$prediction)) {
     return(classes_text)
   }
-  # Rows with one prediction are one step, and the highest comes first.
-  step <- match(cases$rank, sort(unique(cases$rank), decreasing = TRUE))
+  step <- rank_groups(cases)
   curve <- function(event, one) {
     events <- cpp_sum_by(event, step, max(step))
     alerts <- cumsum(cpp_sum_by(one, step, max(step)))

@@ -29,7 +29,9 @@ metric_flags <- function(metrics, name) vapply(metrics, .subset2, TRUE, name)
 #' @return A named list of metrics; empty for the default.
 #' @noRd
 check_metrics <- function(metrics) {
-  if (inherits(metrics, "transport_metric")) {
+  if (inherits(metrics, "metric_set")) {
+    metrics <- yardstick_metrics(metrics)
+  } else if (inherits(metrics, "transport_metric") || is.function(metrics)) {
     metrics <- list(metrics)
   }
   registry <- metric_registry()

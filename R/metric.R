@@ -138,3 +138,8 @@ new_masses <- function(names, mass, total) {
 }
 
 mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)
+
+# Numbers the rows by their predictions, the highest first and ties alike.
+rank_groups <- function(cases) {
+  match(cases$rank, sort(unique(cases$rank), decreasing = TRUE))
+}

@@ -46,7 +46,7 @@ binary_kind <- once(function() {
       "calibration_slope",
       "oe_ratio"
     ),
-    curves = c("roc", "calibration", "decision"),
+    curves = c("roc", "precision_recall", "calibration", "decision"),
     events = TRUE,
     splines = FALSE,
     intervals = FALSE,

@@ -52,6 +52,7 @@ curve_axes <- function(x) {
   switch(
     x$type,
     roc = c("1 - specificity", "Sensitivity"),
+    precision_recall = c("Recall (sensitivity)", "Precision (PPV)"),
     calibration = paste(
       c("Predicted", "Observed"),
       outcome_words(x)$predicted
@@ -72,6 +73,9 @@ with_corners <- function(curve) {
 # The lines that a curve is read against, and the window that shows it.
 curve_frame <- function(type, points) {
   diagonal <- ggplot2::geom_abline(linetype = "dotted")
+  if (type == "precision_recall") {
+    return(ggplot2::coord_fixed(xlim = 0:1, ylim = 0:1))
+  }
   if (type != "decision") {
     span <- if (type == "roc") {
       0:1

@@ -1,4 +1,4 @@
-#' ROC, calibration and decision curves in the target
+#' ROC, precision-recall, calibration and decision curves in the target
 #'
 #' Draws a curve for the target, by the result's headline estimator, beside the
 #' same curve in the source. Bands are pointwise intervals from influence
@@ -9,6 +9,7 @@
 #'   threshold being estimated. A doubly robust curve need not rise everywhere,
 #'   so each point is raised to the highest before it; `raw` has the value
 #'   before that.
+#' * `"precision_recall"`: the PPV (precision) at each sensitivity (recall).
 #' * `"calibration"`: the mean outcome at each prediction, from a natural spline
 #'   with 4 knots (in the logit, for a binary outcome). By default it spans the
 #'   middle 98% of the source's predictions.
@@ -18,17 +19,18 @@
 #' @param x The result of [transport_performance()] or [transport_mse()]; or a
 #'   [transport_model()], which is then cross-validated with the defaults. For
 #'   the methods, a curve.
-#' @param type String: `"roc"`, `"calibration"` or `"decision"`. Only
-#'   calibration suits a continuous outcome.
+#' @param type String: `"roc"`, `"precision_recall"`, `"calibration"` or
+#'   `"decision"`. Only calibration suits a continuous outcome.
 #' @param ... Must be empty.
 #' @param at Up to 1,000 numbers, or `NULL` for a default grid: the false
-#'   positive rates, predictions or thresholds.
+#'   positive rates, recalls, predictions or thresholds.
 #' @param level Number: the confidence level; by default that of `x`.
 #' @param threads Whole number: the most threads to use.
 #' @return An object of class `transport_curve`, with no row-level data.
 #'   `plot()` gives a ggplot. `tidy()` and `as.data.frame()` give its points:
-#'   `metric`, `estimator`, the position (`false_positive_rate`, `prediction` or
-#'   `threshold`), `estimate`, `std.error`, `conf.low`, `conf.high` and `raw`.
+#'   `metric`, `estimator`, the position (`false_positive_rate`, `recall`,
+#'   `prediction` or `threshold`), `estimate`, `std.error`, `conf.low`,
+#'   `conf.high` and `raw`.
 #' @examples
 #' set.seed(1)
 #' draw <- function(n, mean_age) {
@@ -95,6 +97,11 @@ curve_kinds <- function() {
       points = roc_points,
       position = "false_positive_rate",
       rising = TRUE
+    ),
+    precision_recall = list(
+      title = "Precision-recall curve",
+      points = precision_points,
+      position = "recall"
     ),
     calibration = list(
       title = "Calibration curve",

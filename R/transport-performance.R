@@ -183,7 +183,8 @@
 #'   * a `function(newdata)` that gives a prediction for each row, on the
 #'     outcome's scale;
 #'   * the name of a column of predictions. The target need not have it.
-#' @param metrics Strings (see Metrics), a [metric_loss()], or a list of both.
+#' @param metrics Strings (see Metrics), a [metric_loss()], or a list of both;
+#'   or a `metric_set()` from yardstick.
 #'   The default for a binary outcome is the Brier score, R squared, log loss,
 #'   AUC and the three calibration metrics; with a `threshold`, also
 #'   sensitivity, specificity, PPV, NPV and net benefit. Otherwise it is MSE,

@@ -5,7 +5,7 @@
 \alias{transport_curve}
 \alias{tidy.transport_curve}
 \alias{plot.transport_curve}
-\title{ROC, calibration and decision curves in the target}
+\title{ROC, precision-recall, calibration and decision curves in the target}
 \usage{
 transport_curve(x, type = "roc", ..., at = NULL, level = NULL, threads = 2L)
 
@@ -18,13 +18,13 @@ transport_curve(x, type = "roc", ..., at = NULL, level = NULL, threads = 2L)
 \code{\link[=transport_model]{transport_model()}}, which is then cross-validated with the defaults. For
 the methods, a curve.}
 
-\item{type}{String: \code{"roc"}, \code{"calibration"} or \code{"decision"}. Only
-calibration suits a continuous outcome.}
+\item{type}{String: \code{"roc"}, \code{"precision_recall"}, \code{"calibration"} or
+\code{"decision"}. Only calibration suits a continuous outcome.}
 
 \item{...}{Must be empty.}
 
 \item{at}{Up to 1,000 numbers, or \code{NULL} for a default grid: the false
-positive rates, predictions or thresholds.}
+positive rates, recalls, predictions or thresholds.}
 
 \item{level}{Number: the confidence level; by default that of \code{x}.}
 
@@ -33,8 +33,9 @@ positive rates, predictions or thresholds.}
 \value{
 An object of class \code{transport_curve}, with no row-level data.
 \code{plot()} gives a ggplot. \code{tidy()} and \code{as.data.frame()} give its points:
-\code{metric}, \code{estimator}, the position (\code{false_positive_rate}, \code{prediction} or
-\code{threshold}), \code{estimate}, \code{std.error}, \code{conf.low}, \code{conf.high} and \code{raw}.
+\code{metric}, \code{estimator}, the position (\code{false_positive_rate}, \code{recall},
+\code{prediction} or \code{threshold}), \code{estimate}, \code{std.error}, \code{conf.low},
+\code{conf.high} and \code{raw}.
 }
 \description{
 Draws a curve for the target, by the result's headline estimator, beside the
@@ -48,6 +49,7 @@ predictions as fixed, so are too narrow for a model with little signal.
 threshold being estimated. A doubly robust curve need not rise everywhere,
 so each point is raised to the highest before it; \code{raw} has the value
 before that.
+\item \code{"precision_recall"}: the PPV (precision) at each sensitivity (recall).
 \item \code{"calibration"}: the mean outcome at each prediction, from a natural spline
 with 4 knots (in the logit, for a binary outcome). By default it spans the
 middle 98\% of the source's predictions.

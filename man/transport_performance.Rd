@@ -56,7 +56,8 @@ tables, see \code{\link[=transport_data]{transport_data()}}.}
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
 read.}
 
-\item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both.
+\item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both;
+or a \code{metric_set()} from yardstick.
 The default for a binary outcome is the Brier score, R squared, log loss,
 AUC and the three calibration metrics; with a \code{threshold}, also
 sensitivity, specificity, PPV, NPV and net benefit. Otherwise it is MSE,

@@ -12,6 +12,24 @@ test_that("with no shift, metrics are yardstick's", {
     outcome = "died",
     threshold = 0.3
   )
+  judge <- function(...) {
+    transport_performance(
+      "risk",
+      people,
+      people,
+      yardstick::metric_set(...),
+      adjust = ~x,
+      outcome = "died"
+    )
+  }
+  expect_named(
+    coef(judge(
+      roc_auc = yardstick::roc_auc,
+      mn_log_loss = yardstick::mn_log_loss
+    )),
+    c("auc", "log_loss")
+  )
+  expect_error(judge(kap = yardstick::kap), "no counterpart")
   truth <- factor(people$died, 1:0)
   alert <- factor(as.integer(people$risk >= 0.3), 1:0)
   expect_equal(

@@ -127,3 +127,31 @@ test_that("curves of a tailored model print and plot", {
   expect_refusal(transport_curve(transport_strip(transport_mse(fit))), "format")
   expect_refusal(transport_curve(s$source), "argument")
 })
+
+test_that("precision at a recall is the PPV of the rows that reach it", {
+  s <- study()
+  result <- transport_mse(
+    fixed_risk,
+    s$source,
+    s$target,
+    adjust = ~age,
+    outcome = "died",
+    estimator = "weighting"
+  )
+  sorted <- order(-s$source$age)
+  w <- hand_odds(s$source, s$target, ~age)[sorted]
+  y <- s$source$died[sorted]
+  last <- which(y == 1)[c(10, 40, 70)]
+  recall <- cumsum(w * y)[last] / sum(w * y)
+  points <- tidy(transport_curve(
+    result,
+    "precision_recall",
+    at = recall - 1e-9
+  ))
+  expect_equal(
+    points$estimate[points$estimator == "weighting"],
+    unname((cumsum(w * y) / cumsum(w))[last]),
+    tolerance = 1e-6
+  )
+  expect_true(all(points$conf.low < points$estimate))
+})

@@ -27,13 +27,40 @@ alerting <- function(n, threshold) {
   )
 }
 
+recalls <- c(0.2, 0.5, 0.8)
+
+precision_curve <- fixed_score(
+  binary_design,
+  4000,
+  function(people) {
+    ranked <- people$mean[order(-risk_score(people))]
+    precision <- cumsum(ranked) / seq_along(ranked)
+    approx(cumsum(ranked) / sum(ranked), precision, recalls)$y
+  },
+  metrics = "brier",
+  outcome = "y",
+  adjust = ~ x1 + x2 + group,
+  rows = function(result, truth) {
+    points <- tidy(transport_curve(
+      result,
+      "precision_recall",
+      at = recalls,
+      threads = 1
+    ))
+    points <- points[points$estimator == "doubly_robust", ]
+    points$metric <- paste("precision at recall", recalls)
+    against(points, setNames(truth, points$metric))
+  }
+)
+
 list(
   title = "Bias and coverage of the default estimator for an alert's metrics",
   runs = 1000,
   scenarios = list(
     "600 rows" = alerting(600, 0.3),
     "4,000 rows" = alerting(4000, 0.3),
-    "4,000 rows, rare alerts" = alerting(4000, 0.7)
+    "4,000 rows, rare alerts" = alerting(4000, 0.7),
+    "4,000 rows, curve" = precision_curve
   ),
   report = function(results) {
     results[c(
