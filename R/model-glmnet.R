@@ -24,12 +24,10 @@ glmnet_predictor <- function(model, path) {
   ) {
     refuse_model("glmnet", "has an offset, or predicts no single mean")
   }
+  read <- column_reader(rownames(path$beta))
   fitted_predictor(
     "glmnet",
-    function(newdata) {
-      x <- named_columns(newdata, rownames(path$beta))
-      c(stats::predict(model, x, type = "response"))
-    },
+    \(newdata) c(stats::predict(model, read(newdata), type = "response")),
     classes = path$classnames
   )
 }

@@ -21,11 +21,10 @@ as_predictor.xgb.Booster <- function(model, ...) {
        must set the levels that it was trained on."
     )
   }
+  read <- column_reader(features)
   fitted_predictor(
     "xgboost",
-    function(newdata) {
-      c(stats::predict(model, named_columns(newdata, features)))
-    },
+    function(newdata) c(stats::predict(model, read(newdata))),
     classes = if (risk) attr(model, "metadata")$y_levels %||% c("0", "1")
   )
 }

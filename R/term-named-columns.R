@@ -120,3 +120,22 @@ model_variables <- function(formula, newdata) {
 name_parts <- function(names) {
   strsplit(names, "(\\((?:[^()]|(?1))*\\)|::)(*SKIP)(*F)|:", perl = TRUE)
 }
+
+#' `named_columns()` for a model that sees one table after another
+#'
+#' A name that was once a column stays one. Otherwise a target that lacks
+#' `smoke_years` would seem to lack only that label of `smoke`.
+#' @inheritParams named_columns
+#' @return A function of `values`.
+#' @noRd
+column_reader <- function(wanted) {
+  force(wanted)
+  columns <- NULL
+  function(values) {
+    for (name in without(columns, names(values))) {
+      refuse("column", "The model needs {.field {name}} in both tables.")
+    }
+    columns <<- among(wanted, names(values))
+    named_columns(values, wanted)
+  }
+}

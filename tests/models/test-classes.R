@@ -141,3 +141,14 @@ test_that("an outcome that a model transforms is never compared raw", {
     "another scale"
   )
 })
+
+test_that("a column that the target lacks is not taken for a label", {
+  draw <- function() transform(draw_patients(200), ward_days = years)
+  people <- draw()
+  model <- glmnet::glmnet(
+    cbind(dummies(people), ward_days = people$ward_days),
+    people$y,
+    lambda = 0.01
+  )
+  expect_error(judge(model, list(outcome = "y"), draw()), "ward_days")
+})
