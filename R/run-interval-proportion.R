@@ -46,6 +46,9 @@ score_df <- function(cells) {
   p <- project(cells$raw, 0:1)
   binomial <- cells$std_error^2 * (p^3 + (1 - p)^3) / (p * (1 - p))^2
   binomial[p * (1 - p) < 1e-9] <- Inf
-  noise <- 1 / cells$df - binomial
+  evenness <- pmin(binomial * cells$df, 1)
+  # Unless the weights are all but even, it has the noise of a mean's too.
+  of_mean <- (1 - evenness^8) * cells$std_error^2 / pmax(p * (1 - p), 1e-9)
+  noise <- 1 / cells$df - binomial + of_mean
   ifelse(noise > 1e-6, 1 / noise, Inf)
 }
