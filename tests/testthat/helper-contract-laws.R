@@ -66,10 +66,7 @@ law_noise <- function(cell, source, target) {
 # The truth is that of the cell's model in many more people.
 law_truth <- function(result, cell, study) {
   # A split judges the first half's model, which knows fewer rows by heart.
-  memorises <- !is_fixed(cell) && learner_kinds()[[cell$learner]]$memorises
-  if (
-    cell$validation == "apparent" || (cell$validation == "split" && memorises)
-  ) {
+  if (cell$validation == "apparent" || splits_memoriser(cell)) {
     return(NULL)
   }
   table <- tidy(result)
@@ -159,7 +156,10 @@ law_no_shift <- function(cell, source) {
   } else {
     5 * pmax(naive$std.error, table$std.error, 0.02, na.rm = TRUE)
   }
-  weighted <- table$estimator %in% c("doubly_robust", "weighting")
+  # A split's model knows half of this target by heart, and none of its judges.
+  weighted <- table$estimator %in%
+    c("doubly_robust", "weighting") &
+    !splits_memoriser(cell)
   off <- differs(table$estimate, naive$estimate, tolerance)
   c(
     breaches(
@@ -405,4 +405,8 @@ contract_breaches <- function(cells, map = lapply) {
   })
   found <- unlist(lapply(checked, `[[`, "breaches"), use.names = FALSE)
   c(found, law_new_process(Filter(\(x) !is.null(x$study), checked)))
+}
+
+splits_memoriser <- function(cell) {
+  cell$validation == "split" && learner_kinds()[[cell$learner]]$memorises
 }
