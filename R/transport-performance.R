@@ -167,10 +167,11 @@
 #' A proportion, such as a sensitivity, gets a score interval. With equal
 #' weights that is Wilson's interval, at 0 and at 1 too; uneven weights widen
 #' it. With only a dozen or so effective cases it is still a little narrow.
-#' Any other metric gets
-#' a t interval on the scale where it is unbounded: log for a loss, logit for
-#' the AUC and the Brier score, and the log of one less R squared. Its degrees
-#' of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for influence values \eqn{U}, so
+#'
+#' Any other metric gets a t interval on the scale where it is unbounded: log
+#' for a loss, logit for the AUC and the Brier score, and the log of one less R
+#' squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
+#' influence values \eqn{U}, so
 #' it widens when a few rows carry the variance. The interval of an AUC or a
 #' Brier score is never wider than a proportion's would be.
 #'
