@@ -64,7 +64,7 @@ call_glmnet <- function(rows, options) {
     options[c("penalty.factor", "lambda")] <- list(NULL, 0)
     options$thresh <- options$thresh %||% 1e-12
   }
-  options <- Filter(Negate(is.null), options)
+  options <- with_glmnet_control(Filter(Negate(is.null), options))
   # glmnet needs two columns, and takes a rare event only as two counts.
   x <- cbind(rows$x, matrix(0, nrow(rows$x), max(2L - ncol(rows$x), 0L)))
   y <- if (identical(family, "binomial")) cbind(1 - rows$y, rows$y) else rows$y
@@ -89,4 +89,13 @@ penalty_factors <- function(given, x) {
   }
   factors <- rep(1, max(ncol(x), 2L))
   replace(factors, match(names(given), colnames(x)), given)
+}
+
+# From version 5, glmnet takes these in a list.
+with_glmnet_control <- function(options) {
+  moved <- among(names(options), c("thresh", "maxit"))
+  if (length(moved) == 0L || !"control" %in% names(formals(glmnet::glmnet))) {
+    return(options)
+  }
+  c(options[without(names(options), moved)], list(control = options[moved]))
 }

@@ -83,7 +83,8 @@ add_optimism <- function(cells, plan, refit, settings) {
   draws[!is.finite(draws)] <- NA
   failed <- colMeans(is.na(draws)) > 0.2 & !is.na(cells$raw)
   cells$raw <- cells$raw + colMeans(draws, na.rm = TRUE)
-  cells$raw[failed] <- NA
+  # NA plus NaN is either, by platform.
+  cells$raw[failed | is.na(cells$raw)] <- NA
   cells$undefined[failed] <- paste(
     "over a fifth of the optimism's replicates failed, usually for want of a",
     "rare level; use validation = \"cv\""
