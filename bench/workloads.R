@@ -202,6 +202,7 @@ stepwise_run <- function(people, half, threads) {
       test[[2]],
       estimator = c("naive", "weighting"),
       normalize = FALSE,
+      balance_prediction = FALSE,
       inference = "none",
       threads = threads
     )
