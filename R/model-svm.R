@@ -13,10 +13,11 @@ as_predictor.svm <- function(model, ...) {
   }
   formula <- terms_formula(model$terms, "svm")
   plain <- `class<-`(model, "svm")
+  read <- column_reader(colnames(model$SV))
   fitted_predictor(
     "svm",
     function(newdata) {
-      x <- svm_matrix(model, formula, newdata)
+      x <- svm_matrix(model, formula, newdata, read)
       values <- stats::predict(plain, x, probability = !is.null(classes))
       attr(values, "probabilities") %||% values
     },
@@ -31,7 +32,7 @@ as_predictor.svm <- function(model, ...) {
 }
 
 # Its own columns if the levels are as in training, which their names show.
-svm_matrix <- function(model, formula, newdata) {
+svm_matrix <- function(model, formula, newdata, read) {
   wanted <- colnames(model$SV)
   x <- if (!is.null(formula)) {
     try(new_model_matrix(model, newdata)$x, silent = TRUE)
@@ -39,5 +40,5 @@ svm_matrix <- function(model, formula, newdata) {
   if (identical(make.names(colnames(x), TRUE), make.names(wanted, TRUE))) {
     return(x)
   }
-  named_columns(model_variables(formula, newdata), wanted)
+  read(model_variables(formula, newdata))
 }

@@ -151,4 +151,7 @@ test_that("a column that the target lacks is not taken for a label", {
     lambda = 0.01
   )
   expect_error(judge(model, list(outcome = "y"), draw()), "ward_days")
+  x <- cbind(dummies(people), ward_days = people$ward_days)
+  model <- e1071::svm(x, people$y)
+  expect_error(judge(model, list(outcome = "y"), draw()), "ward_days")
 })
