@@ -2,9 +2,7 @@
 
 alert_metrics <- function() {
   metric <- function(name, label, prepare) {
-    alerting <- function(cases) {
-      prepare(as.double(at_least(cases$prediction, cases$threshold)), cases)
-    }
+    alerting <- function(cases) prepare(positives(cases), cases)
     new_threshold_metric(name, label, alerting, c(0, 1))
   }
   list(

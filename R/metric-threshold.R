@@ -46,7 +46,7 @@ metric_net_benefit <- function(name = "net_benefit", treat_all = FALSE) {
 
 threshold_metric <- function(name, label, parts) {
   prepare <- function(cases) {
-    ratio <- parts(as.double(at_least(cases$prediction, cases$threshold)))
+    ratio <- parts(positives(cases))
     moments <- lapply(ratio, function(k) event_moment(k[[1L]], k[[2L]], cases))
     among <- ifelse(cases$y == 1, ratio$bottom[[1L]], ratio$bottom[[2L]]) > 0
     if (any(among[cases$labelled])) {
@@ -70,4 +70,9 @@ new_threshold_metric <- function(name, label, prepare, range) {
     thresholded = TRUE,
     by_prediction = TRUE
   )
+}
+
+# 1 where the prediction reaches the threshold, and otherwise 0.
+positives <- function(cases) {
+  as.double(at_least(cases$prediction, cases$threshold))
 }

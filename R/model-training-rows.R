@@ -18,7 +18,6 @@ match_training_rows <- function(study, fitted, y) {
     return(NA)
   }
   rows$prediction <- study$rows$prediction[labelled]
-  coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
   pairs <- complex(
     real = coarse(c(fitted, rows$prediction), fitted),
     imaginary = coarse(c(y, rows$y), y) + pi
@@ -119,7 +118,7 @@ match_values <- function(source, training) {
   if (!cpp_any_near(source, training, 2e-9)) {
     return(NA)
   }
-  values <- round(c(training, source) / max(abs(training), 1e-300), 9L)
+  values <- coarse(c(training, source), training)
   key <- match(values, values)
   own <- seq_along(training)
   if (!share_rows(key[-own], key[own])) {
@@ -127,3 +126,6 @@ match_values <- function(source, training) {
   }
   match(numbered(key[-own]), numbered(key[own]))
 }
+
+# Rounded on the scale of `like`, so that a recomputed number equals its first.
+coarse <- function(x, like) round(x / max(abs(like), 1e-300), 9L)
