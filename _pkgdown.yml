@@ -9,7 +9,9 @@ reference:
       - transport_accuracy
       - published_model
       - transportpred-models
+      - model_predict
       - metric_loss
+      - top_share
       - transport_performance-methods
   - title: Tailor and choose a model
     contents:

@@ -11,7 +11,8 @@ limits <- list(
   threads = 256L,
   pairs = 2e10,
   grid = 200L,
-  models = 50L
+  models = 50L,
+  classes = 50L
 )
 
 #' Refuse more influence values than memory should hold

@@ -11,17 +11,15 @@ outcome_design <- function(weighting, formula, spec = NULL) {
     return(encode(learn_encoding(formula, source_frame(study)), study$frame))
   }
   design <- weighting$design
-  model <- judged_predictions(study)[1L][[1L]]
-  if (!is.null(model)) {
-    model <- score_prediction(model, design, study)
-  }
-  linear <- if (isTRUE(model$beyond)) list(prediction = model$score())
+  models <- lapply(judged_predictions(study), score_prediction, design, study)
+  linear <- lapply(Filter(\(x) x$beyond, models), \(x) x$score())
+  names(linear) <- rep("prediction", length(linear))
   if (!outcome_kind(study$outcome)$splines || !is.null(spec)) {
     return(extend_design(design, linear))
   }
   labelled <- study$rows$labelled
   covariates <- study$frame[formula_columns(weighting$result$adjust$formula)]
-  summary <- if (!is.null(model)) linear %||% list(model$index())
+  summary <- lapply(models, \(x) if (x$beyond) x$score() else x$index())
   curves <- Filter(\(x) is_continuous(x, labelled), c(covariates, summary))
   knots <- spline_knots(
     sum(labelled),

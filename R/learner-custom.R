@@ -11,7 +11,13 @@ learner_custom <- function(fit, predict, ..., grid = NULL) {
 }
 
 custom_learner <- function() {
-  matrix_learner("custom learner", fit_custom, predict_custom, memorises = TRUE)
+  matrix_learner(
+    "custom learner",
+    fit_custom,
+    predict_custom,
+    memorises = TRUE,
+    foreign = TRUE
+  )
 }
 
 fit_custom <- function(rows, options) {
@@ -27,17 +33,5 @@ fit_custom <- function(rows, options) {
 }
 
 predict_custom <- function(fit, x, offset, family) {
-  means <- as_prediction(fit$predict(fit$object, x), "1")
-  if (length(means) != nrow(x) || !all(is.finite(means))) {
-    refuse("prediction", "The custom learner must predict one finite number for
-                          each row of {.arg x}.")
-  }
-  if (family$distribution == "binomial" && any(means < 0 | means > 1)) {
-    refuse("prediction", c(
-      "The custom learner must predict probabilities of a binary outcome, but
-       gave {signif(min(means), 3)} to {signif(max(means), 3)}.",
-      i = "Its {.arg predict} may need {.code type = \"response\"}."
-    ))
-  }
-  means
+  checked_means(fit$predict(fit$object, x), x, family)
 }

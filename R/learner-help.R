@@ -20,13 +20,17 @@
 #'   `s()`: every column with 10 or more values gets a cubic spline of up to `k`
 #'   knots (8 by default). It also takes mgcv's `gamma` and `select`.
 #' * `learner_custom()`: your own.
+#' * A model specification from parsnip, such as `parsnip::boost_tree()`, or an
+#'   untrained learner from mlr3, such as `mlr3::lrn("classif.rpart")`. Give it
+#'   as it is. It must take case weights, and is not tuned. The participation
+#'   model needs a classifier, and so does a binary outcome.
 #'
 #' With a censored outcome the other learners fit the event by `horizon`, under
 #' censoring weights.
 #'
 #' Only `learner_glm()` has standard errors, and only it and glmnet have
 #' coefficients.
-#' Forests and custom learners cannot use an offset.
+#' Only those two and the additive model can use an offset.
 #'
 #' @section Tuning:
 #' Every combination in `grid`, and every penalty of glmnet, is judged by

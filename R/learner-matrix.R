@@ -1,6 +1,6 @@
 # Learners that run in R, on a matrix of the rows that have weight.
 
-#' @param label,coefficients,memorises As in `new_learner_kind()`.
+#' @param label,coefficients,... As in `new_learner_kind()`.
 #' @param fit A `function(rows, options)`; see `learning_rows()`.
 #' @param predict A `function(fit, x, offset, family)` that gives means.
 #' @param path `NULL`, or a `function(rows, options)`.
@@ -13,7 +13,7 @@ matrix_learner <- function(
   path = NULL,
   coefficients = NULL,
   offsets = FALSE,
-  memorises = FALSE
+  ...
 ) {
   run <- function(step, task, weights, options) {
     if (!offsets && !is.null(task$design$offset)) {
@@ -51,7 +51,7 @@ matrix_learner <- function(
         if (is.null(fit$engine)) NULL else coefficients(fit$engine)
       }
     },
-    memorises
+    ...
   )
 }
 
@@ -103,4 +103,9 @@ predict_rows <- function(predict, label, fit, design, rows, family) {
 r_family <- function(family) {
   name <- sub("^(binomial|poisson)$", "quasi\\1", family$distribution)
   do.call(getExportedValue("stats", name), list(link = family$link))
+}
+
+numbered_columns <- function(x) {
+  colnames(x) <- sprintf("x%d", seq_len(ncol(x)))
+  x
 }

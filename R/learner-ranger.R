@@ -58,8 +58,3 @@ fit_ranger <- function(rows, options) {
   forest$predictions <- NULL
   forest
 }
-
-numbered_columns <- function(x) {
-  colnames(x) <- sprintf("x%d", seq_len(ncol(x)))
-  x
-}

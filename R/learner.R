@@ -8,7 +8,9 @@ learner_kinds <- once(function() {
     glmnet = glmnet_learner(),
     ranger = ranger_learner(),
     gam = gam_learner(),
-    custom = custom_learner()
+    custom = custom_learner(),
+    parsnip = parsnip_learner(),
+    mlr3 = mlr3_learner()
   )
 })
 
@@ -21,6 +23,7 @@ learner_kinds <- once(function() {
 #'   named list of one option: values that a single fit can predict for.
 #' @param coefficients `NULL`, or a function of a fit.
 #' @param memorises Flag: whether it can reproduce its training rows.
+#' @param foreign Flag: whether its fits are other people's, and may hold rows.
 #' @param compiled Flag: whether `train` shares its columns among threads.
 #' @param censored Flag: whether it learns from censored rows itself.
 #' @param check A function of what `train` gave, which refuses a failed fit.
@@ -42,6 +45,7 @@ new_learner_kind <- function(
   path = NULL,
   coefficients = NULL,
   memorises = FALSE,
+  foreign = FALSE,
   compiled = FALSE,
   censored = FALSE,
   check = identity,
@@ -119,12 +123,19 @@ check_grid <- function(grid) {
   new_frame(lapply(grid, as.vector))
 }
 
-is_learner <- function(x) inherits(x, "transport_learner")
+#' @param x Anything.
+#' @return A `transport_learner`, or `NULL` if `x` is no way of fitting a model.
+#' @noRd
+as_learner <- function(x) UseMethod("as_learner")
+
+#' @export
+as_learner.default <- function(x) if (inherits(x, "transport_learner")) x
+
+is_learner <- function(x) !is.null(as_learner(x))
 
 check_learner <- function(learner) {
-  if (!is_learner(learner)) {
+  learner <- as_learner(learner) %||%
     refuse_argument("learner", "a call such as learner_glmnet(); see ?learners")
-  }
   learner$options <- freeze_value(learner$options)
   learner
 }

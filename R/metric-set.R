@@ -67,6 +67,12 @@ settle_metrics <- function(metrics, outcome, threshold) {
       if (kind$events && !is.null(threshold)) name_metrics(threshold_metrics())
     )
   }
+  if (!is.null(kind$classes)) {
+    if (!is.null(threshold)) {
+      check_single_outcome(outcome, "A threshold")
+    }
+    return(multiclass_metrics(metrics, kind$classes))
+  }
   unsuited <- names(metrics)[metric_flags(metrics, "events")]
   if (!kind$events && length(unsuited) > 0L) {
     refuse("outcome", c(
@@ -92,23 +98,25 @@ settle_metrics <- function(metrics, outcome, threshold) {
 #' @param threshold Double or `NULL`.
 #' @param subgroups Character or `NULL`: their names.
 #' @return A list of metrics, named as `coef()` names them. Each has its
-#'   `threshold`, and its `subgroup`'s name and number (`group`; 0 for the
-#'   whole).
+#'   `threshold` and the `rule` that chose it, and its `subgroup`'s name and
+#'   number (`group`; 0 for the whole).
 #' @noRd
 expand_metrics <- function(metrics, threshold = NULL, subgroups = NULL) {
   copies <- list()
   for (metric in metrics) {
     metric <- unclass(metric)
-    used <- if (metric$thresholded) threshold
-    for (value in used %||% NA_real_) {
+    used <- (if (metric$thresholded) threshold) %||% NA_real_
+    for (i in seq_along(used)) {
       name <- metric$name
       if (length(used) > 1L) {
-        name <- paste0(name, "@", exact_text(value))
+        name <- paste0(name, "@", names(used)[i] %||% exact_text(used[i]))
       }
-      copies <- c(
-        copies,
-        subgroup_copies(c(metric, threshold = value), name, subgroups)
+      own <- c(
+        metric,
+        threshold = used[[i]],
+        rule = names(used)[i] %||% NA_character_
       )
+      copies <- c(copies, subgroup_copies(own, name, subgroups))
     }
   }
   copies

@@ -11,6 +11,7 @@ yardstick_metrics <- function(set) {
     mn_log_loss = "log_loss",
     accuracy = "accuracy",
     f_meas = "f1",
+    detection_prevalence = "alert_rate",
     sens = "sensitivity",
     sensitivity = "sensitivity",
     recall = "sensitivity",

@@ -88,6 +88,13 @@ evaluation_cases <- function(study, members = NULL) {
     y = rows$y,
     seen = source_outcomes(rows, members),
     prediction = prediction,
+    class = rows[["class"]],
+    chances = if (!is.null(rows$chances)) {
+      vec_slice(
+        rows$chances,
+        ifelse(is.na(rows$prediction), 1L, seq_along(prediction))
+      )
+    },
     aligned = aligned,
     rank = if (is.null(aligned)) prediction else aligned[, "rank"],
     labelled = rows$labelled,

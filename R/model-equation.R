@@ -16,11 +16,11 @@ refitted_equation <- function(model, fit) {
     own <- if (!is.null(own)) `names<-`(own, names)
     model$tailored <- list(coefficients = own, solution = fit)
   }
-  model_equation(model)
+  tailored_equation(model)
 }
 
 # Of a tailored model; `NULL` if it has no coefficients.
-model_equation <- function(model) {
+tailored_equation <- function(model) {
   if (!is.null(model$tailored$coefficients)) {
     pooled <- !is.null(model$imputations)
     learner_kind(model$learner)$equation(model$tailored, model$family, pooled)

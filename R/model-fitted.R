@@ -33,12 +33,13 @@ fitted_predictor <- function(
     response = if (!is.null(formula)) left_side(formula),
     account = class_account(classes),
     guessed = is.null(classes),
+    training = list(outcome = y, prediction = function() fitted),
     trained_on = function(study, given) {
       if (is.null(y)) {
         return(NA)
       }
       if (!is.null(as_fitted)) {
-        values <- as_fitted(with_levels(source_frame(study), levels))
+        values <- as_fitted(with_levels(given_source(study), levels))
         study <- with_columns(
           study,
           prediction = as_prediction(
@@ -59,7 +60,7 @@ fitted_predictor <- function(
       if (has_any(origin)) {
         origin
       } else {
-        match_values(source_outcomes(study$rows), y)
+        match_values(exact_outcome(study)[study$rows$labelled], y)
       }
     },
     ...
@@ -69,6 +70,10 @@ fitted_predictor <- function(
 by_class <- function(values, classes) {
   if (is.null(classes) || NCOL(values) > 1L) {
     return(values)
+  }
+  # For one row, some packages give a vector of its chances.
+  if (length(classes) > 2L) {
+    return(as_columns(values, classes))
   }
   `colnames<-`(cbind(1 - c(values), c(values)), classes)
 }
@@ -124,4 +129,9 @@ variables_formula <- function(formula) {
     sum_of(formula_variables(plain_terms(formula))),
     environment(formula)
   )
+}
+
+# The chances of every class, which may have lost their shape or their names.
+as_columns <- function(values, classes) {
+  matrix(values, ncol = length(classes), dimnames = list(NULL, classes))
 }

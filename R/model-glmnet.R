@@ -19,15 +19,17 @@ as_predictor.glmnet <- function(model, ...) {
 
 glmnet_predictor <- function(model, path) {
   rlang::check_installed("glmnet")
-  if (
-    inherits(path, c("coxnet", "multnet", "mrelnet")) || isTRUE(path$offset)
-  ) {
+  if (inherits(path, c("coxnet", "mrelnet")) || isTRUE(path$offset)) {
     refuse_model("glmnet", "has an offset, or predicts no single mean")
   }
-  read <- column_reader(rownames(path$beta))
+  beta <- if (is.list(path$beta)) path$beta[[1L]] else path$beta
+  read <- column_reader(rownames(beta))
   fitted_predictor(
     "glmnet",
-    \(newdata) c(stats::predict(model, read(newdata), type = "response")),
+    function(newdata) {
+      values <- stats::predict(model, read(newdata), type = "response")
+      if (is.list(path$beta)) as_columns(values, path$classnames) else c(values)
+    },
     classes = path$classnames
   )
 }

@@ -23,7 +23,7 @@
 #' A fit of any other class is asked to `predict()` on the response scale. It is
 #' refused if it has an offset, or if it gives one unnamed probability for an
 #' outcome that is not 0/1, because that could be either class's. Pass a
-#' `function(newdata)` instead.
+#' `function(newdata)` instead, or write a [model_predict()] method.
 #'
 #' @section The event:
 #' A bare `glm` predicts its outcome's second level, and that is the event. The
@@ -31,6 +31,11 @@
 #' either. Its default is the second, unless the labels read the other way
 #' round, as yes/no does. `print()` says which it is. Hard classes of 0 and 1
 #' have no AUC or average precision.
+#'
+#' A classifier of three or more classes is judged on all of them at once; see
+#' [transport_performance()]. Given an `event`, it is judged on that class
+#' against the rest. glmnet, xgboost, nnet, e1071, rpart, both forests, caret,
+#' tidymodels and mlr3 can all give such a model.
 #'
 #' @section Columns:
 #' Categories are matched to the model's by label, whatever their order, and a

@@ -36,16 +36,17 @@ telling_rows <- function(table, columns) {
 #' through the predictions.
 #' @param columns Character.
 #' @inheritParams unnamed_inputs
+#' @param settings A list with `na_action` and `pool_levels`.
 #' @param supported A function of some columns: whether the source can still
 #'   stand for the target once they are added.
 #' @return A list: the columns that are `matched` and `unmatched`, and `alarms`
 #'   for those of the latter whose values in the target the source lacks.
 #' @noRd
-sort_inputs <- function(columns, data, supported) {
+sort_inputs <- function(columns, data, settings, supported) {
   if (length(columns) == 0L) {
     return(list(matched = NULL, unmatched = NULL, alarms = NULL))
   }
-  found <- lapply(stats::setNames(nm = columns), compare_input, data)
+  found <- lapply(stats::setNames(nm = columns), compare_input, data, settings)
   matched <- columns[vapply(found, function(x) isTRUE(x$usable), TRUE)]
   rows <- min(
     vec_size(data$source$table),
@@ -76,12 +77,12 @@ sort_inputs <- function(columns, data, supported) {
 }
 
 #' @param name String: a column.
-#' @inheritParams unnamed_inputs
+#' @inheritParams sort_inputs
 #' @return A list: whether it is `usable` as a covariate, and its `width` as
 #'   one; and the share of the target `beyond` the source, if that is alarming.
 #'   `NULL` for an identifier or a date.
 #' @noRd
-compare_input <- function(name, data) {
+compare_input <- function(name, data, settings) {
   read <- function(part) {
     without_remarks(read_part(part, name, "omit"))$columns[[name]]
   }
@@ -97,9 +98,14 @@ compare_input <- function(name, data) {
   }
   tables <- c("source", "target")
   target <- without_remarks(conform_column(values$target, source, name, tables))
-  found <- compare_values(source, target)
+  both <- list(x = join_columns(source, target))
+  labelled <- seq_along(both$x) <= length(source)
+  recoding <- learn_recoding(both$x, labelled, FALSE, settings$pool_levels)
+  both <- recode_frame(both, list(x = recoding))$x
+  found <- compare_values(both[labelled], both[!labelled])
   found$usable <- found$usable &&
-    all(vapply(data[tables], is_complete, TRUE, name))
+    (settings$na_action == "indicator" ||
+      all(vapply(data[tables], is_complete, TRUE, name)))
   found
 }
 
@@ -132,15 +138,16 @@ is_identifier <- function(x) {
 }
 
 #' @param formula A frozen `adjust`.
-#' @inheritParams unnamed_inputs
+#' @inheritParams sort_inputs
 #' @return A flag: whether a logistic model of those terms separates no rows of
 #'   the target.
 #' @noRd
-is_supported_by <- function(formula, data) {
+is_supported_by <- function(formula, data, settings) {
   settings <- list(
     method = weights_logistic(),
     restrict = TRUE,
-    na_action = "omit",
+    na_action = sub("fail", "omit", settings$na_action),
+    pool_levels = settings$pool_levels,
     threads = 1L
   )
   tryCatch(
@@ -153,6 +160,7 @@ is_supported_by <- function(formula, data) {
         list(formula),
         settings
       ))
+      formula <- with_indicators(formula, study$recodings)
       is_supported(fit_weights(study, formula, settings)$weighted)
     },
     transportpred_error = function(problem) FALSE

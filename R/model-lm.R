@@ -24,10 +24,9 @@ as_predictor.lm <- function(model, ...) {
       classes = if (binary) levels(model$model[[1L]]) %||% c("0", "1")
     ),
     trained_as = c(model$xlevels, lm_times(model)),
-    trained_on = function(study, given) {
-      fitted <- as.vector(model$fitted.values)
-      match_training_rows(study, fitted, lm_outcome(model))
-    },
+    training = list(outcome = lm_outcome(model), prediction = function() {
+      as.vector(model$fitted.values)
+    }),
     trainer = if (refittable) {
       function(settings) lm_trainer(model, glm_family(family), settings$threads)
     },

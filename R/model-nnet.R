@@ -8,7 +8,8 @@ as_predictor.nnet <- function(model, ...) {
   if (is.null(model$terms)) {
     refuse_model(class, "does not name its columns", "Fit it with a formula.")
   }
-  y <- c(model$fitted.values + model$residuals)
+  y <- model$fitted.values + model$residuals
+  y <- if (NCOL(y) > 1L) max.col(y, "first") - 1 else c(y)
   fitted_predictor(
     class,
     function(newdata) {

@@ -30,15 +30,6 @@ as_predictor.model_fit <- function(model, ...) {
   )
 }
 
-parsnip_predict <- function(model, newdata, classes) {
-  values <- stats::predict(
-    model,
-    newdata,
-    type = if (is.null(classes)) "numeric" else "prob"
-  )
-  if (is.null(classes)) values[[1L]] else values
-}
-
 # Unlike a bare glm, it can have either class as its event.
 parsnip_glm <- function(fit, classes) {
   fitted_predictor(

@@ -6,21 +6,29 @@
 #' @param data The `transport_data` that the study came from.
 #' @param settings A list with `na_action`.
 #' @return The study with `rows$prediction`: a list with a column for each
-#'   predictor, `NA` in the target unless that is `in_both`.
+#'   predictor, `NA` in the target unless that is `in_both`. Any classes'
+#'   `rows$chances` are a like list of matrices.
 #' @noRd
 add_predictions <- function(study, predictors, chosen, data, settings) {
   prediction <- study$rows$prediction %||% vector("list", length(predictors))
-  gaps <- NULL
+  chances <- gaps <- NULL
   for (j in seq_along(predictors)[chosen]) {
     values <- about_model(
       names(predictors)[j],
       predict_study(study, predictors[[j]], data)
     )
     gaps <- c(gaps, missing_rows(values))
+    if (is.matrix(values)) {
+      values <- values[
+        match(seq_len(study_height(study)), seq_len(nrow(values))),
+      ]
+      chances[[j]] <- values[, -1L]
+      values <- values[, 1L]
+    }
     length(values) <- study_height(study)
     prediction[[j]] <- values
   }
-  study <- with_columns(study, prediction = prediction)
+  study <- with_columns(study, prediction = prediction, chances = chances)
   gaps <- list(prediction = distinct(gaps))
   study <- drop_missing(study, gaps, settings$na_action)
   for (j in seq_along(predictors)[chosen]) {
@@ -42,11 +50,8 @@ predict_study <- function(study, predictor, data) {
   if (!is.null(predictor$fitted)) {
     return(`length<-`(predictor$fitted, wanted))
   }
-  values <- NULL
-  for (table in model_tables(study, wanted, predictor, data)) {
-    values <- c(values, predict_table(table, predictor, study$outcome$event))
-  }
-  values
+  tables <- model_tables(study, wanted, predictor, data)
+  do.call(vctrs::vec_c, lapply(tables, predict_table, predictor, study$outcome))
 }
 
 #' The tables that a model is shown
@@ -91,9 +96,10 @@ model_tables <- function(study, wanted, predictor, data) {
 }
 
 #' @inheritParams add_predictions
+#' @param recodings The study's.
 #' @return A function that recodes a study's frame for the model.
 #' @noRd
-model_coder <- function(predictor, data) {
+model_coder <- function(predictor, data, recodings) {
   if (is.null(predictor$predict)) {
     return(identity)
   }
@@ -104,7 +110,9 @@ model_coder <- function(predictor, data) {
   given <- given[recoded]
   # The function below may be sent to workers, which need no tables.
   data <- NULL
+  force(recodings)
   function(frame) {
+    frame <- restore_frame(frame, recodings)
     for (name in among(names(frame), names(given))) {
       frame[[name]] <- as_given(frame[[name]], given[[name]])
     }
@@ -131,25 +139,27 @@ as_given <- function(x, given) {
   if (is.matrix(given)) as.matrix(x) else x
 }
 
-predict_table <- function(table, predictor, event) {
+predict_table <- function(table, predictor, outcome) {
   compute <- function(rows) {
     values <- predictor$predict(rows)
     if (
-      predictor$guessed && NCOL(values) == 1L && !all(event_key(event) == "1")
+      predictor$guessed &&
+        NCOL(values) == 1L &&
+        !all(event_key(outcome$event) == "1")
     ) {
       refuse_model(predictor$label, "does not say which class it predicts")
     }
-    as_prediction(values, event)
+    outcome_kind(outcome)$predictions(values, outcome)
   }
   values <- with_cause(compute(table), "prediction", c(
     "The model could not predict.",
     i = "Check that both tables have its columns, with the types and labels
          that it was trained on."
   ))
-  if (length(values) != vec_size(table)) {
+  if (NROW(values) != vec_size(table)) {
     refuse("prediction", c(
-      "The model gave {count_text(length(values))}
-       {cli::qty(length(values))}prediction{?s} for {rows_text(nrow(table))}.",
+      "The model gave {count_text(NROW(values))}
+       {cli::qty(NROW(values))}prediction{?s} for {rows_text(nrow(table))}.",
       i = "It must give one a row, in both tables. If the target lacks a column
            that it needs, put the predictions in a column of the source."
     ))

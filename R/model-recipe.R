@@ -14,7 +14,11 @@ new_recipes <- function(model, formula, family, powers) {
   } else if (!is_learner(model)) {
     return(NULL)
   }
-  recipe <- list(formula = formula, learner = model, family = family)
+  recipe <- list(
+    formula = formula,
+    learner = as_learner(model),
+    family = family
+  )
   lapply(powers, \(x) `class<-`(c(recipe, tailor = x), "transport_recipe"))
 }
 
@@ -57,9 +61,9 @@ fit_recipes <- function(predictors, study, used, settings) {
     weighting <- weigh(adjust$formula)
     weighting$study <- without_remarks(add_censoring(
       weighting$study,
-      used$censoring %||% censoring_terms(adjust)
+      used$censoring_for(adjust)
     ))
-    training_rows(weighting, terms)
+    training_rows(weighting, with_indicators(terms, study$recodings))
   })
   for (name in names(predictors)) {
     predictor <- predictors[[name]]

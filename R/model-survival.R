@@ -70,9 +70,9 @@ survival_predictor <- function(model, predict, fitted, ...) {
     trained_as = model$xlevels,
     tells_rows = TRUE,
     follow_up = max(training_times(model)),
-    trained_on = function(study, given) {
-      match_training_rows(study, as.vector(fitted()), training_times(model))
-    },
+    training = list(outcome = training_times(model), prediction = function() {
+      as.vector(fitted())
+    }),
     ...
   )
 }

@@ -39,12 +39,9 @@ check_same_tables <- function(fits, source, target, data) {
   for (name in c("source", "target")[c(is.null(source), is.null(target))]) {
     tables <- lapply(fits, function(fit) {
       study <- stored_study(fit$weighting)
-      columns <- if (name == "source") {
-        names(study$frame)
-      } else {
-        study$covariates
-      }
-      table <- c(study$frame[columns], study$rows["weight"])
+      frame <- given_frame(study)
+      columns <- if (name == "source") names(frame) else study$covariates
+      table <- c(frame[columns], study$rows["weight"])
       lapply(table, `[`, study$rows$labelled == (name == "source"))
     })
     columns <- unlist(unname(tables), recursive = FALSE)

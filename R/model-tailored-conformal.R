@@ -30,7 +30,7 @@ check_conformal <- function(model, type, tailored) {
 prediction_interval <- function(model, newdata, level) {
   study <- model$weighting$study
   if (is.null(newdata)) {
-    limits <- prediction_interval(model, source_frame(study), level)
+    limits <- prediction_interval(model, given_source(study), level)
     return(apply(limits, 2L, spread_source, study))
   }
   fit <- predict(model, newdata)
@@ -88,8 +88,12 @@ new_row_weights <- function(weighting, newdata) {
     row_weights(study) * study$rows$labelled,
     1L
   )
-  columns <- study$frame[formula_columns(adjust$formula)]
-  adjust$prototypes <- lapply(columns, column_prototype)
+  adjust$prototypes <- column_prototypes(
+    study,
+    formula_columns(adjust$formula),
+    TRUE
+  )
+  adjust$recodings <- study$recodings
   design <- new_rows_design(adjust, as_table(newdata, "newdata"))
   exp(glm_eta(trend, design)) + own
 }

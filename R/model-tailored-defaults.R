@@ -7,7 +7,7 @@ tailored_fits <- function(models) {
   lapply(models[vapply(models, inherits, TRUE, "transport_model")], open_result)
 }
 
-# The first fit's `method` and `horizon`, for a call that gives none.
+# The first fit's way of treating the tables, for a call that gives none.
 fit_defaults <- function(fits) {
   if (length(fits) == 0L) {
     return(list(method = "logistic"))
@@ -15,7 +15,9 @@ fit_defaults <- function(fits) {
   fit <- fits[[1L]]
   list(
     method = new_method(fit$weighting$method, fit$weighting$options),
-    horizon = fit$outcome$horizon
+    horizon = fit$outcome$horizon,
+    indicates = identical(fit$arguments$na_action, "indicator"),
+    pool_levels = fit$arguments$pool_levels
   )
 }
 
@@ -45,7 +47,7 @@ own_data <- function(model, source, target) {
   data <- study_data(stored_study(model$weighting))
   # With its own tables, a second copy of the stacked columns is not needed.
   if (is.null(source) && is.null(target)) {
-    data$stacked <- model$weighting$study$frame
+    data$stacked <- given_frame(model$weighting$study)
   }
   if (!is.null(source)) {
     check_replaceable(data, "source")
@@ -87,5 +89,5 @@ imputed_models <- function(model, data) {
     return(list(model))
   }
   # The equation that is reported is still the pooled one.
-  lapply(fits, `[[<-`, "equation", model_equation(model))
+  lapply(fits, `[[<-`, "equation", tailored_equation(model))
 }

@@ -27,14 +27,19 @@ fit_model <- function(formula, data, settings) {
     formula_columns(adjust$formula),
     c(formula_columns(formula), formula_columns(censoring)),
     c(adjust$formula, terms, censoring, response_term(response)),
-    settings
+    settings,
+    exact = outcome
   )
+  adjust$formula <- with_indicators(adjust$formula, study$recodings)
   account <- c(
     family_account(settings[["family"]]),
     list(event = settings$event)
   )
   study <- add_outcome(study, response, account, settings$horizon)
-  study <- add_censoring(study, censoring %||% censoring_terms(adjust))
+  study <- add_censoring(
+    study,
+    with_indicators(censoring %||% censoring_terms(adjust), study$recodings)
+  )
   settings$arguments <- given_arguments(
     settings,
     formula_freezer(data, outcome)
@@ -55,7 +60,8 @@ fit_model <- function(formula, data, settings) {
 #' @noRd
 new_model <- function(formula, weighting, settings) {
   study <- weighting$study
-  terms <- right_side(formula)
+  columns <- formula_columns(right_side(formula))
+  terms <- with_indicators(right_side(formula), study$recodings)
   source <- source_frame(study, formula_columns(terms))
   encoding <- settings$encoding %||% learn_encoding(terms, source)
   check_rowwise_terms(encoding, source)
@@ -70,7 +76,8 @@ new_model <- function(formula, weighting, settings) {
       learner = settings$learner,
       outcome = study$outcome,
       encoding = encoding,
-      prototypes = lapply(unclass(source), column_prototype),
+      recodings = study$recodings,
+      prototypes = column_prototypes(study, columns, study$rows$labelled),
       weighting = weighting$result
     ),
     tailor_model(settings$learner, task, weighting, settings$tailor)

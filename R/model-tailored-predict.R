@@ -100,7 +100,7 @@ predict_fit <- function(object, newdata, type, interval, level, tailored) {
   }
   if (is.null(newdata)) {
     study <- stored_study(object$weighting)
-    values <- predict(object, source_frame(study), type, tailored = tailored)
+    values <- predict(object, given_source(study), type, tailored = tailored)
     return(spread_source(values, study))
   }
   if (!inherits(newdata, "data.frame")) {
@@ -117,7 +117,8 @@ predict_design <- function(model, solution, design, type) {
   learner_kind(model$learner)$predict_new(solution, design, model$family, type)
 }
 
-#' @param model A `transport_model`, or any list of `prototypes` and `encoding`.
+#' @param model A `transport_model`, or any list of `prototypes`,
+#'   `recodings` and `encoding`.
 #' @param table A plain data frame.
 #' @return The model's design for its rows.
 #' @noRd
@@ -130,7 +131,8 @@ new_rows_design <- function(model, table) {
     x <- conform_column(x, like, name, c("source", "newdata"))
     columns[[name]] <- if (is.factor(like)) join_columns(like[0L], x) else x
   }
-  encode(model$encoding, new_frame(columns, vec_size(table)))
+  frame <- recode_frame(new_frame(columns, vec_size(table)), model$recodings)
+  encode(model$encoding, frame)
 }
 
 chosen_fit <- function(model, tailored) {

@@ -9,7 +9,7 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
     tailored_label(model_tailor(model), kind),
     function(newdata) predict_pooled(model, newdata),
     inputs = right_side(model$formula),
-    terms = model$weighting$adjust$formula,
+    terms = without_indicators(model$weighting$adjust$formula, model$recodings),
     response = left_side(model$formula),
     account = outcome_kind(model$outcome)$account(model$outcome),
     trained_as = model$prototypes,
@@ -28,7 +28,7 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
     },
     memorises = kind$memorises,
     spread = family_spread(model$family$distribution),
-    equation = model$equation %||% model_equation(model)
+    equation = model$equation %||% tailored_equation(model)
   )
 }
 
@@ -76,7 +76,7 @@ own_rows <- function(model, study) {
   source <- own$rows$labelled
   origin <- match_training_rows(
     study,
-    predict_pooled(model, own$frame)[source],
+    predict_pooled(model, given_frame(own))[source],
     y[source]
   )
   if (has_any(origin)) origin else match_stored_rows(study, own)
@@ -94,7 +94,7 @@ model_tailor <- function(model) if (model$auto) "auto" else model$tailor
 # Totals by which a stripped model still recognises its training rows.
 source_fingerprint <- function(model, study) {
   type <- if (learner_kind(model$learner)$censored) "link" else "response"
-  fitted <- predict_pooled(model, source_frame(study), type)
+  fitted <- predict_pooled(model, given_source(study), type)
   y <- exact_outcome(study)[study$rows$labelled]
   c(length(y), sum(y), sum(fitted), sum(y * fitted))
 }

@@ -4,9 +4,18 @@
 as_predictor.xgb.Booster <- function(model, ...) {
   rlang::check_installed("xgboost", version = "3.1.0")
   ask <- function(name, ...) getExportedValue("xgboost", name)(model, ...)
-  objective <- ask("xgb.config")$learner$objective$name
+  config <- ask("xgb.config")$learner
+  objective <- config$objective$name
   features <- stats::variable.names(model)
-  risk <- objective == "binary:logistic"
+  classes <- switch(
+    objective,
+    `binary:logistic` = 0:1,
+    `multi:softprob` = seq_len(as.integer(
+      config$learner_model_param$num_class
+    )) -
+      1L
+  )
+  risk <- !is.null(classes)
   if (!risk && !grepl("^(reg|count):", objective) || is.null(features)) {
     refuse_model(
       "xgb.Booster",
@@ -22,9 +31,19 @@ as_predictor.xgb.Booster <- function(model, ...) {
     )
   }
   read <- column_reader(features)
+  classes <- if (risk) {
+    attr(model, "metadata")$y_levels %||% as.character(classes)
+  }
   fitted_predictor(
     "xgboost",
-    function(newdata) c(stats::predict(model, read(newdata))),
-    classes = if (risk) attr(model, "metadata")$y_levels %||% c("0", "1")
+    function(newdata) {
+      values <- stats::predict(model, read(newdata))
+      if (objective == "multi:softprob") {
+        as_columns(values, classes)
+      } else {
+        c(values)
+      }
+    },
+    classes = classes
   )
 }

@@ -17,7 +17,11 @@ as_predictors <- function(models, data, horizon) {
   for (j in seq_along(models)) {
     models[[j]] <- about_model(
       names(models)[j],
-      as_predictor(models[[j]], horizon = horizon, freeze = freeze)
+      if (has_method("model_predict", models[[j]])) {
+        taught_predictor(models[[j]], horizon)
+      } else {
+        as_predictor(models[[j]], horizon = horizon, freeze = freeze)
+      }
     )
   }
   models
@@ -35,6 +39,8 @@ as_predictors <- function(models, data, horizon) {
 #' @param trained_as A named list: for inputs whose coding is known, their
 #'   labels, or a date or duration of their type.
 #' @param rowwise Flag: whether predictions surely depend on their row alone.
+#' @param training A list or `NULL`: the `outcome` of its training rows, and a
+#'   function that gives its `prediction` for them.
 #' @param trained_on A `function(study, given)` giving, for each row of a
 #'   study with predictions, the training row that it is, or `NA`. `given` is
 #'   from `given_outcome()`.
@@ -60,11 +66,14 @@ new_predictor <- function(
   inputs = NULL,
   terms = inputs,
   response = NULL,
-  account = list(binary = NA),
+  account = list(binary = NA, open = TRUE),
   column = NULL,
   trained_as = NULL,
   rowwise = FALSE,
-  trained_on = function(study, given) NA,
+  training = NULL,
+  trained_on = function(study, given) {
+    match_training_rows(study, training$prediction(), training$outcome)
+  },
   tells_rows = FALSE,
   own_error = NULL,
   guessed = FALSE,

@@ -166,13 +166,6 @@ check_event_argument <- function(event) {
 # What a classifier claims of the outcome: `either` class can be the event. With
 # no labels it is a regression, whose mean of a 0/1 outcome is the chance of 1.
 class_account <- function(labels) {
-  if (length(labels) > 2L) {
-    refuse("outcome", c(
-      "The model predicts {length(labels)} classes.",
-      i = "Pass a function that gives one class's probability, with
-           {.arg outcome} and {.arg event}."
-    ))
-  }
   if (is.null(labels)) {
     return(list(binary = NA, classes = c("0", "1")))
   }

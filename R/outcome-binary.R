@@ -5,15 +5,8 @@ read_binary <- function(y, label, account) {
   if (identical(classes, NA)) {
     classes <- if (is.null(account$event)) factor_classes(y)
   }
-  first <- isTRUE(account$either) &&
-    if (is.null(account$event)) {
-      event_is_first(classes)
-    } else {
-      event_key(account$event) == event_key(classes[1L])
-    }
-  if (first) {
-    classes <- rev(classes)
-  }
+  # One class of several is judged against the rest.
+  classes <- if (length(classes) <= 2L) default_order(classes, account)
   coding <- settle_event(y, label, account$event, classes)
   list(
     outcome = new_outcome(
@@ -24,6 +17,18 @@ read_binary <- function(y, label, account) {
     ),
     columns = list(y = event_numbers(y, coding))
   )
+}
+
+# A model that predicts either of two classes can have the first as its event.
+default_order <- function(classes, account) {
+  first <- isTRUE(account$either) &&
+    length(classes) == 2L &&
+    if (is.null(account$event)) {
+      event_is_first(classes)
+    } else {
+      event_key(account$event) == event_key(classes[1L])
+    }
+  if (first) rev(classes) else classes
 }
 
 #' @export

@@ -32,6 +32,7 @@ outcome_kind.outcome_censored <- function(outcome) censored_kind()
 censored_kind <- once(function() {
   own <- list(
     residuals = FALSE,
+    numbers = function(y, outcome) as.double(y),
     learner = censored_learner,
     account = function(outcome) list(binary = TRUE),
     text = function(outcome) {

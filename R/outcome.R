@@ -8,7 +8,7 @@
 #'   `binary`, which is `NA` unless the model says; and `classes`, its labels as
 #'   the model knows them, the non-event first. Classes of `NA` are taken from a
 #'   factor, as `glm()` does. A model that predicts `either` can have its first
-#'   class as the event.
+#'   class as the event. One that is `open` may predict any classes.
 #' @param horizon Number or `NULL`.
 #' @return The study, with its `outcome` and `rows$y`, which is 0 where a row is
 #'   not labelled.
@@ -46,6 +46,9 @@ as_outcome.default <- function(y, code, account, horizon) {
            outcome as {.code Surv(time, status)}."
     ))
   }
+  if (is_multiclass(y, account)) {
+    return(read_multiclass(y, label, account))
+  }
   binary <- account$binary
   if (is.na(binary)) {
     binary <- !is.null(account$event) || looks_binary(y)
@@ -78,6 +81,9 @@ outcome_kind <- function(outcome) UseMethod("outcome_kind")
 #' @param check A function that refuses impossible predictions.
 #' @param metrics,curves Character: its default metrics, and its curves.
 #' @param events Flag: whether `y` is 1 for an event and otherwise 0.
+#' @param classes Character or `NULL`: its labels, if there are three or more.
+#' @param predictions A `function(values, outcome)` of what a model gave. Its
+#'   result is a vector, or a matrix whose further columns are classes' chances.
 #' @param splines Flag: whether its default outcome model has them.
 #' @param residuals,intervals Flags: whether a fit has residuals on its scale,
 #'   and prediction intervals.
@@ -110,6 +116,8 @@ new_outcome_kind <- function(
   ),
   curves = "calibration",
   events = FALSE,
+  classes = NULL,
+  predictions = function(values, outcome) as_prediction(values, outcome$event),
   splines = TRUE,
   residuals = TRUE,
   intervals = TRUE,

@@ -19,6 +19,7 @@ population_cells <- function(state) {
       metric = text,
       label = text,
       threshold = number,
+      rule = text,
       subgroup = text,
       raw = raw,
       lowest = number,
@@ -47,6 +48,7 @@ describe_metric <- function(cells, state, id) {
   cells$metric[own] <- metric$name
   cells$label[own] <- metric$label
   cells$threshold[own] <- metric$threshold
+  cells$rule[own] <- metric$rule
   cells$subgroup[own] <- metric$subgroup
   cells$lowest[own] <- range[1L]
   cells$highest[own] <- range[2L]

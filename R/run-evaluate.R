@@ -31,6 +31,8 @@ evaluate <- function(evaluation, settings) {
   }
   lapply(seq_along(evaluation$predictors), function(j) {
     weighting <- weighting_of(j)
+    settings$threshold <- settings$cutoffs[[j]] %||%
+      settle_threshold(weighting, evaluation$outcome_model, settings)
     subgroups <- names(weighting$subgroups)
     settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
     weighting$result$study <- storable(weighting$study)
@@ -93,6 +95,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     fields = c(
       Model = predictor$label,
       Outcome = outcome_text(study$outcome),
+      Threshold = threshold_text(settings$threshold),
       Validation = validation_text(validation) %||% predictor$caveat,
       `Outcome model` = outcome_learner_text(settings$outcome_learner),
       Subgroups = if (!is.null(evaluation$by)) {

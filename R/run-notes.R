@@ -64,12 +64,9 @@ reason_notes <- function(cells, reasons, template) {
 }
 
 threshold_labels <- function(cells) {
-  at <- ifelse(
-    is.na(cells$threshold),
-    "",
-    paste(" at", exact_text(signif(cells$threshold, 4L)))
-  )
-  paste0(cells$label, at)
+  at <- exact_text(signif(cells$threshold, 4L))
+  at[!is.na(cells$rule)] <- cells$rule[!is.na(cells$rule)]
+  paste0(cells$label, ifelse(is.na(cells$threshold), "", paste(" at", at)))
 }
 
 metric_names <- function(cells) {

@@ -16,12 +16,13 @@ prepare_evaluation <- function(predictors, data, settings) {
   check_response(response, data, settings, TRUE)
   used <- evaluation_formulas(predictors, response, data, settings)
   study <- evaluation_study(used, response, data, settings)
+  used <- with_indicator_terms(used, study$recodings)
   study <- add_shared_outcome(study, response, accounts, settings)
   for (j in seq_along(predictors)) {
     needs <- c(predictors[[j]]$column, used$read[[j]])
     predictors[[j]]$in_both <- table_kind(data$target)$has_rows &&
       !anyNA(match(needs, study$covariates))
-    predictors[[j]]$coder <- model_coder(predictors[[j]], data)
+    predictors[[j]]$coder <- model_coder(predictors[[j]], data, study$recodings)
   }
   # Rows that a given model cannot predict are left out before any is fitted.
   unfitted <- lengths(field_of(predictors, "predict")) == 0L
@@ -39,7 +40,7 @@ prepare_evaluation <- function(predictors, data, settings) {
     ),
     adjust = used$adjust,
     by = used$by,
-    censoring = used$censoring %||% censoring_terms(used$adjust),
+    censoring = used$censoring_for(used$adjust),
     outcome_model = used$outcome_model
   )
 }
@@ -87,7 +88,8 @@ evaluation_formulas <- function(predictors, response, data, settings) {
       without(distinct(unlist(unnamed)), named)
     },
     data,
-    function(more) is_supported_by(adjust_with(more)$formula, data)
+    settings,
+    function(more) is_supported_by(adjust_with(more)$formula, data, settings)
   )
   adjust <- adjust_with(found$matched)
   adjust <- c(adjust, found[c("unmatched", "alarms")])
@@ -133,8 +135,30 @@ evaluation_study <- function(used, response, data, settings) {
     source_only,
     formulas,
     settings,
-    used$readers
+    used$readers,
+    c(used$outcome, used$columns)
   )
   # A model is never shown an outcome, unless it is one of its own inputs.
   with_facts(study, hidden = without(used$outcome, c(shared, needed)))
+}
+
+#' @param used From `evaluation_formulas()`.
+#' @param recodings The study's.
+#' @return `used`, in which the nuisance models' formulas have terms for missing
+#'   values; with `censoring_for()`, which gives that of an `adjust`.
+#' @noRd
+with_indicator_terms <- function(used, recodings) {
+  indicate <- function(adjust) {
+    adjust$formula <- with_indicators(adjust$formula, recodings)
+    adjust
+  }
+  adjust_for <- used$adjust_for
+  censoring <- used$censoring
+  used$adjust <- indicate(used$adjust)
+  used$adjust_for <- function(read) indicate(adjust_for(read))
+  used$outcome_model <- with_indicators(used$outcome_model, recodings)
+  used$censoring_for <- function(adjust) {
+    with_indicators(censoring %||% censoring_terms(adjust), recodings)
+  }
+  used
 }

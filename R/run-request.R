@@ -13,7 +13,8 @@ argument_checks <- once(function() {
     method = alone(check_method),
     restrict = check_flag,
     trim = optional(check_number, 0.5, 1),
-    na_action = needed(check_choice, c("fail", "omit")),
+    na_action = needed(check_choice, c("fail", "omit", "indicator")),
+    pool_levels = optional(check_whole, 1L, .Machine$integer.max),
     threads = needed(check_whole, 1L, limits$threads),
     estimator = optional(check_choices, names(estimators)),
     normalize = check_flag,
@@ -57,17 +58,24 @@ check_request <- function(given, ...) {
 
 #' The settings of a verb that judges models
 #' @inheritParams check_request
-#' @param fits From `tailored_fits()`. The first gives the default `method` and
-#'   `horizon`.
+#' @param fits From `tailored_fits()`. The first gives the defaults.
 #' @noRd
 performance_settings <- function(given, fits) {
   own <- fit_defaults(fits)
   given$method <- given$method %||% own$method
   given$horizon <- given$horizon %||% own$horizon
+  given$pool_levels <- given$pool_levels %||% own$pool_levels
+  if (isTRUE(own$indicates) && identical(given$na_action, "fail")) {
+    given$na_action <- "indicator"
+  }
   check_request(
     given,
     metrics = check_metrics(given$metrics),
-    threshold = if (!is.null(given$threshold)) {
+    threshold = if (
+      is.null(given$threshold) || is_threshold_rule(given$threshold)
+    ) {
+      given$threshold
+    } else {
       check_thresholds(given$threshold, TRUE)
     }
   )

@@ -16,6 +16,12 @@ add_subgroups <- function(study, by) {
     study$frame,
     environment(by)
   )
+  values <- Map(
+    with_unknown_subgroup,
+    values,
+    formula_variables(by),
+    list(study)
+  )
   check_subgroup_count(max(lengths(lapply(values, unique))))
   group <- with_decimal_point(
     interaction(values, drop = TRUE, sep = ", ", lex.order = TRUE)
@@ -125,4 +131,11 @@ model_weighting <- function(weighting, j) {
     weighting$subgroups <- lapply(weighting$subgroups, model_weighting, j)
   }
   weighting
+}
+
+# A stand-in for a missing value must not decide a row's subgroup.
+with_unknown_subgroup <- function(values, term, study) {
+  indicators <- among(indicator_name(all.vars(term)), names(study$frame))
+  unknown <- Reduce(`+`, .subset(study$frame, indicators), 0) > 0
+  if (any(unknown)) relabel(values, unknown, missing_label) else values
 }

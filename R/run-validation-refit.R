@@ -4,7 +4,8 @@
 #' @param study A study with `rows$origin` and `rows$fold`.
 #' @param trainer A list: the number of training `rows`; `fit(multipliers)`,
 #'   which gives a fit for each column of multipliers of their weights;
-#'   `design(frame)` for the rows to predict; and the `learner` and `family`.
+#'   `design(frame)` for the rows to predict; and the `learner` and `family`,
+#'   or its own `predict(fit, design, rows)`.
 #' @param multipliers Double, by row of the study, or 1.
 #' @param folds Integer: the folds to predict. Fold 0 holds nothing out and
 #'   predicts every row.
@@ -33,13 +34,7 @@ refit_without <- function(study, trainer, multipliers, jobs, populations) {
   reference <- lapply(populations, `[[`, "rows")
   predict_job <- function(job, fit) {
     wanted <- c(list(job$rows), reference)
-    values <- check_refitted(predict_learner(
-      trainer$learner,
-      fit,
-      design,
-      trainer$family,
-      unlist(wanted)
-    ))
+    values <- check_refitted(trainer$predict(fit, design, unlist(wanted)))
     values <- Map(
       \(end, n) values[end - n + seq_len(n)],
       cumsum(lengths(wanted)),

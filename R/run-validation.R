@@ -59,6 +59,10 @@ check_external <- function(scheme) {
 own_trainer <- function(j, evaluation, settings) {
   predictor <- evaluation$predictors[[j]]
   name <- names(evaluation$predictors)[j]
+  # A fold's model gives one prediction a row, not one for each class.
+  if (!is.null(evaluation$study$rows$chances)) {
+    predictor$trainer <- NULL
+  }
   if (is.null(predictor$trainer) && settings$validation != "apparent") {
     about_model(name, refuse_own_rows())
   }
@@ -66,7 +70,12 @@ own_trainer <- function(j, evaluation, settings) {
     about_model(name, refuse_optimism())
   }
   if (!is.null(predictor$trainer)) {
+    settings$event <- evaluation$study$outcome$event
     trainer <- predictor$trainer(settings)
+    trainer$predict <- trainer$predict %||%
+      function(fit, design, rows) {
+        predict_learner(trainer$learner, fit, design, trainer$family, rows)
+      }
     design <- trainer$design
     trainer$design <- function(frame) design(predictor$coder(frame))
     trainer
@@ -130,7 +139,8 @@ refuse_own_rows <- function() {
      or plain {.cls coxph} can be refitted by fold.",
     i = "Give a source that it has not seen, or a column of out-of-sample
          predictions.",
-    i = "To accept the optimism, use {.code validation = \"apparent\"}."
+    i = "A class of your own can have a {.fn model_refit} method.",
+  i = "To accept the optimism, use {.code validation = \"apparent\"}."
   ))
 }
 

@@ -38,13 +38,17 @@ run_models <- function(models, data, settings, pool) {
   columns <- function(data, settings) {
     evaluation_columns(predictors(models, data), data, settings)
   }
+  # Every imputation takes the thresholds that a rule chose in the first.
+  cutoffs <- NULL
   analyse <- function(data, settings, ...) {
     evaluation <- prepare_evaluation(
       predictors(list(...), data),
       data,
       settings
     )
-    `names<-`(evaluate(evaluation, settings), names(models))
+    judged <- evaluate(evaluation, c(settings, list(cutoffs = cutoffs)))
+    cutoffs <<- lapply(judged, function(x) x$result[["threshold"]])
+    `names<-`(judged, names(models))
   }
   run_study(data, settings, columns, analyse, pool, models)
 }

@@ -62,12 +62,22 @@ print.transport_comparison <- function(x, ...) {
   refitted <- Filter(function(x) "Validation" %in% names(x), fields)
   print_title("Models compared in the target")
   print_fields(c(
-    best$fields[setdiff(names(best$fields), c("Model", "Validation"))],
+    best$fields[setdiff(
+      names(best$fields),
+      c("Model", "Threshold", "Validation")
+    )],
     Models = toString(sprintf(
       "%s (%s)",
       names(fields),
       vapply(fields, `[[`, "", "Model")
     )),
+    Thresholds = if ("Threshold" %in% names(best$fields)) {
+      paste(
+        names(fields),
+        vapply(fields, `[[`, "", "Threshold"),
+        collapse = "; "
+      )
+    },
     Estimator = estimator_labels(best)[1L],
     Validation = if (length(refitted) > 0L) {
       paste0(

@@ -20,6 +20,11 @@ print_performance <- function(x, cells, extra = NULL) {
   print_fields(x$fields)
   labels <- label_columns(x, cells)
   print_table(c(labels, estimate_columns(x, cells), extra), length(labels))
+  gaps <- gap_columns(x)
+  if (!is.null(gaps)) {
+    cat("Gaps between subgroups (", estimator_labels(x)[1L], ")\n", sep = "")
+    print_table(gaps, 2L)
+  }
   print_fields(c(weighting_fields(x$weighting), Intervals = interval_method(x)))
   print_notes(c(weighting_notes(x$weighting), performance_notes(x)))
   invisible(x)
@@ -48,7 +53,7 @@ label_columns <- function(x, cells) {
     list(
       Metric = replace(
         metric,
-        duplicated(paste(cells$metric, cells$threshold)),
+        duplicated(paste(cells$metric, cells$threshold, cells$rule)),
         ""
       ),
       Subgroup = if (!anyNA(cells$subgroup)) {
@@ -59,8 +64,7 @@ label_columns <- function(x, cells) {
   )
 }
 
-estimate_columns <- function(x, cells) {
-  table <- cell_estimates(cells, x$level)
+estimate_columns <- function(x, cells, table = cell_estimates(cells, x$level)) {
   # A metric's rows share one precision, so that they line up.
   smallest <- function(se) c(sort(se[se > 1e-12]), NA)[1L]
   scale <- stats::ave(table$std.error, cells$metric, FUN = smallest)
@@ -85,4 +89,18 @@ estimator_labels <- function(x, cells = x$cells) {
     paste0(estimators[[name]]$label, if (raw) ", unnormalised")
   }
   vapply(cells$estimator, label, "", USE.NAMES = FALSE)
+}
+
+# Each subgroup less the first, by the headline estimator.
+gap_columns <- function(x) {
+  names <- subgroup_names(x)
+  if (length(names) < 2L) {
+    return(NULL)
+  }
+  gaps <- subgroup_gaps(x, names[1L], x$level)
+  gaps <- lapply(gaps, vec_slice, gaps$cells$estimator == x$cells$estimator[1L])
+  c(
+    label_columns(x, gaps$cells)[c("Metric", "Subgroup")],
+    estimate_columns(x, gaps$cells, gaps$table)
+  )
 }

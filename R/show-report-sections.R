@@ -152,6 +152,7 @@ report_equation <- function(equation) {
 
 report_performance <- function(x, figure) {
   labels <- label_columns(x, x$cells)
+  gaps <- gap_columns(x)
   panels <- length(unique(threshold_labels(x$cells)))
   rows <- nrow(x$cells) / panels
   c(
@@ -162,6 +163,9 @@ report_performance <- function(x, figure) {
       },
       sprintf("Intervals are %s.", interval_method(x))
     )),
+    if (!is.null(gaps)) {
+      c(md_paragraphs("The gaps between subgroups are:"), md_table(gaps, 2L))
+    },
     md_warnings(performance_notes(x)),
     figure(
       plot(x),

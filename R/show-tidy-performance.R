@@ -8,6 +8,9 @@
 #' @param conf.int Flag: whether to give intervals.
 #' @param difference Flag: add rows with estimator `"difference"`, the headline
 #'   estimate less the naive one. Its interval allows for their sharing rows.
+#' @param gaps `TRUE`, or the name of a subgroup: give each subgroup's estimate
+#'   less that of the first, or of the one named. A gap's interval is built from
+#'   the two subgroups' own, and is not adjusted for the number of gaps.
 #' @param parm Names or positions of metrics; all by default.
 #' @return
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each metric and
@@ -45,7 +48,8 @@ tidy.transport_performance <- function(
   conf.int = TRUE,
   conf.level = x$level,
   ...,
-  difference = FALSE
+  difference = FALSE,
+  gaps = FALSE
 ) {
   check_dots(...)
   cells <- open_result(x)$cells
@@ -57,6 +61,9 @@ tidy.transport_performance <- function(
     cells <- with_differences(x)
   }
   table <- cell_table(cells, check_level(conf.level))
+  if (!isFALSE(gaps)) {
+    table <- gap_table(open_result(x), gaps, difference, conf.level)
+  }
   if (!check_flag(conf.int)) {
     table[c("conf.low", "conf.high")] <- NULL
   }
@@ -66,14 +73,25 @@ tidy.transport_performance <- function(
 #' @inheritParams cell_estimates
 #' @return A list of the columns of `tidy()`.
 #' @noRd
-cell_table <- function(cells, level) {
+cell_table <- function(cells, level, estimates = cell_estimates(cells, level)) {
   labels <- c(
     "metric",
     "estimator",
     if (!all(is.na(cells$threshold))) "threshold",
     if (!all(is.na(cells$subgroup))) "subgroup"
   )
-  c(.subset(cells, labels), cell_estimates(cells, level))
+  c(.subset(cells, labels), estimates)
+}
+
+gap_table <- function(x, gaps, difference, level) {
+  names <- subgroup_names(x)
+  if (length(names) < 2L || difference) {
+    refuse("argument", "{.arg gaps} needs two or more subgroups, from {.arg by},
+                        and cannot go with {.arg difference}.")
+  }
+  reference <- if (isTRUE(gaps)) names[1L] else check_choice(gaps, names)
+  gaps <- subgroup_gaps(x, reference, level)
+  cell_table(gaps$cells, level, gaps$table)
 }
 
 with_differences <- function(x) {

@@ -76,7 +76,7 @@ weighted_source <- function(weighting) {
   weights <- weights(weighting)
   study <- stored_study(weighting)
   index <- study$rows$index[study$rows$labelled]
-  table <- source_frame(study)
+  table <- given_source(study)
   table$.weight <- weights[index]
   row.names(table) <- study$parts$source$position[index]
   table

@@ -78,7 +78,7 @@ drop_missing <- function(study, gaps, na_action) {
 model_study <- function(study, j) {
   rows <- study$rows
   for (name in among(
-    c("prediction", "origin", "aligned", "aligned_within"),
+    c("prediction", "chances", "origin", "aligned", "aligned_within"),
     names(rows)
   )) {
     rows[[name]] <- rows[[name]][[j]]

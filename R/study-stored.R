@@ -13,6 +13,7 @@ storable <- function(study) {
     "classed",
     "censoring",
     "conditions",
+    "recodings",
     "models",
     "strata",
     "by_outcome"
@@ -41,7 +42,7 @@ study_data <- function(study) {
     keep <- part_rows(study, name)
     rows <- slice_columns(study$rows, keep)
     roles <- c("weight", "count", if (!anyNA(rows$cluster)) "cluster")
-    table <- vec_slice(study$frame, keep)
+    table <- vec_slice(given_frame(study), keep)
     columns <- make.unique(c(names(table), paste0("(", roles, ")")))
     columns <- stats::setNames(utils::tail(columns, length(roles)), roles)
     table[columns] <- rows[roles]

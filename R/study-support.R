@@ -66,6 +66,7 @@ cell_gap <- function(values, labelled) {
   }
   list(
     rows = rows,
+    labels = if (all(vapply(values, is_text, TRUE))) TRUE,
     cause = paste("no source row has", paste(cells, collapse = ", or "))
   )
 }
@@ -143,7 +144,10 @@ settle_support <- function(study, gaps, restrict) {
        {gaps[[1]]$cause}.",
       i = "Check that both tables use the same spelling, codes and units.",
       i = gaps[[1L]]$remedy,
-      i = if (some_left) {
+      i = if (some_left && !is.null(gaps[[1L]]$labels)) {
+    "To pool rare and new labels, use {.arg pool_levels}."
+  },
+  i = if (some_left) {
         "Or use {.code restrict = TRUE} to estimate for the rest of the target."
       }
     ))

@@ -12,6 +12,7 @@
 #   models  for each column of predictions, its `name` and its `scheme` of
 #           validation
 #   classed  flag: whether y is a class, which folds spread evenly
+#   recodings  the stand-ins for missing values and rare labels in `frame`
 #   conditions  the columns that an outcome's expression reads
 #   covariates (the columns read from both tables), notes
 
@@ -22,6 +23,7 @@
 #' @param formulas A list of frozen one-sided formulas in those columns.
 #' @param settings A list, from `check_request()`.
 #' @param readers A list from `new_reader()`: other code that reads the columns.
+#' @param exact Character: columns that can have no stand-ins, as an outcome's.
 #' @return A study in which every term is finite and every category of the
 #'   target occurs in the source.
 #' @noRd
@@ -31,7 +33,8 @@ build_study <- function(
   source_only,
   formulas,
   settings,
-  readers = NULL
+  readers = NULL,
+  exact = NULL
 ) {
   data <- unclass(data)
   source_only <- distinct(without(
@@ -41,8 +44,18 @@ build_study <- function(
   # Not even the search for empty rows may look at the target's outcomes.
   data$target$table <- drop_columns(data$target$table, source_only)
   check_size_early(formulas, data)
-  source <- read_part(data$source, c(shared, source_only), settings$na_action)
-  target <- read_part(data$target, shared, settings$na_action)
+  covariates <- without(
+    c(shared, source_only),
+    c(exact, data$source$roles$given)
+  )
+  spared <- if (settings$na_action == "indicator") covariates
+  source <- read_part(
+    data$source,
+    c(shared, source_only),
+    settings$na_action,
+    spared
+  )
+  target <- read_part(data$target, shared, settings$na_action, spared)
   study <- list(
     rows = stack_rows(source$rows, target$rows, data$nested),
     parts = list(
@@ -59,10 +72,9 @@ build_study <- function(
   stacked <- if (identical(columns, source$columns)) data$stacked
   study$frame <- stacked[names(columns)] %||%
     stack_columns(columns, target$columns, study)
-  settle_target_weights(
-    settle_terms(study, formulas, settings),
-    formulas[[1L]]
-  )
+  study <- recode_study(study, covariates, formulas, settings)
+  formulas <- lapply(formulas, with_indicators, study$recodings)
+  settle_target_weights(settle_terms(study, formulas, settings), formulas[[1L]])
 }
 
 #' @param source,target From `read_part()`.

@@ -44,6 +44,9 @@ table_kind.table_lazy <- function(part) {
 #' @noRd
 analyse_lazy <- function(data, analyse, wanted, na_action, cost) {
   force(wanted)
+  if (na_action == "indicator") {
+    wanted$complete <- unlist(data$target$roles, use.names = FALSE)
+  }
   census <- in_database(take_census(data$target, wanted, na_action))
   sizes <- sample_sizes(nrow(data$source$table), census)
   size <- sizes[["first"]]

@@ -54,10 +54,13 @@ check_label_count <- function(labels, rows, name, table) {
 }
 
 #' Refuse numbers whose fourth powers, which variances need, leave a double
-#' @param x A plain column with no missing values.
+#' @param x A plain column.
 #' @param name,table Strings for the message.
 #' @noRd
 check_magnitude <- function(x, name, table) {
+  if (length(missing_rows(x)) > 0L) {
+    x <- x[is.finite(x)]
+  }
   size <- if (is.double(x) && length(x) > 0L) {
     max(abs(cpp_extremes(x)))
   } else {

@@ -3,11 +3,12 @@
 #' Check one table and keep its usable rows
 #' @param part A part, from `new_part()`.
 #' @param variables Character: the columns to read.
-#' @param na_action String: `"fail"` or `"omit"`.
+#' @param na_action String. Any but `"omit"` makes a missing value an error.
+#' @param spared Character: columns whose missing values are let through.
 #' @return A list: the plain `columns`; `rows` (their index in the part, and any
 #'   weight, count and cluster); `notes`; and the `weightless` rows of the part.
 #' @noRd
-read_part <- function(part, variables, na_action) {
+read_part <- function(part, variables, na_action, spared = NULL) {
   check_columns(part$table, variables, part$label)
   read <- list(
     columns = .subset(part$table, variables),
@@ -19,7 +20,7 @@ read_part <- function(part, variables, na_action) {
     return(read)
   }
   read$columns[doubtful] <- lapply(doubtful, read_column, part = part)
-  read <- keep_usable_rows(read, part, doubtful, na_action)
+  read <- keep_usable_rows(read, part, doubtful, na_action, spared)
   for (name in if (is.null(read$notes)) doubtful else variables) {
     check_categories(read$columns[[name]], name, part$label)
     check_magnitude(read$columns[[name]], name, part$label)
@@ -31,7 +32,7 @@ read_part <- function(part, variables, na_action) {
 #' @param doubtful Character: those of its columns that may have gaps.
 #' @inheritParams read_part
 #' @noRd
-keep_usable_rows <- function(read, part, doubtful, na_action) {
+keep_usable_rows <- function(read, part, doubtful, na_action, spared) {
   named <- unlist(part$roles)
   roles <- lapply(named, read_column, part = part, by_code = TRUE)
   check_amounts(roles, part)
@@ -41,7 +42,7 @@ keep_usable_rows <- function(read, part, doubtful, na_action) {
 
   needed <- c(read$columns[doubtful], stats::setNames(roles, named))
   needed <- needed[!duplicated(names(needed))]
-  dropped <- unusable_rows(part, needed, roles, na_action)
+  dropped <- unusable_rows(part, needed, roles, na_action, spared)
   if (length(dropped$rows) == 0L) {
     return(read)
   }
@@ -93,14 +94,22 @@ check_amounts <- function(roles, part) {
 #' @param roles Those of them that are the weight, count and cluster.
 #' @return A list: `rows`, the `weightless` ones among them, and `notes`.
 #' @noRd
-unusable_rows <- function(part, columns, roles, na_action) {
+unusable_rows <- function(part, columns, roles, na_action, spared) {
   gaps <- lapply(columns, missing_rows)
   weightless <- unique(c(which(roles$weight == 0), which(roles$count == 0)))
   if (length(weightless) + sum(lengths(gaps)) == 0L) {
     return(list())
   }
   empty <- empty_rows(part$table, unique(unlist(gaps, use.names = FALSE)))
-  gaps <- lapply(gaps, setdiff, c(empty, weightless))
+  if (length(spared) > 0L) {
+    # A person may lack every covariate. Only rows at the end are surely nobody.
+    empty <- empty[empty > max(0L, setdiff(seq_along(part$index), empty))]
+  }
+  gaps <- lapply(
+    gaps[without(names(gaps), spared)],
+    setdiff,
+    c(empty, weightless)
+  )
   part$position <- part$position[part$index]
   incomplete <- settle_missing(gaps, part, na_action)
   notes <- c(
@@ -163,20 +172,27 @@ settle_missing <- function(gaps, part, na_action) {
 #' @param label String naming the table.
 #' @param extent String: how many of its rows are incomplete.
 #' @param counts Character, named by column or term: how many lack it.
-#' @param na_action String. `"fail"` makes this an error.
+#' @param na_action String. Any but `"omit"` makes this an error.
 #' @param first Number or `NULL`: the first such row.
 #' @noRd
 missing_note <- function(label, extent, counts, na_action, first = NULL) {
   where <- sprintf("%s (%s)", names(counts), counts)
   where <- toString(c(utils::head(where, 6L), if (length(where) > 6L) "..."))
-  if (na_action == "fail") {
+  if (na_action != "omit") {
     refuse("missing", c(
       "{.arg {label}} has missing or infinite values in {extent}: {where}.",
       i = if (any(grepl("(", names(counts), fixed = TRUE))) {
         "A term can make them from valid data, as {.code log(0)} does."
       },
       i = "Fill them in, or use {.code na_action = \"omit\"} to analyse complete
-           rows only."
+           rows only.",
+  i = if (na_action == "fail") {
+    "If the model itself takes missing values, use
+         {.code na_action = \"indicator\"}."
+  } else {
+    "Indicators stand in for covariates only. The outcome and the model's
+         prediction must be known."
+  }
     ), extent = toString(c(extent, sprintf("first in row %d", first))))
   }
   sprintf("Left out %s of `%s`: missing %s.", extent, label, where)

@@ -126,6 +126,8 @@ suit_summary <- function(settings) {
     outcome_model = !is.null(
       settings$outcome_model %||% settings$outcome_learner
     ),
+    na_action = settings$na_action == "indicator",
+    pool_levels = !is.null(settings$pool_levels),
     inference = identical(settings$inference, "bootstrap"),
     validation = any(settings$validation %in% c("split", "optimism"))
   )

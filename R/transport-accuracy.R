@@ -76,6 +76,8 @@
 #'   and `"naive"`. The default is weighting, beside naive.
 #' @param outcome_model A one-sided formula, a [learner][learners], or `NULL`
 #'   for the terms of `adjust`.
+#' @param na_action String: `"fail"` stops at a missing value in a column that
+#'   is used; `"omit"` drops such rows and counts them.
 #' @return An object of class `transport_performance`; see
 #'   [transport_performance-methods].
 #' @seealso `vignette("diagnostic-tests")`
@@ -121,6 +123,7 @@ transport_accuracy <- function(
 ) {
   check_dots(...)
   check_accuracy_formula(if (!missing(formula)) formula)
+  check_choice(na_action, c("fail", "omit"))
   settings <- check_request(
     environment(),
     threshold = if (!is.null(threshold)) check_thresholds(threshold, FALSE),

@@ -75,7 +75,7 @@ candidate_name <- function(model) {
   if (inherits(model, "formula")) {
     code_text(model)
   } else if (is_learner(model)) {
-    learner_text(model)
+    learner_text(as_learner(model))
   } else if (rlang::is_string(model)) {
     model
   } else {

@@ -97,6 +97,7 @@ transport_compare <- function(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 ) {
   check_dots(...)

@@ -118,6 +118,7 @@ curve_kinds <- function() {
 
 curve_source <- function(x, type, threads) {
   x <- as_performance(x, threads)
+  check_single_outcome(x$outcome, "A curve")
   if (!type %in% outcome_kind(x$outcome)$curves) {
     refuse("outcome", c(
       "This curve needs a binary outcome.",

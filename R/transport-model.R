@@ -80,6 +80,7 @@ transport_model <- function(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 ) {
   check_dots(...)
@@ -96,10 +97,10 @@ transport_model <- function(
   check_plain_terms(formula)
   data <- resolve_data(source, target, data)
   # Coefficients can be pooled only if every imputation has the same knots.
-  encoding <- NULL
+  coding <- NULL
   fit <- function(data, settings) {
-    model <- fit_model(formula, data, c(settings, list(encoding = encoding)))
-    encoding <<- model$encoding
+    model <- fit_model(formula, data, c(settings, coding))
+    coding <<- model[c("encoding", "recodings")]
     model
   }
   columns <- function(...) model_columns(formula, ...)

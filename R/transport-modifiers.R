@@ -62,6 +62,7 @@ transport_modifiers <- function(
   check_dots(...)
   threads <- check_whole(threads, 1L, limits$threads)
   x <- as_performance(if (!missing(x)) x, threads)
+  check_single_outcome(x$outcome, "The search for modifiers")
   losses <- intersect(x$cells$metric, c("mse", "brier", "mae", "log_loss"))
   metrics <- check_metrics(metric %||% c(losses, "mse")[1L])
   if (length(metrics) != 1L || is.null(metrics[[1L]]$loss)) {

@@ -37,6 +37,14 @@
 #' to it, and so does a time that differs so from the horizon. For curves, see
 #' [transport_curve()].
 #'
+#' @section Three or more classes:
+#' The model must give a column of probabilities named for each class. The
+#' metrics are then `"log_loss"`; `"brier"`, which is half the sum of the
+#' classes' squared errors; `"accuracy"`, the share of people whose likeliest
+#' class is their own; and `"auc"`, which gives each class's AUC against the rest
+#' and the mean of those. The outcome model is a logistic regression for each
+#' class. For any other metric, a curve or a tilt, name one class as `event`.
+#'
 #' @section What the weights balance:
 #' The weights balance the terms of `adjust`, any predictor of the model that
 #' those leave out, and the predictions themselves. The predictions matter
@@ -61,6 +69,9 @@
 #' its source lacks a level that its target has, gets `NA` and a warning with
 #' the reason. A [target_summary()] describes only the whole target, so its
 #' subgroups share the whole's weights.
+#'
+#' The print gives each subgroup's gap from the first, with an interval. For
+#' another reference use `tidy(result, gaps = "name")`.
 #'
 #' @section Estimators:
 #' Let \eqn{L} be the loss, \eqn{w} the weight from [transport_weights()], and
@@ -212,7 +223,8 @@
 #'   0/1 or logical outcomes, nor where the model knows its classes; see
 #'   [transportpred-models].
 #' @param threshold Probabilities, or `NULL`: a prediction at or above each is
-#'   positive.
+#'   positive. Or a rule that chooses them: [top_share()] or
+#'   [required_sensitivity()].
 #' @param by A one-sided formula of categories, or `NULL`. Each of their
 #'   combinations is a subgroup of the target, reported after the `overall`
 #'   value; see Subgroups. Its covariates are added to `adjust`.
@@ -281,6 +293,7 @@ transport_performance <- function(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 ) {
   check_dots(...)

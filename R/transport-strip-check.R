@@ -15,7 +15,9 @@ check_stripped <- function(stripped, weighting) {
       i = "Give it the few numbers that it needs instead, and fit again."
     ))
   }
-  if (identical(stripped[["learner"]]$name, "custom")) {
+  if (
+    !is.null(stripped[["learner"]]) && learner_kind(stripped$learner)$foreign
+  ) {
     kept <- c(
       kept,
       long_values(stripped$tailored$solution, "the learner's fit")

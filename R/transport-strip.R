@@ -14,7 +14,7 @@
 #' they use and nothing else. A summary such as `mean(cohort$age)` is kept as
 #' its value. If a function needs a column of your tables, stripping is refused.
 #' Any other long vector that your code keeps gets a warning, and so does one in
-#' what a custom learner's `fit` returned.
+#' the fit of a custom, parsnip or mlr3 learner.
 #'
 #' Plots need no stripping: they hold only what they show.
 #'

@@ -92,6 +92,7 @@ transport_tilt <- function(
   check_dots(...)
   threads <- check_whole(threads, 1L, limits$threads)
   x <- as_performance(if (!missing(x)) x, threads)
+  check_single_outcome(x$outcome, "A tilt")
   settings <- list(
     eta = if (!is.null(eta)) {
       zapsmall(check_thresholds(eta, FALSE, name = "eta"), 14L)

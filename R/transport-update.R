@@ -22,7 +22,7 @@ table_hashes <- function(data, columns) {
 
 add_table_hashes <- function(model, data) {
   study <- model$weighting$study
-  columns <- list(source = names(study$frame), target = study$covariates)
+  columns <- list(source = names(given_frame(study)), target = study$covariates)
   model$tables <- list(columns = columns, hashes = table_hashes(data, columns))
   model
 }

@@ -26,7 +26,10 @@
 #' @param trim `NULL`, or a number from 0.5 to 1: cap the weights at this
 #'   quantile. Capping lowers variance but biases results toward the source.
 #' @param na_action String: `"fail"` stops at a missing value in a column that
-#'   is used; `"omit"` drops such rows and counts them.
+#'   is used; `"omit"` drops such rows and counts them; `"indicator"` keeps them
+#'   and treats missingness as a covariate. See [transportpred-data].
+#' @param pool_levels `NULL`, or a whole number: a category's labels that have
+#'   fewer source rows than this, or none, are pooled into one.
 #' @param threads Whole number: the most threads to use. Results do not depend
 #'   on it.
 #' @return An object of class `transport_weights`. `weights()` gives one weight
@@ -52,6 +55,7 @@ transport_weights <- function(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 ) {
   check_dots(...)
@@ -83,5 +87,6 @@ transport_weights <- function(
 weigh_data <- function(data, adjust, settings) {
   columns <- formula_columns(adjust$formula)
   study <- build_study(data, columns, NULL, list(adjust$formula), settings)
+  adjust$formula <- with_indicators(adjust$formula, study$recodings)
   weigh_study(study, adjust, settings)$result
 }

@@ -201,10 +201,14 @@ warn_overlap <- function(alarms) {
 #' @noRd
 code_alarms <- function(study) {
   alarms <- NULL
-  for (name in names(study$frame)) {
-    x <- .subset2(study$frame, name)
+  frame <- given_frame(study)
+  for (name in names(frame)) {
+    x <- .subset2(frame, name)
     if (!name %in% study$covariates) {
       x <- x[seq_len(source_size(study))]
+    }
+    if (name %in% names(study$recodings)) {
+      x <- x[!seq_along(x) %in% missing_rows(x)]
     }
     codes <- if (is_text(x)) suspect_labels(x) else suspect_codes(as.double(x))
     # A condition such as `status == 1` makes a non-event of any other value.

@@ -3,15 +3,25 @@
 
 #' @param study A study.
 #' @return A list of each model's `name` and `scheme`, and its `values`
-#'   by row; less those that the target lacks.
+#'   by row; less those that the target lacks. A model of several classes has
+#'   an element for each `class`.
 #' @noRd
 judged_predictions <- function(study) {
-  columns <- study$rows$prediction
-  models <- study$models
-  for (j in seq_along(models)) {
-    models[[j]]$values <- if (is.list(columns)) columns[[j]] else columns
+  column <- function(x, j) if (is.list(x)) x[[j]] else x
+  judged <- list()
+  for (j in seq_along(study$models)) {
+    chances <- column(study$rows$chances, j)
+    values <- if (is.null(chances)) {
+      list(column(study$rows$prediction, j))
+    } else {
+      matrix_columns(chances)
+    }
+    for (k in seq_along(values)[!anyNA(values[[1L]])]) {
+      own <- list(values = values[[k]], class = colnames(chances)[k])
+      judged <- c(judged, list(c(study$models[[j]], own)))
+    }
   }
-  models[!vapply(models, function(x) anyNA(x$values), TRUE)]
+  judged
 }
 
 #' What a model's predictions add to the adjustment terms, on one scale
@@ -90,7 +100,14 @@ prediction_covariates <- function(study, design) {
   models <- models[!field_of(models, "scheme") %in% c("apparent", "optimism")]
   names(models) <- vapply(
     models,
-    \(x) paste0("(", paste(c("prediction", x$name), collapse = " by "), ")"),
+    function(x) {
+      words <- c(
+        "prediction",
+        sprintf("of %s", x$class),
+        sprintf("by %s", x$name)
+      )
+      sprintf("(%s)", paste(words, collapse = " "))
+    },
     ""
   )
 

@@ -61,6 +61,10 @@ defaults are smoother than ranger's: \code{num.trees = 200},
 \code{s()}: every column with 10 or more values gets a cubic spline of up to \code{k}
 knots (8 by default). It also takes mgcv's \code{gamma} and \code{select}.
 \item \code{learner_custom()}: your own.
+\item A model specification from parsnip, such as \code{parsnip::boost_tree()}, or an
+untrained learner from mlr3, such as \code{mlr3::lrn("classif.rpart")}. Give it
+as it is. It must take case weights, and is not tuned. The participation
+model needs a classifier, and so does a binary outcome.
 }
 
 With a censored outcome the other learners fit the event by \code{horizon}, under
@@ -68,7 +72,7 @@ censoring weights.
 
 Only \code{learner_glm()} has standard errors, and only it and glmnet have
 coefficients.
-Forests and custom learners cannot use an offset.
+Only those two and the additive model can use an offset.
 }
 \section{Tuning}{
 

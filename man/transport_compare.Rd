@@ -35,6 +35,7 @@ transport_compare(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 )
 }
@@ -88,7 +89,8 @@ outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 \link{transportpred-models}.}
 
 \item{threshold}{Probabilities, or \code{NULL}: a prediction at or above each is
-positive.}
+positive. Or a rule that chooses them: \code{\link[=top_share]{top_share()}} or
+\code{\link[=required_sensitivity]{required_sensitivity()}}.}
 
 \item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
 combinations is a subgroup of the target, reported after the \code{overall}
@@ -133,7 +135,11 @@ them out, so that results describe the rest of the target, and says so.}
 quantile. Capping lowers variance but biases results toward the source.}
 
 \item{na_action}{String: \code{"fail"} stops at a missing value in a column that
-is used; \code{"omit"} drops such rows and counts them.}
+is used; \code{"omit"} drops such rows and counts them; \code{"indicator"} keeps them
+and treats missingness as a covariate. See \link{transportpred-data}.}
+
+\item{pool_levels}{\code{NULL}, or a whole number: a category's labels that have
+fewer source rows than this, or none, are pooled into one.}
 
 \item{threads}{Whole number: the most threads to use. Results do not depend
 on it.}

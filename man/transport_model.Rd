@@ -21,6 +21,7 @@ transport_model(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 )
 }
@@ -82,7 +83,11 @@ them out, so that results describe the rest of the target, and says so.}
 quantile. Capping lowers variance but biases results toward the source.}
 
 \item{na_action}{String: \code{"fail"} stops at a missing value in a column that
-is used; \code{"omit"} drops such rows and counts them.}
+is used; \code{"omit"} drops such rows and counts them; \code{"indicator"} keeps them
+and treats missingness as a covariate. See \link{transportpred-data}.}
+
+\item{pool_levels}{\code{NULL}, or a whole number: a category's labels that have
+fewer source rows than this, or none, are pooled into one.}
 
 \item{threads}{Whole number: the most threads to use. Results do not depend
 on it.}

@@ -17,7 +17,14 @@
 \usage{
 \method{plot}{transport_performance}(x, ...)
 
-\method{tidy}{transport_performance}(x, conf.int = TRUE, conf.level = x$level, ..., difference = FALSE)
+\method{tidy}{transport_performance}(
+  x,
+  conf.int = TRUE,
+  conf.level = x$level,
+  ...,
+  difference = FALSE,
+  gaps = FALSE
+)
 
 \method{coef}{transport_performance}(object, ...)
 
@@ -45,6 +52,10 @@ or \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{difference}{Flag: add rows with estimator \code{"difference"}, the headline
 estimate less the naive one. Its interval allows for their sharing rows.}
+
+\item{gaps}{\code{TRUE}, or the name of a subgroup: give each subgroup's estimate
+less that of the first, or of the one named. A gap's interval is built from
+the two subgroups' own, and is not adjusted for the number of gaps.}
 
 \item{parm}{Names or positions of metrics; all by default.}
 

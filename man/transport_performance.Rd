@@ -32,6 +32,7 @@ transport_performance(
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
+  pool_levels = NULL,
   threads = 2L
 )
 
@@ -86,7 +87,8 @@ outcome column, or a one-sided formula such as \code{~ Surv(time, status)}.}
 \link{transportpred-models}.}
 
 \item{threshold}{Probabilities, or \code{NULL}: a prediction at or above each is
-positive.}
+positive. Or a rule that chooses them: \code{\link[=top_share]{top_share()}} or
+\code{\link[=required_sensitivity]{required_sensitivity()}}.}
 
 \item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
 combinations is a subgroup of the target, reported after the \code{overall}
@@ -131,7 +133,11 @@ them out, so that results describe the rest of the target, and says so.}
 quantile. Capping lowers variance but biases results toward the source.}
 
 \item{na_action}{String: \code{"fail"} stops at a missing value in a column that
-is used; \code{"omit"} drops such rows and counts them.}
+is used; \code{"omit"} drops such rows and counts them; \code{"indicator"} keeps them
+and treats missingness as a covariate. See \link{transportpred-data}.}
+
+\item{pool_levels}{\code{NULL}, or a whole number: a category's labels that have
+fewer source rows than this, or none, are pooled into one.}
 
 \item{threads}{Whole number: the most threads to use. Results do not depend
 on it.}
@@ -182,6 +188,16 @@ to it, and so does a time that differs so from the horizon. For curves, see
 \code{\link[=transport_curve]{transport_curve()}}.
 }
 
+\section{Three or more classes}{
+
+The model must give a column of probabilities named for each class. The
+metrics are then \code{"log_loss"}; \code{"brier"}, which is half the sum of the
+classes' squared errors; \code{"accuracy"}, the share of people whose likeliest
+class is their own; and \code{"auc"}, which gives each class's AUC against the rest
+and the mean of those. The outcome model is a logistic regression for each
+class. For any other metric, a curve or a tilt, name one class as \code{event}.
+}
+
 \section{What the weights balance}{
 
 The weights balance the terms of \code{adjust}, any predictor of the model that
@@ -209,6 +225,9 @@ cross-validated on all the rows. A subgroup that cannot be analysed, as when
 its source lacks a level that its target has, gets \code{NA} and a warning with
 the reason. A \code{\link[=target_summary]{target_summary()}} describes only the whole target, so its
 subgroups share the whole's weights.
+
+The print gives each subgroup's gap from the first, with an interval. For
+another reference use \code{tidy(result, gaps = "name")}.
 }
 
 \section{Estimators}{

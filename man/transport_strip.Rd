@@ -30,7 +30,7 @@ Your own functions, in a formula or a learner, are kept with the values that
 they use and nothing else. A summary such as \code{mean(cohort$age)} is kept as
 its value. If a function needs a column of your tables, stripping is refused.
 Any other long vector that your code keeps gets a warning, and so does one in
-what a custom learner's \code{fit} returned.
+the fit of a custom, parsnip or mlr3 learner.
 
 Plots need no stripping: they hold only what they show.
 }

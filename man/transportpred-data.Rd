@@ -43,6 +43,17 @@ such as \code{log(0)} are errors. \code{na_action = "omit"} drops those rows fro
 part of the analysis, which then describes the complete rows only. Rows that
 are blank throughout, in a table of two or more columns, are always dropped.
 
+\code{na_action = "indicator"} drops no row. In the weights, the outcome and
+censoring models and any model that is fitted here, a category gets the label
+\code{(missing)}; any other covariate gets the source's median and a 0/1 term that
+marks the gap. A model of your own is shown the missing values, and must
+predict for them, as xgboost or a workflow that imputes does. The estimates
+then assume that a missing value means the same in both populations, which
+fails if, say, one hospital tests everyone and the other only the very ill. A
+missing outcome is still an error, and only blank rows at a table's end are
+dropped. A tailored model's \code{"indicator"} and \code{pool_levels} carry over to its
+evaluation.
+
 A value that looks like a code for unknown, such as 9999, -1 or \code{"unknown"},
 is an error in a follow-up time, a binary outcome or a test's result. In any
 other column a number of that kind gets a \link[=transportpred-overlap]{warning}.
@@ -55,6 +66,13 @@ So is a third value of a number that takes one or two in the source, and any
 part of the target that the participation model separates from the source.
 \code{restrict = TRUE} leaves those rows out. Source rows unlike any in the target
 get a weight of 0, without complaint.
+
+\code{pool_levels = 20} instead gives one label, \code{(other)}, to every label of a
+factor or text column that has under 20 source rows. If that pool has under
+20 itself, the next rarest label joins it. People in the pool are assumed to
+be alike, given their other covariates. A model of your own still sees the
+labels as they are, and a column that a term compares with a label, as in
+\code{ward == "icu"}, is not pooled. The print counts the labels that were pooled.
 }
 
 \section{Terms}{
@@ -72,7 +90,7 @@ Input past a limit is refused before the work begins.\tabular{ll}{
    Rows times columns \tab 500 million \cr
    Levels of a category \tab 1,000; past 50, half the table's rows \cr
    A column's largest number \tab 1e-50 to 1e50 in size, or 0 \cr
-   Subgroups; thresholds; points of a curve \tab 50; 50; 1,000 \cr
+   Subgroups; classes; thresholds; points of a curve \tab 50; 50; 50; 1,000 \cr
    Estimates in a call; rows times estimates \tab 5,000; 500 million \cr
    Models compared; combinations in a grid \tab 50; 200 \cr
    Pairs of distinct rows, for kernel weights \tab 20 billion \cr

@@ -29,7 +29,7 @@ outcome, on its predicted probability of the event.
 A fit of any other class is asked to \code{predict()} on the response scale. It is
 refused if it has an offset, or if it gives one unnamed probability for an
 outcome that is not 0/1, because that could be either class's. Pass a
-\verb{function(newdata)} instead.
+\verb{function(newdata)} instead, or write a \code{\link[=model_predict]{model_predict()}} method.
 }
 
 \section{The event}{
@@ -39,6 +39,11 @@ classifiers of other packages predict both classes, so \code{event} can name
 either. Its default is the second, unless the labels read the other way
 round, as yes/no does. \code{print()} says which it is. Hard classes of 0 and 1
 have no AUC or average precision.
+
+A classifier of three or more classes is judged on all of them at once; see
+\code{\link[=transport_performance]{transport_performance()}}. Given an \code{event}, it is judged on that class
+against the rest. glmnet, xgboost, nnet, e1071, rpart, both forests, caret,
+tidymodels and mlr3 can all give such a model.
 }
 
 \section{Columns}{

@@ -7,7 +7,7 @@ test_that("with no shift, metrics are yardstick's", {
     "risk",
     people,
     people,
-    c("average_precision", "f1", "accuracy", "rmse"),
+    c("average_precision", "f1", "accuracy", "rmse", "alert_rate"),
     adjust = ~x,
     outcome = "died",
     threshold = 0.3
@@ -38,7 +38,8 @@ test_that("with no shift, metrics are yardstick's", {
       yardstick::average_precision_vec(truth, people$risk),
       yardstick::f_meas_vec(truth, alert),
       yardstick::accuracy_vec(truth, alert),
-      yardstick::rmse_vec(people$died, people$risk)
+      yardstick::rmse_vec(people$died, people$risk),
+      yardstick::detection_prevalence_vec(truth, alert)
     )
   )
 })

@@ -6,6 +6,8 @@
 contract_axes <- function() {
   # The Cox model is what a GLM means for a censored outcome.
   learners <- names(Filter(\(x) !x$censored, learner_kinds()))
+  # These are slow to call, and have their cells in tests/models.
+  learners <- setdiff(learners, c("parsnip", "mlr3"))
   list(
     outcome = names(contract_outcomes),
     learner = c(learners, "function", "column"),
@@ -56,7 +58,7 @@ contract_cover <- function(seed = 1) {
 cell_name <- function(cell) paste(unlist(cell), collapse = "/")
 
 # A part with no entry here is used with its defaults.
-contract_learner <- function(name) {
+contract_learner <- function(name, binary) {
   switch(
     name,
     custom = slicing_learner(),
@@ -67,6 +69,11 @@ contract_learner <- function(name) {
       sample.fraction = 1
     ),
     gam = learner_gam(k = 3),
+    parsnip = if (binary) parsnip::logistic_reg() else parsnip::linear_reg(),
+    mlr3 = getExportedValue("mlr3", "lrn")(
+      if (binary) "classif.rpart" else "regr.rpart",
+      minbucket = 40
+    ),
     get(paste0("learner_", name))()
   )
 }

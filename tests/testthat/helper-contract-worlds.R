@@ -165,7 +165,7 @@ contract_study <- function(cell, source, target, formula = NULL) {
         data = data,
         adjust = if (!is.null(formula) && cell$design != "table") ~ x1 + group,
         family = outcome$family,
-        learner = contract_learner(cell$learner)
+        learner = contract_learner(cell$learner, outcome$binary)
       )
     )
   )

@@ -1,0 +1,25 @@
+# From a rule for the threshold to its value in the target.
+
+#' @param weighting From `weigh_study()`, with one model's study.
+#' @param outcome_model A frozen formula, or `NULL`.
+#' @param settings As in `new_plan()`, with the checked `threshold`.
+#' @return Double or `NULL`. Those that a rule chose are named by their aims.
+#' @noRd
+settle_threshold <- function(weighting, outcome_model, settings) {
+  rule <- settings$threshold
+  if (!is_threshold_rule(rule)) {
+    return(rule)
+  }
+  settings$metrics <- expand_metrics(list(metric_cutoff(rule)), rule$aims)
+  settings$estimator <- settings$estimator[1L]
+  weighting$subgroups <- NULL
+  state <- fit_nuisances(new_plan(weighting, outcome_model, settings))
+  cutoffs <- drop(pipeline_values(state))
+  if (anyNA(cutoffs)) {
+    refuse("outcome", c(
+      "No threshold can be found for {names(rule$aims)[is.na(cutoffs)]}.",
+      i = "A sensitivity needs events. Give {.arg threshold} as a risk."
+    ))
+  }
+  stats::setNames(cutoffs, names(rule$aims))
+}
