@@ -137,5 +137,5 @@ model_weighting <- function(weighting, j) {
 with_unknown_subgroup <- function(values, term, study) {
   indicators <- among(indicator_name(all.vars(term)), names(study$frame))
   unknown <- Reduce(`+`, .subset(study$frame, indicators), 0) > 0
-  if (any(unknown)) relabel(values, unknown, missing_label) else values
+  if (any(unknown)) with_label(values, unknown, missing_label) else values
 }

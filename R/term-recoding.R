@@ -57,12 +57,12 @@ recode_frame <- function(frame, recodings) {
     x <- frame[[given_name(name)]] <- frame[[name]]
     gaps <- seq_along(x) %in% missing_rows(x)
     if (!is.null(recoding$pooled)) {
-      x <- relabel(x, !gaps & !x %in% recoding$kept, pooled_label)
+      x <- with_label(x, !gaps & !x %in% recoding$kept, pooled_label)
     }
     if (!is.null(recoding$fill)) {
       frame[[indicator_name(name)]] <- as.double(gaps)
       x <- if (is_text(x)) {
-        relabel(x, gaps, recoding$fill)
+        with_label(x, gaps, recoding$fill)
       } else {
         replace(x, gaps, recoding$fill)
       }
@@ -73,7 +73,7 @@ recode_frame <- function(frame, recodings) {
 }
 
 # The new label comes last, so that it is no model's reference.
-relabel <- function(x, rows, label) {
+with_label <- function(x, rows, label) {
   levels <- union(levels(as.factor(x)), label)
   factor(replace(as.character(x), rows, label), levels, ordered = is.ordered(x))
 }
