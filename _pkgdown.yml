@@ -28,6 +28,11 @@ reference:
       - transport_modifiers
       - transport_tilt
       - transport_weights-methods
+  - title: Check for outcome shift, and monitor
+    contents:
+      - transport_sites
+      - transport_sample
+      - transport_monitor
   - title: Describe the data
     contents:
       - transport_data

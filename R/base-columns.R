@@ -188,3 +188,11 @@ is_blank <- function(x) {
 }
 
 is_plain <- function(x) is.double(x) && is.null(attributes(x))
+
+missing_rows <- function(x) {
+  if (if (is.double(x)) is.finite(cpp_total(x)) else !anyNA(x)) {
+    return(integer())
+  }
+  bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
+  which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
+}

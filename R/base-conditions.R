@@ -32,6 +32,7 @@
 #' | `clusters` | There are too few clusters to trust the interval. |
 #' | `censoring` | Follow-up is thin, or risks seem to be on another scale. |
 #' | `validation` | The model fits the source as if it was trained on it. |
+#' | `sites` | There are too few sites for a new-site interval. |
 #' | `bootstrap` | Some replicates failed. |
 #' | `rows` | Your own code has kept many values in a stripped result. |
 #'

@@ -12,6 +12,7 @@ limits <- list(
   pairs = 2e10,
   grid = 200L,
   models = 50L,
+  periods = 1000L,
   classes = 50L
 )
 

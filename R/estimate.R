@@ -6,6 +6,7 @@ new_estimator <- function(label, weights, model = "none") {
 }
 
 estimators <- list(
+  labelled = new_estimator("target labels", "transport", "fitted"),
   doubly_robust = new_estimator("doubly robust", "transport", "fitted"),
   weighting = new_estimator("weighting", "transport"),
   outcome = new_estimator("outcome model", "none", "fitted"),
@@ -105,13 +106,16 @@ estimator_masses <- function(estimator, state, weights) {
 #' The estimators, where the default must yield to what the target lacks
 #' @param estimator The user's checked `estimator`, or `NULL`.
 #' @param metrics A list of metrics.
-#' @param predicts_target Flag.
+#' @param study A study with predictions.
 #' @return Character.
 #' @noRd
-settle_estimators <- function(estimator, metrics, predicts_target) {
-  if (!predicts_target && "model_based" %in% estimator) {
+settle_estimators <- function(estimator, metrics, study) {
+  predicts_target <- !anyNA(study$rows$prediction, recursive = TRUE)
+  check_label_estimator(estimator, study)
+  if (!predicts_target && (has_labels(study) || "model_based" %in% estimator)) {
     refuse("prediction", c(
-      "The model-based estimator needs predictions in the target.",
+      "{if (has_labels(study)) 'A labelled target' else 'The model-based estimator'}
+       needs predictions in the target.",
       i = "Give the target the model's columns."
     ))
   }
@@ -119,7 +123,12 @@ settle_estimators <- function(estimator, metrics, predicts_target) {
     names(metrics)[metric_flags(metrics, "by_prediction")]
   }
   if (length(needy) == 0L) {
-    return(estimator %||% c("doubly_robust", "weighting", "naive"))
+    leading <- c(
+      if (has_labels(study)) "labelled",
+      "doubly_robust",
+      "weighting"
+    )
+    return(estimator %||% c(leading[1:2], "naive"))
   }
   if ("fitted" %in% estimator_models[estimator]) {
     refuse("prediction", c(
@@ -130,4 +139,16 @@ settle_estimators <- function(estimator, metrics, predicts_target) {
     ))
   }
   estimator %||% c("weighting", "naive")
+}
+
+check_label_estimator <- function(estimator, study) {
+  if ("labelled" %in% estimator && !has_labels(study)) {
+    refuse("argument", "The {.val labelled} estimator needs
+                        {.arg target_outcome} in {.fn transport_data}.")
+  }
+}
+
+# The first that carries the source's outcomes over to the target.
+transport_estimator <- function(estimator) {
+  c(without(estimator, c("labelled", "naive")), "doubly_robust")[1L]
 }

@@ -5,9 +5,10 @@
 
 # A model that does not name its classes is `open` to those of the source.
 is_multiclass <- function(y, account) {
-  is.null(account$event) &&
-    (length(account$classes) > 2L ||
-      (isTRUE(account$open) && is_text(y) && length(distinct_labels(y)) > 2L))
+  !is.null(account$commonest) ||
+    is.null(account$event) &&
+      (length(account$classes) > 2L ||
+        (isTRUE(account$open) && is_text(y) && length(distinct_labels(y)) > 2L))
 }
 
 read_multiclass <- function(y, label, account) {
@@ -17,7 +18,10 @@ read_multiclass <- function(y, label, account) {
                      limit is {limits$classes}.")
   }
   class <- match(as.character(y), classes)
-  commonest <- which.max(tabulate(class))
+  commonest <- match(account$commonest, classes)[1L]
+  if (is.na(commonest)) {
+    commonest <- which.max(tabulate(class))
+  }
   list(
     outcome = new_outcome(
       "outcome_multiclass",
@@ -42,7 +46,7 @@ outcome_kind.outcome_multiclass <- function(outcome) {
     implied = function(of, cases, spread, row_weights) {
       list(fitted = of(NULL, cases$chances), pullback = held_fixed)
     },
-    account = function(outcome) list(binary = NA, open = TRUE),
+    account = function(outcome) list(commonest = outcome$event),
     text = function(outcome) {
       sprintf("%s (classes: %s)", outcome$label, toString(outcome$classes))
     }

@@ -23,6 +23,7 @@ add_outcome <- function(study, response, account, horizon = NULL) {
   with_facts(
     with_columns(study, columns = columns),
     outcome = read$outcome,
+    measured = names(columns),
     classed = outcome_kind(read$outcome)$events,
     conditions = if (is.call(code)) formula_columns(response)
   )

@@ -32,6 +32,7 @@ plan_accuracy <- function(diagnostic, metrics, settings) {
 }
 
 evaluate_accuracy <- function(diagnostic, settings) {
+  check_plain_design(diagnostic$data, settings)
   chosen <- accuracy_choices(diagnostic, settings)
   settings$estimator <- chosen$estimator
   planned <- plan_accuracy(diagnostic, chosen$metrics, settings)
@@ -106,4 +107,17 @@ accuracy_fields <- function(diagnostic, weighting, settings) {
       paste("over", code_text(diagnostic$standardize[[2L]]))
     }
   )
+}
+
+check_plain_design <- function(data, settings) {
+  if (
+    !is.null(c(data$source$roles$site, data$target$labels)) ||
+      "labelled" %in% settings$estimator
+  ) {
+    refuse("argument", c(
+      "{.fn transport_accuracy} cannot use {.arg site} or {.arg target_outcome}.",
+      i = "Give the test to {.fn transport_performance} as a column of 0 and 1,
+           with {.code threshold = 0.5}."
+    ))
+  }
 }

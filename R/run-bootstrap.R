@@ -37,7 +37,7 @@ resample_refits <- function(plan, refit, settings, analyse) {
 #' @noRd
 unless_failed <- function(plan, count, code) {
   tryCatch(code, transportpred_error = function(problem) NULL) %||%
-    matrix(NaN, count, length(plan$ids) * length(plan$estimators))
+    matrix(NaN, count, length(plan$ids) * length(plan$order))
 }
 
 reanalyse <- function(plan, multipliers) {

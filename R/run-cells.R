@@ -36,6 +36,10 @@ population_cells <- function(state) {
   for (id in names(state$plan$metrics)) {
     cells <- describe_metric(cells, state, id)
   }
+  if (identical(names(state$plan$estimators), "labelled")) {
+    reasons <- c("undefined", "withheld")
+    cells[reasons] <- lapply(cells[reasons], label_words)
+  }
   new_frame(cells, size)
 }
 

@@ -69,6 +69,10 @@ evaluation_columns <- function(predictors, data, settings) {
     outcome,
     columns
   )
+  over <- formula_columns(settings$over)
+  check_columns(data$target$table, over, data$target$label)
+  wanted$columns <- union(wanted$columns, over)
+  wanted$optional <- without(wanted$optional, over)
   source <- drop_columns(data$source$table, setdiff(outcome, wanted$columns))
   gaps <- lapply(source[among(wanted$columns, names(source))], \(x) {
     which(is_blank(x))

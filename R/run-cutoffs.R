@@ -13,7 +13,9 @@ settle_threshold <- function(weighting, outcome_model, settings) {
   settings$metrics <- expand_metrics(list(metric_cutoff(rule)), rule$aims)
   settings$estimator <- settings$estimator[1L]
   weighting$subgroups <- NULL
-  state <- fit_nuisances(new_plan(weighting, outcome_model, settings))
+  plan <- new_plan(weighting, outcome_model, settings)
+  check_whole_labels(plan, weighting)
+  state <- fit_nuisances(plan)
   cutoffs <- drop(pipeline_values(state))
   if (anyNA(cutoffs)) {
     refuse("outcome", c(

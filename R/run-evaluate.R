@@ -14,7 +14,7 @@ evaluate <- function(evaluation, settings) {
   settings$estimator <- settle_estimators(
     settings$estimator,
     metrics,
-    !anyNA(evaluation$study$rows$prediction, recursive = TRUE)
+    evaluation$study
   )
   validated <- validate(evaluation, settings)
   study <- add_censoring(validated$study, evaluation$censoring)
@@ -31,7 +31,8 @@ evaluate <- function(evaluation, settings) {
   }
   lapply(seq_along(evaluation$predictors), function(j) {
     weighting <- weighting_of(j)
-    settings$threshold <- settings$cutoffs[[j]] %||%
+    settings$earlier <- settings$first[[j]]
+    settings$threshold <- settings$earlier$threshold %||%
       settle_threshold(weighting, evaluation$outcome_model, settings)
     subgroups <- names(weighting$subgroups)
     settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
@@ -82,22 +83,20 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
   study <- weighting$study
   settings$spread <- predictor$spread
   plan <- new_plan(weighting, evaluation$outcome_model, settings)
+  check_whole_labels(plan, weighting)
   state <- fit_nuisances(plan)
   weighting$result$overlap <- check_loss_overlap(weighting, state)
   inferred <- infer(state, validation, settings)
+  sites <- back_test(evaluation, j, settings)
   inferred$notes <- c(
     inferred$notes,
-    doubtful_risks(study, predictor$follow_up),
-    if (validation$scheme == "external") implausible_fit(study, predictor)
+    site_notes(sites),
+    model_doubts(study, predictor, validation)
   )
   description <- list(
     title = "Performance in the target",
     fields = c(
-      Model = predictor$label,
-      Outcome = outcome_text(study$outcome),
-      Threshold = threshold_text(settings$threshold),
-      Validation = validation_text(validation) %||% predictor$caveat,
-      `Outcome model` = outcome_learner_text(settings$outcome_learner),
+      judged_fields(predictor, validation, study, settings),
       Subgroups = if (!is.null(evaluation$by)) {
         paste("by", code_text(evaluation$by[[2L]]))
       }
@@ -112,12 +111,32 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     by_settings = if (!is.null(evaluation$by)) {
       settings[c("restrict", "balance_prediction", "subgroup_seed")]
     },
+    sites = sites,
+    labels = label_count_text(study),
+    shift = test_outcome_shift(weighting, evaluation$outcome_model, settings),
     equation = judged_equation(predictor, validation$fit)
   )
   list(
     inferred = inferred,
     metrics = settings$metrics,
     result = new_performance(inferred, weighting$result, settings, description)
+  )
+}
+
+judged_fields <- function(predictor, validation, study, settings) {
+  c(
+    Model = predictor$label,
+    Outcome = outcome_text(study$outcome),
+    Threshold = threshold_text(settings$threshold),
+    Validation = validation_text(validation) %||% predictor$caveat,
+    `Outcome model` = outcome_learner_text(settings$outcome_learner)
+  )
+}
+
+model_doubts <- function(study, predictor, validation) {
+  c(
+    doubtful_risks(study, predictor$follow_up),
+    if (validation$scheme == "external") implausible_fit(study, predictor)
   )
 }
 

@@ -34,7 +34,7 @@ infer <- function(state, validation, settings) {
     result$influence %||% pipeline_influence(state),
     study
   )
-  chosen <- names(state$plan$estimators)
+  chosen <- state$plan$order
   if (any(chosen[-1L] == "naive")) {
     result$differences <- subtract_estimates(
       pick_cells(result, which(cells$estimator == chosen[1L]), cells),
@@ -92,4 +92,16 @@ add_errors <- function(cells, sources, study, exact = NULL) {
   binomial <- which(cells$trials > 0 & cells$proportion)
   cells$df[binomial] <- score_df(vec_slice(cells, binomial))
   list(cells = cells, vcov = vcov)
+}
+
+#' Estimates with errors from influence values alone
+#' @param plan A plan.
+#' @return A list: the `cells` with their errors, and their `influence`.
+#' @noRd
+estimate_plan <- function(plan) estimate_state(fit_nuisances(plan))
+
+estimate_state <- function(state) {
+  sources <- list(influence = pipeline_influence(state))
+  errors <- add_errors(describe_cells(state), sources, state$plan$study)
+  c(errors["cells"], sources)
 }

@@ -12,18 +12,47 @@ t_interval <- function(estimate, std_error, df, level, range = c(-Inf, Inf)) {
   if (anyNA(c(estimate, reach))) {
     return(c(NA_real_, NA_real_))
   }
-  above <- estimate - range[1L]
-  below <- range[2L] - estimate
-  if (above <= 0 || below <= 0 || all(is.infinite(range))) {
-    project(project(estimate, range) + reach, range)
-  } else if (is.infinite(below)) {
-    range[1L] + above * exp(reach / above)
-  } else if (is.infinite(above)) {
-    range[2L] - below * exp(-reach / below)
-  } else {
-    logit <- log(above / below) + reach * (1 / above + 1 / below)
-    range[1L] + diff(range) * stats::plogis(logit)
+  if (estimate <= range[1L] || estimate >= range[2L]) {
+    return(project(project(estimate, range) + reach, range))
   }
+  scale <- range_scale(range)
+  scale$inverse(scale$link(estimate) + reach * scale$slope(estimate))
+}
+
+#' The scale on which a range has no bounds
+#' @inheritParams t_interval
+#' @return A list of rising functions: the `link`, its `slope` and `inverse`.
+#' @noRd
+range_scale <- function(range) {
+  low <- range[1L]
+  high <- range[2L]
+  if (all(is.infinite(range))) {
+    return(list(link = identity, slope = function(x) 1, inverse = identity))
+  }
+  distance <- function(x) if (is.finite(x)) log(max(x, 0)) else 0
+  list(
+    link = function(x) distance(x - low) - distance(high - x),
+    slope = function(x) 1 / (x - low) + 1 / (high - x),
+    inverse = if (is.infinite(high)) {
+      function(x) low + exp(x)
+    } else if (is.infinite(low)) {
+      function(x) high - exp(-x)
+    } else {
+      function(x) low + (high - low) * stats::plogis(x)
+    }
+  )
+}
+
+#' @param cells Cells.
+#' @return A list: each one's `value` on that scale, and the `slope` there.
+#' @noRd
+unbounded <- function(cells) {
+  each <- function(raw, lowest, highest) {
+    scale <- range_scale(c(lowest, highest))
+    if (is.na(raw)) c(NA, NA) else c(scale$link(raw), scale$slope(raw))
+  }
+  both <- mapply(each, cells$raw, cells$lowest, cells$highest)
+  list(value = both[1L, ], slope = both[2L, ])
 }
 
 shown_estimates <- function(cells) {
@@ -97,4 +126,9 @@ cell_interval <- function(cell, level) {
 saved_edge_interval <- function(cell, level) {
   reach <- ((1 - level) / 2)^(1 / cell$trials)
   if (cell$raw > 0.5) c(reach, 1) else c(0, 1 - reach)
+}
+
+# For cells that are differences.
+two_sided_p <- function(cells) {
+  2 * stats::pt(-abs(cells$raw / cells$std_error), cells$df)
 }

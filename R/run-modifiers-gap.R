@@ -69,3 +69,27 @@ gap_contributions <- function(study, loss, bases, threads) {
     }
   )
 }
+
+#' @param study A study.
+#' @param columns Character: the covariates.
+#' @return A named list of matrices, rows by basis columns.
+#' @noRd
+modifier_bases <- function(study, columns) {
+  if (length(columns) == 0L) {
+    refuse("argument", "There is no covariate in {.arg adjust} to examine.")
+  }
+  source <- study$rows$labelled
+  lapply(study$frame[columns], function(x) {
+    if (is_category(x) || length(unique(x[source])) <= 2L) {
+      levels <- unique(x[source])
+      return(1 * outer(match(x, levels, 0L), seq_along(levels)[-1L], `==`))
+    }
+    x <- as.double(x)
+    x <- (x - mean(x[source])) / stats::sd(x[source])
+    knots <- if (is_continuous(x, source)) spline_knots(sum(source), 1L, 1L)
+    if (length(knots) > 4L) {
+      knots <- c(0.05, 0.35, 0.65, 0.95)
+    }
+    cbind(x, if (!is.null(knots)) spline_bends(x, source, knots))
+  })
+}

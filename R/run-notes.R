@@ -109,3 +109,27 @@ failure_note <- function(draws, cells) {
     )
   }
 }
+
+#' @param texts Character, named by period or site.
+#' @param template A format for some of those and a text.
+#' @return A note for each of the first few texts, and a count of the rest.
+#' @noRd
+notes_by_part <- function(texts, template) {
+  if (length(texts) == 0L) {
+    return(character())
+  }
+  periods <- lapply(split(names(texts), factor(texts, unique(texts))), distinct)
+  shown <- utils::head(periods, 4L)
+  rest <- without(distinct(unlist(periods[-(1:4)])), unlist(shown))
+  c(
+    sprintf(template, vapply(shown, parts_text, ""), names(shown)),
+    if (length(rest) > 0L) sprintf("The like holds in %s.", parts_text(rest))
+  )
+}
+
+parts_text <- function(periods) {
+  if (length(periods) > 8L) {
+    periods <- c(periods[1:7], paste("and", length(periods) - 7L, "more"))
+  }
+  toString(periods)
+}

@@ -89,6 +89,10 @@ pool_performances <- function(results) {
   if (!is.null(pooled$differences)) {
     pooled$differences <- pool_cells(field_of(results, "differences"))$cells
   }
+  pooled$sites <- pool_sites(field_of(results, "sites"))
+  if (!is.null(pooled$shift)) {
+    pooled$shift <- pool_cells(field_of(results, "shift"))$cells
+  }
   pooled$notes <- unique(unlist(field_of(results, "notes")))
   pooled$influence <- NULL
   pooled$imputations <- results

@@ -22,7 +22,8 @@ population_plan <- function(weighting, outcome_model, settings) {
     regress = weighting$nuisances$regress,
     observes_target = !is.null(study$strata),
     outcome_design = if (any(models == "fitted")) {
-      outcome_design(weighting, outcome_model, learner)
+      weighting$outcome_design %||%
+        outcome_design(weighting, outcome_model, learner)
     },
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
@@ -110,10 +111,12 @@ fit_responses <- function(responses, plan, row_weights, factor) {
   if (is.null(plan$outcome_design)) {
     return(NULL)
   }
-  lapply(responses, function(response) {
+  fit_one <- function(response, name) {
+    plan$outcome_design <- plan$guides[[name]] %||% plan$outcome_design
     fit <- response$model %||% function(...) fit_outcome_model(response, ...)
     fit_with_factor(\(x) fit(plan, x), row_weights, factor)
-  })
+  }
+  Map(fit_one, responses, names(responses))
 }
 
 check_outcome_models <- function(models, responses, plan) {

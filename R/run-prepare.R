@@ -18,6 +18,7 @@ prepare_evaluation <- function(predictors, data, settings) {
   study <- evaluation_study(used, response, data, settings)
   used <- with_indicator_terms(used, study$recodings)
   study <- add_shared_outcome(study, response, accounts, settings)
+  study <- add_labels(study, response)
   for (j in seq_along(predictors)) {
     needs <- c(predictors[[j]]$column, used$read[[j]])
     predictors[[j]]$in_both <- table_kind(data$target)$has_rows &&

@@ -17,10 +17,12 @@ refit_terms <- function(plan, pairs) {
     return(NULL)
   }
   source <- seq_len(source_size(plan$study))
-  twins <- ifelse(
-    estimator_models[names(plan$estimators)] == "none",
-    names(plan$estimators),
-    "weighting"
+  chosen <- plan$order
+  twins <- ifelse(estimator_models[chosen] == "none", chosen, "weighting")
+  plan$order <- unique(twins)
+  plan$populations <- Filter(
+    \(x) is.null(x$estimators$labelled),
+    plan$populations
   )
   plan <- map_plans(plan, \(x) weighting_alone(x, unique(twins)))
   shares <- lapply(paired$scenarios, function(judged) {
@@ -37,7 +39,10 @@ refit_terms <- function(plan, pairs) {
   })
   first <- (seq_along(plan$ids) - 1L) * length(unique(twins))
   cells <- c(outer(match(twins, unique(twins)), first, `+`))
-  unname(do.call(rbind, terms))[, cells, drop = FALSE]
+  terms <- unname(do.call(rbind, terms))[, cells, drop = FALSE]
+  # The target's labels trained no fold.
+  terms[, chosen == "labelled"] <- 0
+  terms
 }
 
 #' A plan for the source's rows alone, with their weights held fixed

@@ -75,23 +75,7 @@ weigh_subgroups <- function(weighting, settings) {
 
 weigh_subgroup <- function(rows, weighting, settings) {
   study <- subgroup_study(weighting$study, rows)
-  adjust <- list(
-    formula = varying_terms(weighting$result$adjust$formula, study$frame)
-  )
-  study <- settle_terms(study, list(adjust$formula), settings)
-  study <- settle_target_weights(study, adjust$formula)
-  study <- renew_censoring(study)
-  clustered <- if (settings$inference != "none") {
-    tryCatch(check_clusters(study), transportpred_error = reason_text)
-  }
-  weighting <- weigh_study(
-    if (is.list(clustered)) clustered else study,
-    adjust,
-    settings
-  )
-  if (is.character(clustered)) {
-    weighting$result$withheld <- lapply(estimators, function(x) clustered)
-  }
+  weighting <- weigh_part(study, weighting$result$adjust$formula, settings)
   c(weighting, list(rows = weighting$study$rows$place))
 }
 

@@ -8,49 +8,82 @@
 #'   `normalize`, `threads`, and perhaps `outcome_learner` and the model's
 #'   `spread`.
 #' @return The whole's plan (see `population_plan()`), with the plans of its
-#'   `subgroups` and the `ids` of all their metrics in order.
+#'   other `populations`: its subgroups, then the labelled rows of each. It has
+#'   the `ids` of all their metrics and the names of their estimators, in
+#'   `order`.
 #' @noRd
 new_plan <- function(weighting, outcome_model, settings) {
   metrics <- settings$metrics
+  order <- settings$estimator
   check_estimate_count(
-    length(metrics) * length(settings$estimator),
+    length(metrics) * length(order),
     study_height(weighting$study)
   )
   group <- vapply(metrics, `[[`, 0L, "group")
+  plan_of <- function(j, make, estimator) {
+    settings[c("metrics", "estimator")] <- list(metrics[group == j], estimator)
+    part_plan(
+      make,
+      c(list(weighting), weighting$subgroups)[[j + 1L]],
+      outcome_model,
+      settings
+    )
+  }
+  subgroups <- seq_along(weighting$subgroups)
   settings$metrics <- metrics[group == 0L]
+  settings$estimator <- without(order, "labelled")
   plan <- population_plan(weighting, outcome_model, settings)
   plan$ids <- names(metrics)
-  plan$subgroups <- lapply(seq_along(weighting$subgroups), function(j) {
-    settings$metrics <- metrics[group == j]
-    subgroup_plan(weighting$subgroups[[j]], outcome_model, settings)
-  })
+  plan$order <- order
+  plan$populations <- c(
+    lapply(subgroups, plan_of, subgroup_plan, settings$estimator),
+    if ("labelled" %in% order) {
+      lapply(c(0L, subgroups), plan_of, label_plan, "labelled")
+    }
+  )
   plan
 }
 
 subgroup_plan <- function(weighting, outcome_model, settings) {
-  failed <- function(reason) {
-    chosen <- estimators[settings$estimator]
-    list(metrics = settings$metrics, estimators = chosen, failure = reason)
-  }
+  plan <- population_plan(weighting, outcome_model, settings)
+  c(plan, list(rows = weighting$rows))
+}
+
+#' @param make A function like `population_plan()`.
+#' @inheritParams new_plan
+#' @return Its plan; or else a `failure`, with any `problem` that was raised.
+#' @noRd
+part_plan <- function(make, weighting, outcome_model, settings) {
   if (!is.null(weighting$failure)) {
-    return(failed(weighting$failure))
+    return(failed_plan(settings, weighting$failure))
   }
   tryCatch(
-    {
-      terms <- varying_terms(outcome_model, weighting$study$frame)
-      plan <- population_plan(weighting, terms, settings)
-      c(plan, list(rows = weighting$rows))
-    },
-    transportpred_error = function(problem) failed(reason_text(problem))
+    make(
+      weighting,
+      varying_terms(outcome_model, weighting$study$frame),
+      settings
+    ),
+    transportpred_error = function(problem) {
+      c(failed_plan(settings, reason_text(problem)), list(problem = problem))
+    }
   )
 }
 
-#' Change the whole's plan and each subgroup's
+failed_plan <- function(settings, reason) {
+  chosen <- estimators[settings$estimator]
+  list(metrics = settings$metrics, estimators = chosen, failure = reason)
+}
+
+failed_state <- function(plan, reason = plan$failure) {
+  list(plan = plan, statistics = lapply(plan$metrics, function(x) reason))
+}
+
+#' Change the whole's plan and those of its other populations
 #' @param plan A plan.
-#' @param change A function of a plan. A subgroup's has its `rows`.
+#' @param change A function of a plan. The others have their `rows`.
 #' @noRd
 map_plans <- function(plan, change) {
-  plan$subgroups <- lapply(plan$subgroups, function(x) {
+  plan$populations <- lapply(plan$populations, function(x) {
     if (is.null(x$failure)) change(x) else x
   })
   change(plan)
@@ -65,7 +98,9 @@ with_predictions <- function(plan, judged) {
     own <- judged
     if (!is.null(plan$rows)) {
       own <- slice_columns(judged, plan$rows)
-      own$aligned <- own[["aligned_within"]]
+      own$aligned <- own[[
+        if (isTRUE(plan$of_whole)) "aligned" else "aligned_within"
+      ]]
     }
     plan$study <- with_columns(plan$study, columns = own)
     plan
@@ -77,20 +112,19 @@ with_predictions <- function(plan, judged) {
 #' @param multipliers A matrix, rows by analyses, that multiplies the row
 #'   weights; or `NULL` for the point estimate.
 #' @return The whole's state (see `fit_population()`), with those of its
-#'   `subgroups`. A subgroup that cannot be analysed does not stop the rest.
+#'   other `populations`. One that cannot be analysed does not stop the rest.
 #' @noRd
 fit_nuisances <- function(plan, multipliers = NULL) {
   state <- fit_population(plan, multipliers)
-  state$subgroups <- lapply(plan$subgroups, function(plan) {
-    failed <- function(reason) {
-      list(plan = plan, statistics = lapply(plan$metrics, function(x) reason))
-    }
+  state$populations <- lapply(plan$populations, function(plan) {
     if (!is.null(plan$failure)) {
-      return(failed(plan$failure))
+      return(failed_state(plan))
     }
     tryCatch(
       fit_population(plan, multipliers[plan$rows, , drop = FALSE]),
-      transportpred_error = function(problem) failed(reason_text(problem))
+      transportpred_error = function(problem) {
+        failed_state(plan, reason_text(problem))
+      }
     )
   })
   state
@@ -100,9 +134,10 @@ fit_nuisances <- function(plan, multipliers = NULL) {
 #' @return Where each cell lies among the whole's, followed by each subgroup's.
 #' @noRd
 cell_order <- function(state) {
-  plans <- c(list(state$plan), state$plan$subgroups)
-  ids <- unlist(lapply(plans, function(plan) estimate_cells(plan)$id))
-  order(match(ids, state$plan$ids))
+  plans <- c(list(state$plan), state$plan$populations)
+  cells <- lapply(plans, estimate_cells)
+  place <- function(name, order) match(unlist(field_of(cells, name)), order)
+  order(place("id", state$plan$ids), place("estimator", state$plan$order))
 }
 
 #' Bind a matrix of the whole's to one of each subgroup's
@@ -112,14 +147,14 @@ cell_order <- function(state) {
 #' @noRd
 across_subgroups <- function(state, compute, by_row = FALSE) {
   whole <- compute(state)
-  if (length(state$subgroups) == 0L) {
+  if (length(state$populations) == 0L) {
     return(whole)
   }
   place <- order(cell_order(state))
   result <- matrix(0, nrow(whole), length(place))
   filled <- ncol(whole)
   result[, place[seq_len(filled)]] <- whole
-  for (part in state$subgroups) {
+  for (part in state$populations) {
     columns <- place[filled + seq_along(estimate_cells(part$plan)$id)]
     filled <- filled + length(columns)
     if (is.null(part$row_weights)) {
@@ -147,9 +182,9 @@ pipeline_influence <- function(state) {
 #' @return As `population_cells()`.
 #' @noRd
 describe_cells <- function(state) {
-  if (length(state$subgroups) == 0L) {
+  if (length(state$populations) == 0L) {
     return(population_cells(state))
   }
-  cells <- lapply(c(list(state), state$subgroups), population_cells)
+  cells <- lapply(c(list(state), state$populations), population_cells)
   vec_slice(bind_rows(cells), cell_order(state))
 }

@@ -70,7 +70,7 @@ add_tilt_factors <- function(plan, weighting, x, label) {
     spares_own <- is_nested(plan$study) && !label
     c(plan, list(tilt_by = new_tilt_factor(plan, design, spares_own)))
   }
-  plan$subgroups <- Map(add, plan$subgroups, weighting$subgroups)
+  plan$populations <- Map(add, plan$populations, weighting$subgroups)
   add(plan, weighting)
 }
 
@@ -126,13 +126,7 @@ tilted_values <- function(tilter, eta, shift = eta) {
 }
 
 tilted_cells <- function(tilter, eta) {
-  state <- tilter$state(eta)
-  cells <- describe_cells(state)
-  cells <- add_errors(
-    cells,
-    list(influence = pipeline_influence(state)),
-    state$plan$study
-  )$cells
+  cells <- estimate_state(tilter$state(eta))$cells
   vec_slice(cells, which(cells$id != "(gap)"))
 }
 

@@ -38,16 +38,16 @@ run_models <- function(models, data, settings, pool) {
   columns <- function(data, settings) {
     evaluation_columns(predictors(models, data), data, settings)
   }
-  # Every imputation takes the thresholds that a rule chose in the first.
-  cutoffs <- NULL
+  # Every imputation takes the thresholds and sites that the first one chose.
+  first <- NULL
   analyse <- function(data, settings, ...) {
     evaluation <- prepare_evaluation(
       predictors(list(...), data),
       data,
       settings
     )
-    judged <- evaluate(evaluation, c(settings, list(cutoffs = cutoffs)))
-    cutoffs <<- lapply(judged, function(x) x$result[["threshold"]])
+    judged <- evaluate(evaluation, c(settings, list(first = first)))
+    first <<- first %||% lapply(judged, \(x) x$result[c("threshold", "sites")])
     `names<-`(judged, names(models))
   }
   run_study(data, settings, columns, analyse, pool, models)

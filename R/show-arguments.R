@@ -7,6 +7,7 @@ print.transport_data <- function(x, ...) {
   print_title(if (x$nested) "Source nested in a cohort" else "Separate samples")
   print_fields(vapply(parts, function(part) table_kind(part)$text(part), ""))
   print_fields(c(
+    Labels = if (!is.null(x$target$labels)) labels_text(x$target$labels),
     Imputations = if (!is.null(x$imputations)) length(x$imputations)
   ))
   invisible(x)

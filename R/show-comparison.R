@@ -20,7 +20,10 @@ tidy.transport_comparison <- function(
   size <- dim(x$ranks)
   table <- c(
     list(model = rep(names, each = size[1L])),
-    cell_table(cells, conf.level),
+    cell_table(
+      cells,
+      bind_rows(lapply(x$models, \(x) result_estimates(x, x$cells, conf.level)))
+    ),
     list(rank = c(x$ranks)),
     difference
   )
@@ -98,7 +101,8 @@ print.transport_comparison <- function(x, ...) {
   cat("\n")
   print_fields(c(
     Difference = paste("each model less", x$reference),
-    weighting_fields(x$weighting)
+    weighting_fields(x$weighting),
+    if (!x$weighting$size$alone) shift_fields(best)
   ))
   print_notes(c(
     weighting_notes(x$weighting),

@@ -25,7 +25,11 @@ print_performance <- function(x, cells, extra = NULL) {
     cat("Gaps between subgroups (", estimator_labels(x)[1L], ")\n", sep = "")
     print_table(gaps, 2L)
   }
-  print_fields(c(weighting_fields(x$weighting), Intervals = interval_method(x)))
+  print_fields(c(
+    weighting_fields(x$weighting),
+    if (!x$weighting$size$alone) performance_shift(x),
+    Intervals = interval_method(x)
+  ))
   print_notes(c(weighting_notes(x$weighting), performance_notes(x)))
   invisible(x)
 }
@@ -64,7 +68,11 @@ label_columns <- function(x, cells) {
   )
 }
 
-estimate_columns <- function(x, cells, table = cell_estimates(cells, x$level)) {
+estimate_columns <- function(
+  x,
+  cells,
+  table = result_estimates(x, cells, x$level)
+) {
   # A metric's rows share one precision, so that they line up.
   smallest <- function(se) c(sort(se[se > 1e-12]), NA)[1L]
   scale <- stats::ave(table$std.error, cells$metric, FUN = smallest)
@@ -76,6 +84,11 @@ estimate_columns <- function(x, cells, table = cell_estimates(cells, x$level)) {
       table$conf.high,
       scale
     )
+  }
+  if (!is.null(table$pred.low)) {
+    columns$`Std. error` <- NULL
+    text <- interval_text(table$pred.low, table$pred.high, scale)
+    columns$`New site` <- replace(text, is.na(table$pred.low), "")
   }
   columns
 }
@@ -102,5 +115,18 @@ gap_columns <- function(x) {
   c(
     label_columns(x, gaps$cells)[c("Metric", "Subgroup")],
     estimate_columns(x, gaps$cells, gaps$table)
+  )
+}
+
+# A diagnostic test has neither sites nor labels to be checked by.
+performance_shift <- function(x) {
+  if (!is.null(x$predicts_target)) {
+    return(shift_fields(x))
+  }
+  c(
+    Assumed = paste(
+      "NOT CHECKED. People with the same covariates and disease have the same",
+      "test results in both populations."
+    )
   )
 }

@@ -62,6 +62,7 @@ forest_plot <- function(
     table,
     ggplot2::aes(.data$estimate, .data$row, colour = .data$series)
   ) +
+    new_site_layer(table, dodge) +
     ggplot2::geom_linerange(
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
       data = table[!is.na(table$conf.low), ],
@@ -98,4 +99,21 @@ forest_plot <- function(
     ) +
     ggplot2::labs(x = paste0(what, interval), y = NULL) +
     plot_theme()
+}
+
+new_site_layer <- function(table, position) {
+  if (!all(is.na(table$pred.low))) {
+    list(
+      ggplot2::geom_linerange(
+        ggplot2::aes(xmin = .data$pred.low, xmax = .data$pred.high),
+        position = position,
+        orientation = "y",
+        linewidth = 3,
+        alpha = 0.25,
+        na.rm = TRUE,
+        show.legend = FALSE
+      ),
+      ggplot2::labs(caption = "Pale band: the interval for a new site.")
+    )
+  }
 }

@@ -23,6 +23,7 @@ report_sections <- function(x, tilt, figure, threads) {
     report_section("Performance", report_performance(x, figure)),
     if (of_model) {
       c(
+        if (compared) report_section("Outcome shift", report_shift(x, figure)),
         report_section("Curves", report_curves(x, figure, threads)),
         report_section(
           "What modifies the error",
@@ -175,6 +176,27 @@ report_performance <- function(x, figure) {
   )
 }
 
+report_shift <- function(x, figure) {
+  sites <- if (length(x$sites$tested) > 0L) transport_sites(x)
+  c(
+    md_fields(shift_fields(x)),
+    if (!is.null(sites)) {
+      c(
+        md_table(site_summary(sites)),
+        md_paragraphs(site_legend(sites)),
+        md_warnings(sites$notes),
+        figure(
+          plot(sites),
+          "Each site, estimated from the others.",
+          1 +
+            ceiling(length(unique(sites$table$label)) / 4) *
+              (0.6 + 0.16 * length(x$sites$tested))
+        )
+      )
+    }
+  )
+}
+
 report_curves <- function(x, figure, threads) {
   types <- outcome_kind(x$outcome)$curves
   draw <- function(type) {
@@ -233,6 +255,7 @@ report_tilt <- function(tilt, figure) {
 report_assumptions <- function(x, of_model) {
   size <- x$weighting$size
   needs <- c(
+    labelled = "The labels were drawn as stated; their estimates need no more.",
     doubly_robust = "Either the weights or the outcome model is right.",
     weighting = "The weights are right.",
     outcome = "The outcome model is right.",
@@ -247,7 +270,11 @@ report_assumptions <- function(x, of_model) {
           "People alike in the adjustment terms have the same",
           if (of_model) "outcomes" else "test results, given their disease,",
           "in both populations, measured in the same way.",
-          "These data cannot check this."
+          if (is.null(x$labels %||% x$sites)) {
+            "These data cannot check this."
+          } else {
+            "See Outcome shift."
+          }
         ),
         "Every kind of person in the target can occur in the source.",
         stats::na.omit(needs[x$cells$estimator[1L]])

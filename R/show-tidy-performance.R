@@ -15,7 +15,8 @@
 #' @return
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each metric and
 #'   estimator, and columns `metric`, `estimator`, `estimate`, `std.error`,
-#'   `conf.low` and `conf.high`; and any `threshold` and `subgroup`.
+#'   `conf.low` and `conf.high`; and any `threshold` and `subgroup`. A source
+#'   with sites adds `pred.low` and `pred.high`; see [transport_sites()].
 #' * `coef()`, `vcov()`, `confint()`: the headline (first) estimator's
 #'   estimates, covariance and intervals, named by metric: with several
 #'   thresholds or subgroups, as in `"ppv@0.1[male]"`.
@@ -60,20 +61,24 @@ tidy.transport_performance <- function(
     }
     cells <- with_differences(x)
   }
-  table <- cell_table(cells, check_level(conf.level))
+  table <- cell_table(
+    cells,
+    result_estimates(x, cells, check_level(conf.level))
+  )
   if (!isFALSE(gaps)) {
     table <- gap_table(open_result(x), gaps, difference, conf.level)
   }
   if (!check_flag(conf.int)) {
-    table[c("conf.low", "conf.high")] <- NULL
+    table[c("conf.low", "conf.high", "pred.low", "pred.high")] <- NULL
   }
   new_frame(table)
 }
 
-#' @inheritParams cell_estimates
+#' @param cells Cells.
+#' @param estimates As from `cell_estimates()`.
 #' @return A list of the columns of `tidy()`.
 #' @noRd
-cell_table <- function(cells, level, estimates = cell_estimates(cells, level)) {
+cell_table <- function(cells, estimates) {
   labels <- c(
     "metric",
     "estimator",
@@ -91,7 +96,7 @@ gap_table <- function(x, gaps, difference, level) {
   }
   reference <- if (isTRUE(gaps)) names[1L] else check_choice(gaps, names)
   gaps <- subgroup_gaps(x, reference, level)
-  cell_table(gaps$cells, level, gaps$table)
+  cell_table(gaps$cells, gaps$table)
 }
 
 with_differences <- function(x) {

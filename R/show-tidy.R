@@ -21,3 +21,12 @@ as.data.frame.transport_performance <- as_tidy_frame
 
 #' @export
 as.data.frame.transport_tilt <- as_tidy_frame
+
+#' @export
+as.data.frame.transport_monitor <- as_tidy_frame
+
+#' @export
+as.data.frame.transport_sample <- as_tidy_frame
+
+#' @export
+as.data.frame.transport_sites <- as_tidy_frame

@@ -88,7 +88,11 @@ overlap_text <- function(x) {
       paste("largest row", percent_text(overlap$largest_row), "of the error")
     }
   )
-  verdict <- if (length(overlap$alarms) > 0L) "WEAK" else "no problem found"
+  verdict <- if (length(overlap$alarms) > 0L) {
+    "WEAK"
+  } else {
+    "checked, and adequate"
+  }
   paste0(verdict, ". ", toString(figures), ".")
 }
 

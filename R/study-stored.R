@@ -41,7 +41,12 @@ study_data <- function(study) {
   part <- function(name) {
     keep <- part_rows(study, name)
     rows <- slice_columns(study$rows, keep)
-    roles <- c("weight", "count", if (!anyNA(rows$cluster)) "cluster")
+    roles <- c(
+      "weight",
+      "count",
+      if (!anyNA(rows$cluster)) "cluster",
+      if (name == "source") among("site", names(rows))
+    )
     table <- vec_slice(given_frame(study), keep)
     columns <- make.unique(c(names(table), paste0("(", roles, ")")))
     columns <- stats::setNames(utils::tail(columns, length(roles)), roles)

@@ -127,6 +127,12 @@ settle_support <- function(study, gaps, restrict) {
   if (length(gaps) == 0L) {
     return(study)
   }
+  if (!restrict && !is.null(study$rows$period)) {
+    rest <- drop_periods(study, gaps)
+    if (!all(rest$rows$labelled)) {
+      return(rest)
+    }
+  }
   amount <- row_weights(study) * study$rows$target
   remaining <- study$remaining %||% 1
   extent <- function(rows) {

@@ -6,8 +6,9 @@
 #           read from the source alone
 #   rows    a list of columns. Two are spans, which may overlap: the rows that
 #           are `labelled` with an outcome, and those drawn from the `target`.
-#           The others are index (in its part), weight, count and cluster; and
-#           y, prediction and subgroup once they are known
+#           The others are index (in its part), weight, count and cluster; any
+#           site or period; and y, prediction, subgroup and the target's label
+#           once they are known
 #   parts   each table's part, less its rows
 #   models  for each column of predictions, its `name` and its `scheme` of
 #           validation
@@ -117,7 +118,7 @@ stack_rows <- function(source, target, nested) {
   if (is.character(cluster)) {
     cluster <- match(cluster, unique(cluster), incomparables = NA)
   }
-  list(
+  rows <- list(
     index = c(source$index, target$index),
     weight = stack("weight", ones),
     count = stack("count", ones),
@@ -125,6 +126,9 @@ stack_rows <- function(source, target, nested) {
     labelled = rep.int(c(TRUE, FALSE), sizes),
     target = rep.int(c(nested, TRUE), sizes)
   )
+  rows$site <- source$site[seq_len(sum(sizes))]
+  rows$period <- target$period[c(rep(NA, sizes[1L]), seq_len(sizes[2L]))]
+  rows
 }
 
 stack_columns <- function(source, target, study) {

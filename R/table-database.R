@@ -27,6 +27,7 @@ as_table.tbl_lazy <- function(x, label) {
 #' @export
 table_kind.table_lazy <- function(part) {
   new_table_kind(
+    in_memory = FALSE,
     analyse = analyse_lazy,
     query = function(part) dbplyr::remote_query(part$lazy),
     text = function(part) roles_text(part, paste("a table in", part$engine))

@@ -81,6 +81,7 @@
 #' | A column's largest number | 1e-50 to 1e50 in size, or 0 |
 #' | Subgroups; classes; thresholds; points of a curve | 50; 50; 50; 1,000 |
 #' | Estimates in a call; rows times estimates | 5,000; 500 million |
+#' | Periods monitored | 1,000 |
 #' | Models compared; combinations in a grid | 50; 200 |
 #' | Pairs of distinct rows, for kernel weights | 20 billion |
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |

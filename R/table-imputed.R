@@ -70,3 +70,6 @@ source_hash <- function(data) {
   data$source_hash %||%
     rlang::hash(lapply(imputations(data), function(x) x$source$table))
 }
+
+# An outcome that was imputed is no label.
+before_imputation <- function(x) if (inherits(x, "mids")) x$data

@@ -5,6 +5,7 @@
 #' @export
 table_kind.table_reduced <- function(part) {
   new_table_kind(
+    in_memory = FALSE,
     people = function(part, rows) {
       if (part$reduction$sampled) part$reduction$people[rows$index]
     },

@@ -34,12 +34,20 @@ read_part <- function(part, variables, na_action, spared = NULL) {
 #' @noRd
 keep_usable_rows <- function(read, part, doubtful, na_action, spared) {
   named <- unlist(part$roles)
-  roles <- lapply(named, read_column, part = part, by_code = TRUE)
+  roles <- Map(
+    read_column,
+    name = named,
+    by_code = !names(named) %in% group_roles,
+    MoreArgs = list(part = part)
+  )
   check_amounts(roles, part)
   amounts <- among(c("weight", "count"), names(roles))
   read$rows[amounts] <- lapply(roles[amounts], as.double)
   read$rows$cluster <- cluster_labels(roles$cluster)
 
+  for (role in among(group_roles, names(roles))) {
+    read$rows[[role]] <- group_labels(roles[[role]])
+  }
   needed <- c(read$columns[doubtful], stats::setNames(roles, named))
   needed <- needed[!duplicated(names(needed))]
   dropped <- unusable_rows(part, needed, roles, na_action, spared)
@@ -122,14 +130,6 @@ unusable_rows <- function(part, columns, roles, na_action, spared) {
     weightless = weightless,
     notes = notes
   )
-}
-
-missing_rows <- function(x) {
-  if (if (is.double(x)) is.finite(cpp_total(x)) else !anyNA(x)) {
-    return(integer())
-  }
-  bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
-  which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
 }
 
 #' @param table A data frame.
@@ -217,4 +217,23 @@ given_values <- function(part, formula) {
   )
   values <- evaluate_term(formula[[2L]], frame, environment(formula))
   plain_column(values, code_text(formula[[2L]]), part$label)
+}
+
+#' @param table A plain data frame.
+#' @param name,label Strings naming a column of flags, and the table.
+#' @param meaning String: whom `TRUE` marks.
+#' @return Logical, by row. An empty row is `FALSE`, to be dropped later.
+#' @noRd
+read_flags <- function(table, name, label, meaning) {
+  check_columns(table, name, label)
+  flags <- plain_column(table[[name]], name, label, by_code = TRUE)
+  flags[empty_rows(table, which(is.na(flags)))] <- FALSE
+  if (!(is.logical(flags) || is.numeric(flags)) || !all(flags %in% 0:1)) {
+    refuse("type", c(
+      "Column {.field {name}} of {.arg {label}} must be TRUE/FALSE or 1/0 in
+       every row, but it holds {.val {flags[!flags %in% 0:1][1]}}.",
+      i = "Recode it so that TRUE marks {meaning}."
+    ))
+  }
+  flags == 1
 }

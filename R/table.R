@@ -83,6 +83,7 @@ plain_table_kind <- once(function() new_table_kind())
 #' `rows` below are a study's rows that came from the part.
 #' @param has_rows Flag: whether its rows are people. If not, they describe the
 #'   target only all together.
+#' @param in_memory Flag: whether its rows are the user's own, all at hand.
 #' @param own_design Flag: whether it brings its own weights and clusters.
 #' @param suit A `function(settings)` that refuses what the kind cannot support,
 #'   and chooses what it can.
@@ -109,6 +110,7 @@ plain_table_kind <- once(function() new_table_kind())
 #' @noRd
 new_table_kind <- function(
   has_rows = TRUE,
+  in_memory = has_rows,
   own_design = FALSE,
   suit = identity,
   adjust = function(part, adjust) adjust,

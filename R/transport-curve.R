@@ -137,18 +137,16 @@ check_positions <- function(at, range) {
 # A few points at a time, so that their influence values fit in memory.
 curve_cells <- function(state) {
   metrics <- state$plan$metrics
-  study <- state$plan$study
+  some_points <- function(state, block) {
+    state$plan$metrics <- metrics[block]
+    state$populations <- lapply(state$populations, some_points, block)
+    state$plan$populations <- field_of(state$populations, "plan")
+    state
+  }
   blocks <- by_blocks(
     length(metrics),
-    study_height(study),
-    function(block) {
-      state$plan$metrics <- metrics[block]
-      add_errors(
-        describe_cells(state),
-        list(influence = pipeline_influence(state)),
-        study
-      )$cells
-    },
+    study_height(state$plan$study),
+    function(block) estimate_state(some_points(state, block))$cells,
     "Tracing the curve"
   )
   do.call(rbind, blocks)

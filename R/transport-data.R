@@ -21,6 +21,49 @@
 #' tables is one cluster. Intervals need at least 2 clusters a table and are
 #' unreliable below about 10.
 #'
+#' @section Several sites:
+#' Estimates assume that people with the same covariates have the same outcomes
+#' in both populations. A departure from that is called *outcome shift*. If the
+#' source has several hospitals, regions or periods, name them with `site`.
+#' [transport_performance()] then measures the shift between them, and gives an
+#' interval for a new site beside the confidence interval; see
+#' [transport_sites()].
+#'
+#' @section A partly labelled target:
+#' If you know the outcomes of some of the target's rows (their *labels*), name
+#' their column with `target_outcome`; `NA` means not labelled. The headline
+#' estimate of [transport_performance()] then comes from the labels, and holds
+#' under any outcome shift. The source only adds precision, and little of it:
+#' labels buy validity. The print also tests for outcome shift, by comparing the
+#' labels' mean outcome with the one that the source predicts. A shift that
+#' leaves that mean alone shows only in the metrics.
+#'
+#' Unless every row is labelled, `label_probability` must say how rows came to be:
+#'
+#' * One number, their share, if they are a simple random sample.
+#' * The name of a column with every row's probability, as from
+#'   [transport_sample()]. Labels that are too few, or whose predictions are too
+#'   high or low for those probabilities, are refused.
+#' * A one-sided formula of the target's columns, if those decided who has a
+#'   label. A logistic model is fitted to them and to the prediction. It is right
+#'   only if having a label says nothing more of the outcome.
+#'
+#' That last condition fails where outcomes arrive late, since deaths are known
+#' sooner than survival, and no check can be sure to see it. Write the outcome as
+#' `Surv(time, status)` instead, and give every row's follow-up so far, as in
+#' `target_outcome = c("time", "status")`.
+#'
+#' @section Had nobody been treated:
+#' A model that guides treatment should predict the risk without it. `treated`
+#' names a column that marks who was treated. Only the untreated rows' outcomes
+#' are then used, and they are weighted to stand for the whole target:
+#' `transport_cohort(cohort, treated = "statin")` estimates the model's
+#' performance in the whole cohort had nobody taken a statin. A model that reads
+#' the column is told that nobody is treated. `adjust` must hold every confounder
+#' of treatment, which no data can check, and every kind of person must have had
+#' some chance of going untreated. Treatment is taken to be decided at the start
+#' of follow-up.
+#'
 #' @section A survey as target:
 #' `target` can be a design from `survey::svydesign()`, `svrepdesign()` or
 #' `calibrate()`, here or in any function. Its weights are used throughout, and
@@ -48,7 +91,8 @@
 #' @param source A data frame with covariates and outcomes, or a `mids` object.
 #' @param target A data frame with covariates, a `mids` object, a
 #'   [table in a database][transportpred-databases], a survey design or a
-#'   [target_summary()]. An outcome column is never read. `NULL` only for a
+#'   [target_summary()]. An outcome column is read only if `target_outcome`
+#'   names it. `NULL` only for a
 #'   sample's own [transport_accuracy()].
 #' @param source_weights,target_weights,weights String or `NULL`: the column of
 #'   sampling weights.
@@ -57,9 +101,19 @@
 #' @param cluster String or `NULL`: the column of cluster labels. For separate
 #'   samples it can be named by table, as in `c(source = "hospital")` when only
 #'   the source is clustered.
+#' @param site String or `NULL`: the source's column of sites. The target needs
+#'   no such column.
+#' @param target_outcome Strings or `NULL`: the target's column of outcomes; or
+#'   its columns, if the outcome is made of several. Where their names differ from
+#'   the source's, write them as in `c(time = "days", status = "dead")`.
+#' @param label_probability A number, the name of a column, a one-sided formula
+#'   or `NULL`; see A partly labelled target.
+#' @param treated String or `NULL`: the source's logical or 0/1 column that marks
+#'   treated rows.
 #' @param cohort A data frame with covariates for everyone, and outcomes for the
 #'   source rows. The outcomes of other rows are never read.
 #' @param in_source String: the logical or 0/1 column that marks source rows.
+#'   With `treated` it can be `NULL`, for every row.
 #' @return An object of class `transport_data`.
 #' @seealso [transportpred-data] for how columns are checked and matched.
 #' @examples
@@ -80,7 +134,11 @@ transport_data <- function(
   target_weights = NULL,
   target_counts = NULL,
   cluster = NULL,
-  ...
+  ...,
+  site = NULL,
+  target_outcome = NULL,
+  label_probability = NULL,
+  treated = NULL
 ) {
   check_dots(...)
   if (missing(source) || missing(target)) {
@@ -88,7 +146,10 @@ transport_data <- function(
   }
   clusters <- cluster_columns(cluster)
   roles <- list(
-    source = list(weight = check_column_name(source_weights)),
+    source = list(
+      weight = check_column_name(source_weights),
+      site = check_column_name(site)
+    ),
     target = list(
       weight = check_column_name(target_weights),
       count = check_column_name(target_counts)
@@ -97,7 +158,25 @@ transport_data <- function(
   for (name in names(clusters)) {
     roles[[name]]$cluster <- clusters[[name]]
   }
-  separate_samples(source, target, roles)
+  check_label_arguments(target_outcome, label_probability)
+  if (!is.null(check_column_name(treated)) && !is.null(target_outcome)) {
+    refuse("argument", "The target's outcomes include the effect of treatment,
+                          so {.arg treated} cannot go with {.arg target_outcome}.")
+  }
+  designs <- lapply(
+    imputations(separate_samples(source, target, roles)),
+    function(data) {
+      data$imputations <- NULL
+      data$target <- with_labels(
+        data$target,
+        target_outcome,
+        label_probability,
+        before_imputation(target)
+      )
+      without_treatment(data, treated)
+    }
+  )
+  join_imputations(designs)
 }
 
 #' @rdname transport_data
@@ -105,16 +184,17 @@ transport_data <- function(
 #' @export
 transport_cohort <- function(
   cohort,
-  in_source,
+  in_source = NULL,
   weights = NULL,
   cluster = NULL,
-  ...
+  ...,
+  treated = NULL
 ) {
   check_dots(...)
   if (missing(cohort)) {
     refuse_argument("cohort", "a data frame")
   }
-  if (missing(in_source) || is.null(check_column_name(in_source))) {
+  if (is.null(c(check_column_name(in_source), check_column_name(treated)))) {
     refuse_argument("in_source", "the name of a column, in quotes")
   }
   roles <- list(
@@ -122,12 +202,13 @@ transport_cohort <- function(
     cluster = check_column_name(cluster)
   )
   cohorts <- lapply(completed_tables(cohort), as_table, "cohort")
-  join_imputations(lapply(cohorts, split_cohort, in_source, roles))
+  designs <- lapply(cohorts, split_cohort, in_source, roles)
+  join_imputations(lapply(designs, without_treatment, treated))
 }
 
 split_cohort <- function(cohort, in_source, roles) {
   member <- source_membership(cohort, in_source)
-  cohort[[in_source]] <- NULL
+  cohort <- drop_columns(cohort, in_source)
   part <- function(rows) {
     new_part(vec_slice(cohort, rows), "cohort", roles, position = rows)
   }
@@ -150,25 +231,19 @@ cluster_columns <- function(cluster) {
 }
 
 #' @param cohort A plain data frame.
-#' @param name String: the column that marks source rows.
+#' @param name String or `NULL`: the column that marks source rows.
 #' @return Logical, by row. Empty rows go with the others, to be dropped there.
 #' @noRd
 source_membership <- function(cohort, name) {
-  check_columns(cohort, name, "cohort")
-  member <- plain_column(cohort[[name]], name, "cohort", by_code = TRUE)
-  member[empty_rows(cohort, which(is.na(member)))] <- FALSE
-  if (!(is.logical(member) || is.numeric(member)) || !all(member %in% 0:1)) {
-    refuse("type", c(
-      "Column {.field {name}} of {.arg cohort} must be TRUE/FALSE or 1/0 in
-       every row, but it holds {.val {member[!member %in% 0:1][1]}}.",
-      i = "Recode it so that TRUE marks the rows with outcomes."
-    ))
+  if (is.null(name)) {
+    return(rep(TRUE, vec_size(cohort)))
   }
+  member <- read_flags(cohort, name, "cohort", "the rows with outcomes")
   if (length(unique(member)) == 1L) {
     refuse("rows", c(
       "Column {.field {name}} of {.arg cohort} is {member[1]} in every row.",
       i = "A nested design needs rows inside and outside the source."
     ))
   }
-  member == 1
+  member
 }

@@ -6,7 +6,8 @@
 #'
 #' The estimates hold if, given the covariates in `adjust`, the outcome has the
 #' same distribution in both populations, and the source covers the target; see
-#' [transportpred-overlap].
+#' [transportpred-overlap]. Only the second is checked, unless the source has
+#' several sites or the target some outcomes; see [transport_data()].
 #'
 #' @section Metrics:
 #' | Name | Meaning |
@@ -90,6 +91,10 @@
 #'   cannot estimate calibration.
 #' * `"naive"` is the source's own mean of \eqn{L}, with its sampling weights if
 #'   it has any. It is shown for comparison.
+#' * `"labelled"` uses the target's own labels (see [transport_data()]). It is
+#'   doubly robust within the target: labelled rows are weighted by the inverse of
+#'   their probabilities, and \eqn{h} is the source's outcome model, recalibrated
+#'   to the labels. With under 30 labels the source is not used.
 #'
 #' Other metrics are computed from the joint distribution of prediction and
 #' outcome that each estimator implies. The doubly robust AUC is thus the AUC of
@@ -230,7 +235,8 @@
 #'   value; see Subgroups. Its covariates are added to `adjust`.
 #' @param estimator Strings: see Estimators. The first is the headline. The
 #'   default is doubly robust, weighting and naive; without the first if a
-#'   metric needs predictions in the target and it has none.
+#'   metric needs predictions in the target and it has none. With labels it is
+#'   labelled, doubly robust and naive.
 #' @param normalize Flag: divide the weighted sum by the sum of the weights.
 #'   `FALSE` divides by the target's size, which with `"weighting"` is equation
 #'   3 of the reference.

@@ -34,3 +34,26 @@ as_performance <- function(x, threads) {
   }
   open_result(x)
 }
+
+# A user's loss is labelled by its name, which no built-in metric is.
+stored_metrics <- function(metrics, x) {
+  cells <- x$cells
+  if (is.null(metrics)) {
+    metrics <- among(
+      distinct(cells$metric[cells$label != cells$metric]),
+      names(metric_registry())
+    )
+  }
+  if (length(metrics) == 0L) {
+    refuse("argument", "A result does not store your own loss. Give it again, in
+                        {.arg metrics}.")
+  }
+  metrics <- check_metrics(metrics)
+  threshold <- if (any(metric_flags(metrics, "thresholded"))) {
+    x[["threshold"]]
+  }
+  list(
+    chosen = settle_metrics(metrics, x$outcome, threshold),
+    threshold = threshold
+  )
+}

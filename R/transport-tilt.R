@@ -1,7 +1,7 @@
 #' Ask what happens if outcomes differ beyond the covariates
 #'
 #' Every other estimate assumes that people with the same covariates have the
-#' same outcomes in both populations, which no data here can check. This gives
+#' same outcomes in both populations, which only sites or labels can check; see [transport_data()]. This gives
 #' each metric over a range of departures from that, at the departure that
 #' matches a known prevalence or mean, and at the point where a requirement
 #' fails.
@@ -101,7 +101,7 @@ transport_tilt <- function(
     anchor_se = check_anchor_error(anchor_se, prevalence, mean),
     label = check_choice(assumption, c("outcome", "label")) == "label",
     recalibrate = check_flag(recalibrate),
-    metrics = tilt_metrics(metrics, x),
+    metrics = stored_metrics(metrics, x),
     level = check_level(level %||% x$level),
     threads = threads
   )
@@ -145,26 +145,6 @@ check_assumption <- function(settings, x) {
     refuse("argument", "The target has no predictions to estimate its prevalence
                         from. Give {.arg prevalence}.")
   }
-}
-
-# A user's loss is labelled by its name, which no built-in metric is.
-tilt_metrics <- function(metrics, x) {
-  cells <- x$cells
-  if (is.null(metrics)) {
-    metrics <- unique(cells$metric[cells$label != cells$metric])
-  }
-  if (length(metrics) == 0L) {
-    refuse("argument", "A result does not store your own loss. Give it again, in
-                        {.arg metrics}.")
-  }
-  metrics <- check_metrics(metrics)
-  threshold <- if (any(vapply(metrics, `[[`, TRUE, "thresholded"))) {
-    x[["threshold"]]
-  }
-  list(
-    chosen = settle_metrics(metrics, x$outcome, threshold),
-    threshold = threshold
-  )
 }
 
 #' @param x From `as_performance()`.

@@ -11,8 +11,8 @@
 #'   tables, see [transport_data()].
 #' @param target A data frame with covariates, a
 #'   [table in a database][transportpred-databases], a survey design (see
-#'   [transport_data()]) or a [target_summary()]. An outcome column is never
-#'   read.
+#'   [transport_data()]) or a [target_summary()]. An outcome column is not
+#'   read; to use one, see [transport_data()].
 #' @param adjust A one-sided formula: the terms of the participation model.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param data In place of `source` and `target`: a design from

@@ -1,7 +1,8 @@
 #' Assumptions, and the overlap check
 #'
-#' Every estimate in this package rests on two assumptions. The data can speak
-#' to the second only, and every function checks it.
+#' Every estimate in this package rests on two assumptions. Every function checks
+#' the second. The first can be checked only with several sites in the source, or
+#' some outcomes from the target; see [transport_data()].
 #'
 #' @section The assumptions:
 #' **A1, the same outcome given the covariates.** People with the same values of
@@ -67,7 +68,7 @@
 #' `trim` is no remedy. It narrows the interval by moving the estimate toward
 #' the source.
 #'
-#' @section What no diagnostic can see:
+#' @section What the overlap check cannot see:
 #' * A failure of A1: a cause of the outcome that differs between the
 #'   populations and is not in `adjust`, or an outcome or covariate that is
 #'   measured differently. Overlap can be perfect and the estimate wrong.

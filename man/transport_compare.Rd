@@ -51,8 +51,8 @@ tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
-\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
-read.}
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
+read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{metrics}{As in \code{\link[=transport_performance]{transport_performance()}}. The first decides the order.
 Losses are best when low, calibration when near its ideal, and the rest
@@ -105,7 +105,8 @@ Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a
-metric needs predictions in the target and it has none.}
+metric needs predictions in the target and it has none. With labels it is
+labelled, doubly robust and naive.}
 
 \item{normalize}{Flag: divide the weighted sum by the sum of the weights.
 \code{FALSE} divides by the target's size, which with \code{"weighting"} is equation

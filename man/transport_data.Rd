@@ -12,17 +12,29 @@ transport_data(
   target_weights = NULL,
   target_counts = NULL,
   cluster = NULL,
-  ...
+  ...,
+  site = NULL,
+  target_outcome = NULL,
+  label_probability = NULL,
+  treated = NULL
 )
 
-transport_cohort(cohort, in_source, weights = NULL, cluster = NULL, ...)
+transport_cohort(
+  cohort,
+  in_source = NULL,
+  weights = NULL,
+  cluster = NULL,
+  ...,
+  treated = NULL
+)
 }
 \arguments{
 \item{source}{A data frame with covariates and outcomes, or a \code{mids} object.}
 
 \item{target}{A data frame with covariates, a \code{mids} object, a
 \link[=transportpred-databases]{table in a database}, a survey design or a
-\code{\link[=target_summary]{target_summary()}}. An outcome column is never read. \code{NULL} only for a
+\code{\link[=target_summary]{target_summary()}}. An outcome column is read only if \code{target_outcome}
+names it. \code{NULL} only for a
 sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
 
 \item{source_weights, target_weights, weights}{String or \code{NULL}: the column of
@@ -37,10 +49,24 @@ the source is clustered.}
 
 \item{...}{Must be empty.}
 
+\item{site}{String or \code{NULL}: the source's column of sites. The target needs
+no such column.}
+
+\item{target_outcome}{Strings or \code{NULL}: the target's column of outcomes; or
+its columns, if the outcome is made of several. Where their names differ from
+the source's, write them as in \code{c(time = "days", status = "dead")}.}
+
+\item{label_probability}{A number, the name of a column, a one-sided formula
+or \code{NULL}; see A partly labelled target.}
+
+\item{treated}{String or \code{NULL}: the source's logical or 0/1 column that marks
+treated rows.}
+
 \item{cohort}{A data frame with covariates for everyone, and outcomes for the
 source rows. The outcomes of other rows are never read.}
 
-\item{in_source}{String: the logical or 0/1 column that marks source rows.}
+\item{in_source}{String: the logical or 0/1 column that marks source rows.
+With \code{treated} it can be \code{NULL}, for every row.}
 }
 \value{
 An object of class \code{transport_data}.
@@ -70,6 +96,56 @@ standard errors allow for their dependence. A label that occurs in both
 tables is one cluster. Intervals need at least 2 clusters a table and are
 unreliable below about 10.
 }
+\section{Several sites}{
+
+Estimates assume that people with the same covariates have the same outcomes
+in both populations. A departure from that is called \emph{outcome shift}. If the
+source has several hospitals, regions or periods, name them with \code{site}.
+\code{\link[=transport_performance]{transport_performance()}} then measures the shift between them, and gives an
+interval for a new site beside the confidence interval; see
+\code{\link[=transport_sites]{transport_sites()}}.
+}
+
+\section{A partly labelled target}{
+
+If you know the outcomes of some of the target's rows (their \emph{labels}), name
+their column with \code{target_outcome}; \code{NA} means not labelled. The headline
+estimate of \code{\link[=transport_performance]{transport_performance()}} then comes from the labels, and holds
+under any outcome shift. The source only adds precision, and little of it:
+labels buy validity. The print also tests for outcome shift, by comparing the
+labels' mean outcome with the one that the source predicts. A shift that
+leaves that mean alone shows only in the metrics.
+
+Unless every row is labelled, \code{label_probability} must say how rows came to be:
+\itemize{
+\item One number, their share, if they are a simple random sample.
+\item The name of a column with every row's probability, as from
+\code{\link[=transport_sample]{transport_sample()}}. Labels that are too few, or whose predictions are too
+high or low for those probabilities, are refused.
+\item A one-sided formula of the target's columns, if those decided who has a
+label. A logistic model is fitted to them and to the prediction. It is right
+only if having a label says nothing more of the outcome.
+}
+
+That last condition fails where outcomes arrive late, since deaths are known
+sooner than survival, and no check can be sure to see it. Write the outcome as
+\code{Surv(time, status)} instead, and give every row's follow-up so far, as in
+\code{target_outcome = c("time", "status")}.
+}
+
+\section{Had nobody been treated}{
+
+A model that guides treatment should predict the risk without it. \code{treated}
+names a column that marks who was treated. Only the untreated rows' outcomes
+are then used, and they are weighted to stand for the whole target:
+\code{transport_cohort(cohort, treated = "statin")} estimates the model's
+performance in the whole cohort had nobody taken a statin. A model that reads
+the column is told that nobody is treated. \code{adjust} must hold every confounder
+of treatment, which no data can check, and every kind of person must have had
+some chance of going untreated. Treatment is taken to be decided at the start
+of follow-up.
+}
+
 \section{A survey as target}{
 
 \code{target} can be a design from \code{survey::svydesign()}, \code{svrepdesign()} or

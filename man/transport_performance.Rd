@@ -54,8 +54,8 @@ tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
-\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
-read.}
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
+read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both;
 or a \code{metric_set()} from yardstick.
@@ -103,7 +103,8 @@ Kaplan-Meier.}
 
 \item{estimator}{Strings: see Estimators. The first is the headline. The
 default is doubly robust, weighting and naive; without the first if a
-metric needs predictions in the target and it has none.}
+metric needs predictions in the target and it has none. With labels it is
+labelled, doubly robust and naive.}
 
 \item{normalize}{Flag: divide the weighted sum by the sum of the weights.
 \code{FALSE} divides by the target's size, which with \code{"weighting"} is equation
@@ -154,7 +155,8 @@ mean squared error, which for a binary outcome is the Brier score.
 \details{
 The estimates hold if, given the covariates in \code{adjust}, the outcome has the
 same distribution in both populations, and the source covers the target; see
-\link{transportpred-overlap}.
+\link{transportpred-overlap}. Only the second is checked, unless the source has
+several sites or the target some outcomes; see \code{\link[=transport_data]{transport_data()}}.
 }
 \section{Metrics}{
 \tabular{ll}{
@@ -248,6 +250,10 @@ whenever the model is miscalibrated or its residuals vary otherwise, and
 cannot estimate calibration.
 \item \code{"naive"} is the source's own mean of \eqn{L}, with its sampling weights if
 it has any. It is shown for comparison.
+\item \code{"labelled"} uses the target's own labels (see \code{\link[=transport_data]{transport_data()}}). It is
+doubly robust within the target: labelled rows are weighted by the inverse of
+their probabilities, and \eqn{h} is the source's outcome model, recalibrated
+to the labels. With under 30 labels the source is not used.
 }
 
 Other metrics are computed from the joint distribution of prediction and

@@ -24,8 +24,8 @@ tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
-\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is never
-read.}
+\code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
+read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{adjust}{A one-sided formula: the terms of the participation model.}
 

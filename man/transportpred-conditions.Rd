@@ -37,6 +37,7 @@ messages (\code{transportpred_message}) follow the same pattern.
    \code{clusters} \tab There are too few clusters to trust the interval. \cr
    \code{censoring} \tab Follow-up is thin, or risks seem to be on another scale. \cr
    \code{validation} \tab The model fits the source as if it was trained on it. \cr
+   \code{sites} \tab There are too few sites for a new-site interval. \cr
    \code{bootstrap} \tab Some replicates failed. \cr
    \code{rows} \tab Your own code has kept many values in a stripped result. \cr
 }

@@ -4,8 +4,9 @@
 \alias{transportpred-overlap}
 \title{Assumptions, and the overlap check}
 \description{
-Every estimate in this package rests on two assumptions. The data can speak
-to the second only, and every function checks it.
+Every estimate in this package rests on two assumptions. Every function checks
+the second. The first can be checked only with several sites in the source, or
+some outcomes from the target; see \code{\link[=transport_data]{transport_data()}}.
 }
 \section{The assumptions}{
 
@@ -82,7 +83,7 @@ estimate more than weighting.
 the source.
 }
 
-\section{What no diagnostic can see}{
+\section{What the overlap check cannot see}{
 
 \itemize{
 \item A failure of A1: a cause of the outcome that differs between the

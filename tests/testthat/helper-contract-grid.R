@@ -106,7 +106,11 @@ slicing_learner <- function() {
 }
 
 contract_estimators <- function(cell) {
-  if (cell$design == "table") c("weighting", "naive") else names(estimators)
+  if (cell$design == "table") {
+    c("weighting", "naive")
+  } else {
+    setdiff(names(estimators), "labelled")
+  }
 }
 
 contract_metrics <- function(cell) {

@@ -105,6 +105,19 @@ layouts <- sapply(c("80827af", "ea32f32"), simplify = FALSE, function(layout) {
   readRDS(test_path("fixtures", sprintf("format-1-%s.rds", layout)))
 })
 
+# A print may gain lines, and word its verdict anew, but keeps all else in order.
+lost_words <- function(old, new) {
+  words <- \(lines) strsplit(paste(lines, collapse = " "), "\\s+")[[1]]
+  new <- words(new)
+  old <- words(sub("no problem found.", "", old, fixed = TRUE))
+  for (word in old) {
+    if (!word %in% new) {
+      return(word)
+    }
+    new <- new[-seq_len(match(word, new))]
+  }
+}
+
 for (layout in names(layouts)) {
   saved <- layouts[[layout]]
   objects <- saved$objects
@@ -118,7 +131,7 @@ for (layout in names(layouts)) {
     )
     shown <- again("printed", \(x) capture.output(print(x)))
     if (layout == "ea32f32") {
-      expect_equal(shown, saved$printed)
+      expect_equal(unlist(Map(lost_words, saved$printed, shown)), NULL)
     }
     expect_gt(min(lengths(shown)), 0)
   })

@@ -56,7 +56,7 @@ test_that("their influence values are their derivatives", {
     x,
     stored_weighting(x, 1L),
     metrics,
-    names(estimators),
+    setdiff(names(estimators), "labelled"),
     1L
   ))
 })
