@@ -22,8 +22,9 @@
 #' * `learner_custom()`: your own.
 #' * A model specification from parsnip, such as `parsnip::boost_tree()`, or an
 #'   untrained learner from mlr3, such as `mlr3::lrn("classif.rpart")`. Give it
-#'   as it is. It must take case weights, and is not tuned. The participation
-#'   model needs a classifier, and so does a binary outcome.
+#'   as it is. It must take case weights, and is not tuned and takes no
+#'   `family`. For a binary outcome or the participation model it must predict
+#'   probabilities.
 #'
 #' With a censored outcome the other learners fit the event by `horizon`, under
 #' censoring weights.

@@ -4,7 +4,7 @@
 as_learner.Learner <- function(x) {
   if (is.null(x$state)) {
     rlang::check_installed("mlr3", version = "1.0.0")
-    check_takes_weights("weights" %in% x$properties)
+    check_takes_weights(x$use_weights == "use")
     new_learner("mlr3", list(.learner = x$clone(deep = TRUE)))
   }
 }
@@ -19,7 +19,8 @@ mlr3_learner <- function() {
       checked_means(result[["prob"]] %||% result$response, x, family)
     },
     memorises = TRUE,
-    foreign = TRUE
+    foreign = TRUE,
+    own_family = TRUE
   )
 }
 

@@ -34,7 +34,8 @@ parsnip_learner <- function() {
       checked_means(parsnip_predict(fit, x, fit$lvl), x, family)
     },
     memorises = TRUE,
-    foreign = TRUE
+    foreign = TRUE,
+    own_family = TRUE
   )
 }
 

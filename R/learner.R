@@ -24,6 +24,7 @@ learner_kinds <- once(function() {
 #' @param coefficients `NULL`, or a function of a fit.
 #' @param memorises Flag: whether it can reproduce its training rows.
 #' @param foreign Flag: whether its fits are other people's, and may hold rows.
+#' @param own_family Flag: whether it has one, and so cannot be given another.
 #' @param compiled Flag: whether `train` shares its columns among threads.
 #' @param censored Flag: whether it learns from censored rows itself.
 #' @param check A function of what `train` gave, which refuses a failed fit.
@@ -46,6 +47,7 @@ new_learner_kind <- function(
   coefficients = NULL,
   memorises = FALSE,
   foreign = FALSE,
+  own_family = FALSE,
   compiled = FALSE,
   censored = FALSE,
   check = identity,
@@ -191,7 +193,8 @@ as_prediction <- function(x, event) {
     if (length(column) != 1L) {
       refuse("prediction", c(
         "The model gave {ncol(x)} columns, and none is named for the event.",
-        i = "Pass a function that gives one number a row."
+        i = "Pass a function that gives one number a row; or, to judge several
+               classes, make the outcome a factor."
       ))
     }
     x <- x[, column, drop = TRUE]

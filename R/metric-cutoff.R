@@ -12,7 +12,9 @@
 #' The cut-off is chosen for the whole target, by the headline estimator, and is
 #' printed. Subgroups and the naive estimate use that same cut-off; each model of
 #' a comparison gets its own. People with equal predictions are flagged together,
-#' so a points score can overshoot the aim.
+#' so a model that gives few distinct risks can overshoot the aim, and
+#' the print then says by how much. With imputed tables, the cut-off is that of
+#' the first imputation.
 #'
 #' Estimates and intervals describe the chosen cut-off as it would be put to
 #' use. The interval for its sensitivity therefore shows how far the true
@@ -61,23 +63,31 @@ is_threshold_rule <- function(x) inherits(x, "transport_threshold")
 
 #' A rule's cut-offs as a metric, whose thresholds are its aims
 #' @param rule A `transport_threshold`.
+#' @param part String: the "cutoff" itself, or the "share" that it reaches.
 #' @noRd
-metric_cutoff <- function(rule) {
+metric_cutoff <- function(rule, part) {
   prepare <- function(cases) {
     steps <- sort(unique(cases$prediction), decreasing = TRUE)
     step <- match(cases$prediction, steps)
     value <- function(masses) {
       flagged <- cumsum(cpp_sum_by(masses[[rule$mass]], step, length(steps)))
       share <- flagged / flagged[length(steps)]
-      steps[match(TRUE, share >= cases$threshold - 1e-9)]
+      last <- match(TRUE, share >= cases$threshold - 1e-9)
+      list(cutoff = steps, share = share)[[part]][last]
     }
     new_statistic(if (rule$mass == "event") event_responses(cases), value, NULL)
   }
-  new_threshold_metric("cutoff", "Cut-off", prepare, c(0, 1))
+  new_threshold_metric(part, part, prepare, c(0, 1))
 }
 
 threshold_text <- function(threshold) {
   if (!is.null(names(threshold))) {
-    toString(sprintf("%.4g (%s)", threshold, names(threshold)))
+    reached <- attr(threshold, "overshoot")
+    ties <- ifelse(
+      is.na(reached),
+      "",
+      paste("; ties make it", percent_text(reached))
+    )
+    toString(sprintf("%.4g (%s%s)", threshold, names(threshold), ties))
   }
 }

@@ -76,9 +76,16 @@ class_loss <- function(name, label, loss, range, ideal) {
       new_moment(stats::setNames(x, names(responses)), responses)
     }
     # The classes are modelled apart, so their masses need not sum to 1.
-    ratio_statistic(
-      weighted(matrix_columns(losses)[classes]),
-      weighted(as.list(classes^0)),
+    combine_statistics(
+      list(
+        loss = weighted(matrix_columns(losses)[classes]),
+        all = weighted(as.list(classes^0)),
+        one = new_moment(list(one = 1))
+      ),
+      function(loss, all, one) loss * one / all,
+      function(loss, all, one) {
+        list(loss = one / all, all = -loss * one / all^2, one = loss / all)
+      },
       trials = if (range[2L] == 1) list(cases$labelled),
       proportion = name == "accuracy"
     )

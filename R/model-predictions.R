@@ -51,7 +51,8 @@ predict_study <- function(study, predictor, data) {
     return(`length<-`(predictor$fitted, wanted))
   }
   tables <- model_tables(study, wanted, predictor, data)
-  do.call(vctrs::vec_c, lapply(tables, predict_table, predictor, study$outcome))
+  values <- lapply(tables, predict_table, predictor, study$outcome)
+  do.call(if (is.matrix(values[[1L]])) rbind else c, values)
 }
 
 #' The tables that a model is shown

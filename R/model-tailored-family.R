@@ -63,6 +63,12 @@ settle_family <- function(family, study) {
 #' @return A list of the `learner` and the `family` that suit the outcome.
 #' @noRd
 settle_learner <- function(settings, study) {
+  if (
+    learner_kind(settings$learner)$own_family && !is.null(settings[["family"]])
+  ) {
+    refuse("argument", "A {learner_text(settings$learner)} has a family of its own.
+                          Leave {.arg family} out.")
+  }
   outcome_kind(study$outcome)$learner(settings) %||%
     list(
       learner = settings$learner,

@@ -28,7 +28,8 @@
 #'   should hold.
 #' @param tailored Flag: `FALSE` predicts from the unweighted fit.
 #' @return A double vector with a value for each row; `NA` where a predictor is
-#'   missing. A level that the source lacked is an error. With an interval, a
+#'   missing, unless the fit has an indicator for that predictor. A level that the
+#'   source lacked is an error, unless the fit pooled that column's levels. With an interval, a
 #'   matrix with columns `fit`, `lwr` and `upr`.
 #' @examples
 #' set.seed(1)

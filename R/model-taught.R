@@ -57,8 +57,9 @@ check_taught <- function(inputs, outcome, training, equation) {
       (is.list(equation) && rlang::is_named(equation$coefficients))
   )
   if (!all(sound)) {
-    refuse("prediction", "The model's {.fn {names(which(!sound))}} method does
-                          not give what {.help model_predict} describes.")
+    refuse("prediction", "The model's {.fn {name}} method must give {shape}.",
+  name = names(which(!sound))[1L],
+  shape = c("the names of columns", "a list whose `formula` is one-sided, such as ~ y", "a list with an `outcome` and a `prediction` for each row", "a list of named `coefficients` and a `reading`")[!sound][1L])
   }
 }
 

@@ -44,6 +44,11 @@ subtract_intervals <- function(first, second, covariance) {
   ))
 }
 
+# Those that have estimates come first.
 subgroup_names <- function(x) {
-  without(distinct(x$cells$subgroup), c("overall", NA))
+  subgroup <- x$cells$subgroup
+  without(
+    distinct(c(subgroup[!is.na(x$cells$raw)], subgroup)),
+    c("overall", NA)
+  )
 }

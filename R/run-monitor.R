@@ -45,6 +45,7 @@ monitor <- function(evaluation, settings) {
     }
   )
   sites <- back_test(evaluation, 1L, settings)
+  costs <- unlist(field_of(periods, "cost"))
   predictor <- evaluation$predictors[[1L]]
   validation <- validated$models[[1L]]
   list(
@@ -61,7 +62,7 @@ monitor <- function(evaluation, settings) {
     ),
     threshold = settings$threshold,
     sites = sites,
-    sampling_cost = sampling_cost(base$influence, base$weighting$study),
+    sampling_cost = if (length(costs) > 0L) max(costs),
     fields = judged_fields(predictor, validation, study, settings),
     labels = label_count_text(study),
     notes = c(
@@ -129,25 +130,25 @@ best_cells <- function(cells) {
 #' @param part,base From `analyse_part()`: its own, and the reference's. That is
 #'   `NULL` if the period is part of the reference.
 #' @param study The whole study.
-#' @return A list: its `cells` and `changes`, any `remarks`, and the `values`
-#'   that `period_contributions()` reads.
+#' @return A list: its `cells` and `changes`, the `cost` to those of sampling
+#'   a lazy target, any `remarks`, and the `values` that `period_contributions()` reads.
 #' @noRd
 describe_period <- function(name, part, base, study) {
   result <- part$weighting$result
   label <- function(cells) {
     cbind(cells, period = name, rows = result$size$target %||% NA_real_)
   }
-  changes <- part$cells
-  if (!is.null(part$influence) && !is.null(base$influence)) {
-    changes <- period_changes(part, base, study)
+  changes <- if (!is.null(part$influence) && !is.null(base$influence)) {
+    period_changes(part, base, study)
   } else {
-    changes[c("raw", "std_error")] <- NA_real_
+    list(cells = replace(part$cells, c("raw", "std_error"), NA_real_))
   }
-  remarks <- weighting_notes(result)
+  remarks <- as.character(weighting_notes(result))
   list(
     name = name,
     cells = label(part$cells),
-    changes = label(changes),
+    changes = label(changes$cells),
+    cost = changes$cost,
     remarks = stats::setNames(remarks, rep(name, length(remarks))),
     values = if (!is.null(part$influence)) row_values(part)
   )
@@ -157,7 +158,7 @@ describe_period <- function(name, part, base, study) {
 # the source's error cancels. A labelled one is set against its best.
 period_changes <- function(part, base, study) {
   places <- lapply(list(part, base), \(x) x$weighting$study$rows$place)
-  rows <- sort(unique(unlist(places)))
+  rows <- union(places[[1L]], places[[2L]])
   best <- best_cells(base$cells)[match(part$cells$id, distinct(part$cells$id))]
   against <- ifelse(part$cells$estimator == "labelled", best, seq_along(best))
   spread <- function(x, place) {
@@ -172,7 +173,11 @@ period_changes <- function(part, base, study) {
     second$cells$withheld,
     first$cells$withheld
   )
-  subtract_estimates(first, second, sampled_rows(study, rows))
+  study <- sampled_rows(study, rows)
+  list(
+    cells = subtract_estimates(first, second, study),
+    cost = sampling_cost(first$influence - second$influence, study)
+  )
 }
 
 pool_monitors <- function(monitors) {

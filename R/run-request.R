@@ -76,6 +76,9 @@ performance_settings <- function(given, fits) {
     ) {
       given$threshold
     } else {
+      if (is.list(given$threshold)) {
+        refuse_argument("threshold", "numbers, or one rule")
+      }
       check_thresholds(given$threshold, TRUE)
     }
   )

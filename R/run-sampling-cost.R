@@ -14,6 +14,9 @@ result_sampling_cost <- function(result) {
 typical_sampling_cost <- function(result) {
   weighting <- result$weighting %||% result
   study <- weighting$study
+  if (is.null(study)) {
+    return(0)
+  }
   shares <- population_shares(study, weighting$weights)
   sampling_cost(cbind(shares$weighted + shares$target), study) %||% 0
 }

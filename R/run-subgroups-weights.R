@@ -12,15 +12,9 @@ add_subgroups <- function(study, by) {
   check_rowwise_terms(learn_encoding(by, study$frame), study$frame)
   values <- lapply(
     formula_variables(by),
-    evaluate_term,
+    subgroup_values,
     study$frame,
     environment(by)
-  )
-  values <- Map(
-    with_unknown_subgroup,
-    values,
-    formula_variables(by),
-    list(study)
   )
   check_subgroup_count(max(lengths(lapply(values, unique))))
   group <- with_decimal_point(
@@ -118,8 +112,17 @@ model_weighting <- function(weighting, j) {
 }
 
 # A stand-in for a missing value must not decide a row's subgroup.
-with_unknown_subgroup <- function(values, term, study) {
-  indicators <- among(indicator_name(all.vars(term)), names(study$frame))
-  unknown <- Reduce(`+`, .subset(study$frame, indicators), 0) > 0
-  if (any(unknown)) with_label(values, unknown, missing_label) else values
+subgroup_values <- function(term, frame, env) {
+  columns <- all.vars(term)
+  given <- with_gaps(frame, columns) %||% frame
+  values <- evaluate_term(
+    term,
+    drop_columns(given, indicator_name(columns)),
+    env
+  )
+  if (anyNA(values)) {
+    with_label(values, is.na(values), missing_label)
+  } else {
+    values
+  }
 }

@@ -15,7 +15,7 @@
 #' @return
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each metric and
 #'   estimator, and columns `metric`, `estimator`, `estimate`, `std.error`,
-#'   `conf.low` and `conf.high`; and any `threshold` and `subgroup`. A source
+#'   `conf.low` and `conf.high`; and any `threshold`, `rule` and `subgroup`. A source
 #'   with sites adds `pred.low` and `pred.high`; see [transport_sites()].
 #' * `coef()`, `vcov()`, `confint()`: the headline (first) estimator's
 #'   estimates, covariance and intervals, named by metric: with several
@@ -23,7 +23,8 @@
 #' * `summary()`: prints also the differences from the source, the degrees of
 #'   freedom, and each estimate before it was kept within its range.
 #' * `augment()`: the source rows that judged the model, with `.weight`, the
-#'   `.prediction` that was judged (out of fold, if cross-validated), and each
+#'   `.prediction` that was judged (out of fold, if cross-validated; one for
+#'   each class, if there are several), and each
 #'   row's influence on the headline estimates, as `.influence_<metric>`.
 #' * `weights()`, `nobs()`, `glance()`: as in [transport_weights-methods].
 #' * `plot()`: a ggplot of the estimates and their intervals.
@@ -83,6 +84,7 @@ cell_table <- function(cells, estimates) {
     "metric",
     "estimator",
     if (!all(is.na(cells$threshold))) "threshold",
+    if (!all(is.na(cells$rule))) "rule",
     if (!all(is.na(cells$subgroup))) "subgroup"
   )
   c(.subset(cells, labels), estimates)
@@ -155,7 +157,15 @@ augment.transport_performance <- function(x, ...) {
   check_dots(...)
   table <- weighted_source(x$weighting)
   rows <- seq_len(nrow(table))
-  table$.prediction <- x$weighting$study$rows$prediction[rows]
+  judged <- x$weighting$study$rows
+  if (is.null(judged$chances)) {
+    table$.prediction <- judged$prediction[rows]
+  } else {
+    table[paste0(
+      ".prediction_",
+      colnames(judged$chances)
+    )] <- matrix_columns(judged$chances[rows, ])
+  }
   if (!is.null(x$influence)) {
     table[paste0(".influence_", names(coef(x)))] <- as.data.frame(x$influence[
       rows,

@@ -1,7 +1,15 @@
 # Methods that several classes of result share.
 
 # nolint start: object_name_linter. These names are base R's.
-as_tidy_frame <- function(x, row.names = NULL, optional = FALSE, ...) tidy(x)
+as_tidy_frame <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  stringsAsFactors = FALSE
+) {
+  tidy(x, ...)
+}
 # nolint end
 
 #' @export

@@ -16,7 +16,11 @@ summary.transport_weights <- function(object, ...) {
 heaviest_rows <- function(weighting) {
   table <- weighted_source(weighting)
   table$.share <- table$.weight / sum(table$.weight)
-  columns <- c(formula_columns(weighting$adjust$formula), ".weight", ".share")
+  columns <- c(
+    among(formula_columns(weighting$adjust$formula), names(table)),
+    ".weight",
+    ".share"
+  )
   table[utils::head(order(-table$.weight), 5L), columns]
 }
 

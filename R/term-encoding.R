@@ -74,15 +74,14 @@ evaluate_term <- function(term, frame, env) {
   if (!is.null(column)) {
     return(column)
   }
-  values <- with_cause(
-    with_decimal_point(suppressWarnings(eval(term, frame, env))),
-    "term", "Cannot compute {.code {code_text(term)}}.",
-    term = term
-  )
+  compute <- function(rows) {
+    with_decimal_point(suppressWarnings(eval(term, rows, env)))
+  }
+  values <- with_cause(compute(frame), "term", "Cannot compute {.code {code_text(term)}}.", term = term)
   if (!is.atomic(values) || NROW(values) != vec_size(frame)) {
     refuse("term", "{.code {code_text(term)}} does not give one value a row.")
   }
-  values
+  seeing_gaps(values, compute, with_gaps(frame, all.vars(term)))
 }
 
 #' @param encoding From `learn_encoding()`.

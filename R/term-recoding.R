@@ -78,6 +78,40 @@ with_label <- function(x, rows, label) {
   factor(replace(as.character(x), rows, label), levels, ordered = is.ordered(x))
 }
 
+#' @param frame A data frame, perhaps recoded.
+#' @param columns Character.
+#' @return It with those columns' missing values back; `NULL` if they had none.
+#' @noRd
+with_gaps <- function(frame, columns) {
+  columns <- columns[indicator_name(columns) %in% names(frame)]
+  for (name in columns) {
+    frame[[name]][frame[[indicator_name(name)]] == 1] <- NA
+  }
+  if (length(columns) > 0L) frame
+}
+
+#' A term that has a value for a gap, as `is.na(x)` does, needs no stand-in there
+#' @param values The term's, from the stand-ins.
+#' @param compute A function that gives the term in a frame.
+#' @param frame From `with_gaps()`.
+#' @noRd
+seeing_gaps <- function(values, compute, frame) {
+  own <- if (!is.null(frame)) tryCatch(compute(frame), error = nothing)
+  if (NROW(own) != NROW(values)) {
+    return(values)
+  }
+  gaps <- missing_rows(own)
+  if (length(gaps) == 0L) {
+    return(own)
+  }
+  # A basis or a set of levels must come whole from one or the other.
+  if (is.null(attributes(unclass(values)))) {
+    replace(own, gaps, values[gaps])
+  } else {
+    values
+  }
+}
+
 #' Undo `recode_frame()`
 #' @inheritParams recode_frame
 #' @noRd
@@ -93,13 +127,14 @@ restore_frame <- function(frame, recodings) {
 #' @param formula A frozen one-sided formula, or `NULL`.
 #' @inheritParams recode_frame
 #' @return The formula, with a term for the gaps in each column that it reads. A
-#'   category that is a term by itself has a level for them already.
+#'   category that is only a term by itself has a level for them already.
 #' @noRd
 with_indicators <- function(formula, recodings) {
   for (name in among(names(recodings), formula_columns(formula))) {
     fill <- recodings[[name]]$fill
     has_level <- is.character(fill) &&
-      list(as.name(name)) %in% formula_terms(formula)
+      list(as.name(name)) %in% formula_terms(formula) &&
+      !name %in% unlist(lapply(parse_formula(formula)$computed, all.vars))
     wanted <- !is.null(fill) && !indicator_name(name) %in% all.vars(formula)
     if (wanted && !has_level) {
       formula[[2L]] <- call("+", formula[[2L]], as.name(indicator_name(name)))

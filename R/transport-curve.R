@@ -72,7 +72,7 @@ transport_curve <- function(
     points <- kind$points(evaluation_cases(study), at)
     # Every imputation takes the first one's positions.
     at <<- points$at
-    metrics <- expand_metrics(points$metrics, at)
+    metrics <- expand_metrics(population_points(points, kind), at)
     curve_cells(restore_analysis(x, metrics, headline, threads))
   }
   cells <- pool_cells(lapply(imputations(x), trace))$cells
@@ -114,6 +114,20 @@ curve_kinds <- function() {
       position = "threshold"
     )
   )
+}
+
+# A curve's metrics are made for one population's rows, and labels are another.
+population_points <- function(points, kind) {
+  metrics_of <- remember_last(function(cases) {
+    kind$points(cases, points$at)$metrics
+  })
+  lapply(seq_along(points$metrics), function(k) {
+    metric <- points$metrics[[k]]
+    metric$prepare <- function(cases) {
+      metrics_of(cases[names(cases) != "threshold"])[[k]]$prepare(cases)
+    }
+    metric
+  })
 }
 
 curve_source <- function(x, type, threads) {

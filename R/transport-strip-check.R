@@ -81,14 +81,17 @@ long_variables <- function(env, seen) {
     return(NULL)
   }
   seen[[address]] <- TRUE
-  found <- lapply(names(env), function(name) {
-    value <- if (name == "...") {
-      eval(quote(list(...)), env)
-    } else {
-      value_of(name, env)
+  found <- lapply(
+    names(which(!rlang::env_binding_are_active(env))),
+    function(name) {
+      value <- if (name == "...") {
+        eval(quote(list(...)), env)
+      } else {
+        value_of(name, env)
+      }
+      long_values(value, name, seen)
     }
-    long_values(value, name, seen)
-  })
+  )
   c(do.call(c, found), long_variables(parent.env(env), seen))
 }
 

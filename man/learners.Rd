@@ -63,8 +63,9 @@ knots (8 by default). It also takes mgcv's \code{gamma} and \code{select}.
 \item \code{learner_custom()}: your own.
 \item A model specification from parsnip, such as \code{parsnip::boost_tree()}, or an
 untrained learner from mlr3, such as \code{mlr3::lrn("classif.rpart")}. Give it
-as it is. It must take case weights, and is not tuned. The participation
-model needs a classifier, and so does a binary outcome.
+as it is. It must take case weights, and is not tuned and takes no
+\code{family}. For a binary outcome or the participation model it must predict
+probabilities.
 }
 
 With a censored outcome the other learners fit the event by \code{horizon}, under

@@ -39,7 +39,8 @@ should hold.}
 }
 \value{
 A double vector with a value for each row; \code{NA} where a predictor is
-missing. A level that the source lacked is an error. With an interval, a
+missing, unless the fit has an indicator for that predictor. A level that the
+source lacked is an error, unless the fit pooled that column's levels. With an interval, a
 matrix with columns \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{

@@ -34,7 +34,11 @@ run_once <- function(run, scenario) {
   set.seed(run)
   alarm <- FALSE
   rows <- withCallingHandlers(
-    tryCatch(scenario(), transportpred_error_support = function(refusal) NULL),
+    tryCatch(
+      scenario(),
+      transportpred_error_support = function(refusal) NULL,
+      transportpred_error_weights = function(refusal) NULL
+    ),
     transportpred_warning = function(warning) {
       alarm <<- alarm || inherits(warning, "transportpred_warning_overlap")
       invokeRestart("muffleWarning")
@@ -63,6 +67,7 @@ summarise_runs <- function(rows, runs) {
     bias_se = sd(error) / sqrt(nrow(rows)),
     rmse = sqrt(mean(error^2)),
     coverage = 100 * mean(covered),
+    width = mean(rows$conf.high - rows$conf.low, na.rm = TRUE),
     interval = 100 * mean(!is.na(rows$conf.low)),
     coverage_given = 100 * mean(covered[!is.na(rows$conf.low)]),
     alarm = 100 * (sum(rows$alarm) + refused) / runs,

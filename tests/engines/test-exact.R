@@ -204,3 +204,26 @@ test_that("a column that is not used is never computed", {
   }
   expect_same(analyse, s$target, mined)
 })
+
+test_that("the monitor does, with missing values too", {
+  target <- transform(s$target, month = rep_len(1:4, nrow(s$target)))
+  target$smokes[seq(1, nrow(target), 7)] <- NA
+  source <- s$source
+  source$smokes[seq(1, nrow(source), 9)] <- NA
+  expect_same(
+    function(x) {
+      tidy(transport_monitor(
+        \(d) plogis(d$age / 30 - 3),
+        source,
+        x,
+        ~month,
+        c("brier", "auc"),
+        adjust = ~ age + smokes,
+        outcome = "y",
+        na_action = "indicator"
+      ))[c("rows", "estimate", "std.error", "change", "change.std.error")]
+    },
+    target,
+    put(target)
+  )
+})

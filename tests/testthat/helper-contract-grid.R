@@ -20,12 +20,15 @@ contract_axes <- function() {
 
 is_fixed <- function(cell) cell$learner %in% c("function", "column")
 
+is_cohort <- function(cell) cell$design %in% c("cohort", "untreated")
+
 contract_grid <- function() {
   grid <- expand.grid(contract_axes(), stringsAsFactors = FALSE)
   memorises <- names(Filter(\(x) x$memorises, learner_kinds()))
   table <- grid$design == "table"
   valid <- is_fixed(grid) == (grid$validation == "external") &
     !(grid$validation == "optimism" & grid$learner %in% memorises) &
+    (grid$outcome != "multiclass" | grid$learner == "function") &
     !(table & !grid$method %in% c("logistic", "entropy")) &
     !(table & grid$validation %in% c("split", "optimism")) &
     # The column's predictions shift outside `adjust`, so must be balanced.
@@ -106,14 +109,18 @@ slicing_learner <- function() {
 }
 
 contract_estimators <- function(cell) {
-  if (cell$design == "table") {
-    c("weighting", "naive")
-  } else {
+  switch(
+    cell$design,
+    table = c("weighting", "naive"),
+    labelled = names(estimators),
     setdiff(names(estimators), "labelled")
-  }
+  )
 }
 
 contract_metrics <- function(cell) {
+  if (cell$outcome == "multiclass") {
+    return(NULL)
+  }
   metrics <- metric_registry()
   if (!contract_outcomes[[cell$outcome]]$binary) {
     metrics <- Filter(\(x) !x$events, metrics)

@@ -55,7 +55,7 @@ law_noise <- function(cell, source, target) {
     return(NULL)
   }
   result <- judge_study(contract_study(cell, source, target))
-  risk <- contract_outcomes[[cell$outcome]]$mean(0)
+  risk <- contract_outcomes[[cell$outcome]]$mean(0)[1]
   chance <- c(auc = 0.5, calibration_slope = 0, ppv = risk, npv = 1 - risk)
   c(
     misses("noise", result, chance[result$cells$metric]),
@@ -64,7 +64,7 @@ law_noise <- function(cell, source, target) {
 }
 
 # The truth is that of the cell's model in many more people.
-law_truth <- function(result, cell, study) {
+law_truth <- function(result, cell, study, signal = 1) {
   # A split judges the first half's model, which knows fewer rows by heart.
   if (cell$validation == "apparent" || splits_memoriser(cell)) {
     return(NULL)
@@ -75,12 +75,12 @@ law_truth <- function(result, cell, study) {
     p <- contract_predictions(study, people)
     people$time <- NULL
     by_subgroup(table, people, \(i) {
-      textbook_metrics(people[i, ], p[i], binary = binary)
+      textbook_metrics(people[i, ], vec_slice(p, i), binary = binary)
     })
   }
   source <- draw_contract(cell, 6000, 0)
-  target <- draw_contract(cell, 6000, 1)
-  if (cell$design == "cohort") {
+  target <- draw_contract(cell, 6000, 1, signal)
+  if (is_cohort(cell)) {
     target <- rbind(source, target)
   }
   naive <- table$estimator == "naive"
@@ -121,7 +121,11 @@ law_nothing_learnt <- function(cell, source, target) {
 
 law_range <- function(result) {
   table <- tidy(result)
-  range <- sapply(metric_registry()[table$metric], `[[`, "range")
+  range <- sapply(
+    metric_registry()[sub("^auc_.*", "auc", table$metric)],
+    `[[`,
+    "range"
+  )
   values <- cbind(
     range[1, ],
     table[c("conf.low", "estimate", "conf.high")],
@@ -184,8 +188,13 @@ law_textbook <- function(result, cell, source) {
   table <- tidy(result)
   table <- table[table$estimator == "naive" & !is.na(table$estimate), ]
   binary <- contract_outcomes[[cell$outcome]]$binary
+  p <- rows$.prediction
+  if (cell$outcome == "multiclass") {
+    p <- as.matrix(rows[startsWith(names(rows), ".prediction_")])
+    colnames(p) <- sub(".prediction_", "", colnames(p))
+  }
   expected <- by_subgroup(table, people, function(i) {
-    textbook_metrics(people[i, ], rows$.prediction[i], w[i], binary)
+    textbook_metrics(people[i, ], vec_slice(p, i), w[i], binary)
   })
   # These set each fold's predictions against its own model's.
   aligned <- cell$validation == "cv" &
@@ -194,7 +203,9 @@ law_textbook <- function(result, cell, source) {
   shared <- cell$design == "table" &
     cell$outcome == "censored" &
     !table$subgroup %in% "overall"
-  trials <- by_subgroup(table, people, \(i) c(sensitivity = sum(people$y[i])))
+  trials <- by_subgroup(table, people, \(i) {
+    c(sensitivity = sum(people$y[i] == 1))
+  })
   plain <- cell$outcome == "binary" &&
     all(w == 1) &&
     cell$design != "clustered" &&
@@ -297,7 +308,7 @@ law_private <- function(result, cell, study, source) {
   # An additive model's knots are some of the values, and a tree's splits are
   # not.
   values <- unique(source$x2)
-  values <- if (length(values) > 100) values[order(values)[c(77, 111, 222)]]
+  values <- if (length(values) > 100) values[order(values)[c(77, 111, 333)]]
   patterns <- c(
     lapply(c(contract_secret, md_text(contract_secret)), charToRaw),
     lapply(values, writeBin, raw(), endian = "big")
@@ -326,6 +337,37 @@ law_update <- function(study, source) {
   }
 }
 
+law_gaps <- function(result, cell) {
+  if (!cell$subgroups) {
+    return(NULL)
+  }
+  table <- tidy(result)
+  gaps <- tidy(result, gaps = "A")
+  own <- \(name) table$estimate[table$subgroup == name]
+  disordered <- gaps$conf.low > gaps$estimate | gaps$estimate > gaps$conf.high
+  breaches(
+    "gap",
+    gaps,
+    differs(gaps$estimate, own("B") - own("A")) | disordered %in% TRUE
+  )
+}
+
+# A rule's cut-off is then an ordinary threshold.
+law_rule <- function(cell, study) {
+  if (is.null(study$threshold) || !is_fixed(cell)) {
+    return(NULL)
+  }
+  at <- \(x) {
+    tidy(judge_study(study, metrics = "ppv", threshold = x, inference = "none"))
+  }
+  table <- at(top_share(0.3))
+  breaches(
+    "rule",
+    table,
+    differs(table$estimate, at(table$threshold[1])$estimate)
+  )
+}
+
 #' Analyse one cell
 #' @return A list: its `breaches`, and what `law_new_process()` needs.
 check_cell <- function(cell, n = 500) {
@@ -347,7 +389,13 @@ check_cell <- function(cell, n = 500) {
       law_subgroup(result, cell, study, real[[1]], real[[2]]),
       law_invariant(result, cell, real[[1]], real[[2]]),
       law_private(result, cell, study, real[[1]]),
-      law_update(study, real[[1]])
+      law_update(study, real[[1]]),
+      law_gaps(result, cell),
+      law_rule(cell, study),
+      law_labels(cell, real[[1]]),
+      law_sites(result, cell, study, real[[1]], real[[2]]),
+      law_monitor(cell, study, real[[1]], real[[2]]),
+      law_sample(result, cell)
     )
   })
   formulas <- vapply(study, inherits, TRUE, "formula")

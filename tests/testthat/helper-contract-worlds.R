@@ -22,6 +22,18 @@ contract_outcomes <- list(
     mean = \(signal) plogis(signal - 0.4),
     draw = \(mean) data.frame(y = rbinom(length(mean), 1, mean))
   ),
+  multiclass = list(
+    binary = FALSE,
+    mean = function(signal) {
+      odds <- cbind(home = 1, icu = exp(signal - 0.5), ward = exp(signal / 2))
+      odds / rowSums(odds)
+    },
+    draw = function(mean) {
+      draw <- runif(nrow(mean))
+      class <- 1 + (draw > mean[, 1]) + (draw > 1 - mean[, 3])
+      data.frame(y = colnames(mean)[class])
+    }
+  ),
   censored = list(
     binary = TRUE,
     response = quote(Surv(time, status)),
@@ -56,17 +68,19 @@ draw_contract <- function(cell, n, shift, signal = 1) {
     x2 <- sign(x2)
   }
   outcome <- contract_outcomes[[cell$outcome]]
-  cbind(
+  people <- cbind(
     data.frame(x1, x2, group, name = contract_secret),
-    odds = if (cell$design == "cohort") 1 + odds / exp(0.125) else odds,
+    odds = if (is_cohort(cell)) 1 + odds / exp(0.125) else odds,
     score = pmax(
-      round(outcome$mean(0.8 * x1), 1),
+      round(outcome$mean(0.8 * x1)[seq_len(n)], 1),
       if (outcome$binary) 0.1 else -Inf
     ),
     weight = runif(n, 1, 2),
     site = sample(60, n, TRUE),
     outcome$draw(outcome$mean(signal * (x1 + 0.4 * x2)))
   )
+  people$x2[cell$design == "incomplete" & people$weight < 1.15] <- NA
+  people
 }
 
 # Each makes a transport_data from two tables.
@@ -75,6 +89,28 @@ contract_designs <- list(
   cohort = function(source, target) {
     both <- rbind(cbind(source, seen = TRUE), cbind(target, seen = FALSE))
     transport_cohort(both, "seen")
+  },
+  untreated = function(source, target) {
+    both <- rbind(cbind(source, drug = FALSE), cbind(target, drug = TRUE))
+    transport_cohort(both, treated = "drug")
+  },
+  incomplete = \(source, target) transport_data(source, target),
+  sites = function(source, target) {
+    transport_data(
+      cbind(source, region = source$site %% 3),
+      target,
+      site = "region"
+    )
+  },
+  labelled = function(source, target) {
+    columns <- if (is.null(target$time)) "y" else c("time", "status")
+    target[target$weight > 1.6, columns] <- NA
+    transport_data(
+      source,
+      target,
+      target_outcome = columns,
+      label_probability = 0.6
+    )
   },
   weighted = \(source, target) {
     transport_data(source, target, "weight", "weight")
@@ -131,6 +167,8 @@ contract_study <- function(cell, source, target, formula = NULL) {
     horizon = outcome$horizon,
     censoring = if (!is.null(outcome$horizon)) ~1,
     method = contract_method(cell$method),
+    na_action = if (cell$design == "incomplete") "indicator" else "fail",
+    pool_levels = if (cell$design == "incomplete") 5,
     threads = 1
   )
   judge <- list(
@@ -203,7 +241,10 @@ judge_study <- function(study, ..., seed = 1) {
 #' Every metric as a textbook defines it, with no help from the package
 #' @param people A data frame with the outcome; with `time` if it is censored.
 #' @param p,w Double, by row: predictions and sampling weights.
-textbook_metrics <- function(people, p, w = rep(1, length(p)), binary = TRUE) {
+textbook_metrics <- function(people, p, w = rep(1, NROW(p)), binary = TRUE) {
+  if (is.matrix(p)) {
+    return(textbook_classes(outer(people$y, colnames(p), `==`), p, w))
+  }
   y <- people$y
   everyone <- w
   risk <- function(rows = TRUE) weighted.mean(y[rows], w[rows])
@@ -276,6 +317,22 @@ textbook_metrics <- function(people, p, w = rep(1, length(p)), binary = TRUE) {
     } else {
       0
     }
+  )
+}
+
+textbook_classes <- function(y, p, w) {
+  best <- p > apply(p, 1, max) - 1e-9
+  auc <- sapply(1:3, function(k) {
+    events <- rowsum(w * y[, k], p[, k])
+    others <- rowsum(w * !y[, k], p[, k])
+    sum(events * (cumsum(others) - others / 2)) / sum(events) / sum(others)
+  })
+  c(
+    brier = weighted.mean(rowSums((y - p)^2) / 2, w),
+    log_loss = weighted.mean(-log(rowSums(y * p)), w),
+    accuracy = weighted.mean(rowSums(y * best) / rowSums(best), w),
+    auc = mean(auc),
+    setNames(auc, paste0("auc_", colnames(p)))
   )
 }
 

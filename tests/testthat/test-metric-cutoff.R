@@ -15,7 +15,8 @@ test_that("a top share is the target's own quantile, used as a fixed cut-off", {
   s <- study(500)
   result <- judge_at(s, top_share(c(0.1, 0.2)), by = ~sex)
   cutoffs <- sort(fixed_risk(s$target), decreasing = TRUE)[c(55, 110)]
-  expect_equal(tidy(result), tidy(judge_at(s, cutoffs, by = ~sex)))
+  fixed <- tidy(judge_at(s, cutoffs, by = ~sex))
+  expect_equal(tidy(result)[names(fixed)], fixed)
   expect_equal(coef(result)[["alert_rate@top 10%[overall]"]], 0.1)
   expect_match(printed(result), "PPV at top 20%")
 })
@@ -34,6 +35,10 @@ test_that("equal predictions are flagged together", {
   points <- function(d) c(0.1, 0.4)[1 + (d$age > 60)]
   result <- quietly(judge_at(s, top_share(0.05), model = points))
   expect_equal(coef(result)[["alert_rate"]], mean(s$target$age > 60))
+  expect_match(
+    printed(result),
+    sprintf("top 5%%; ties make it %.0f%%", 100 * mean(s$target$age > 60))
+  )
 })
 
 test_that("compared models each get their own cut-off", {

@@ -105,3 +105,20 @@ test_that("what several classes cannot have is refused", {
     expect_refusal(verb(result), "outcome", "several classes")
   }
 })
+
+test_that("unnormalised weights scale a loss by their total", {
+  s <- three_classes(300)
+  judge <- \(x) {
+    judge_classes(
+      s,
+      "brier",
+      estimator = "weighting",
+      trim = 0.8,
+      normalize = x
+    )
+  }
+  expect_equal(
+    coef(judge(FALSE)),
+    coef(judge(TRUE)) * glance(judge(TRUE))$weight_ratio
+  )
+})

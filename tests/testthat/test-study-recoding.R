@@ -163,3 +163,32 @@ test_that("rare and new labels are pooled as they would be by hand", {
   expect_equal(predict(fit, s$target), predict(by_hand, pooled$target))
   expect_match(printed(fit), "pooled: 4 of ward")
 })
+
+test_that("a term that has a value for a gap is shown the gap", {
+  s <- incomplete_study()
+  formula <- y ~ age * is.na(bmi) + ifelse(is.na(bmi), -3, bmi)
+  fit <- quietly(transport_model(
+    formula,
+    s$source,
+    s$target,
+    na_action = "indicator",
+    tailor = 0
+  ))
+  plain <- lm(formula, s$source)
+  expect_equal(coef(fit)[names(coef(plain))], coef(plain))
+  expect_equal(predict(fit, s$training), unname(predict(plain, s$training)))
+  expect_output(
+    print(summary(transport_weights(fit))),
+    "bmi (missing)",
+    fixed = TRUE
+  )
+
+  table <- quietly(analyse(
+    s$source,
+    s$target,
+    ~age,
+    by = ~ is.na(bmi),
+    na_action = "indicator"
+  ))
+  expect_equal(unique(table$subgroup), c("overall", "FALSE", "TRUE"))
+})

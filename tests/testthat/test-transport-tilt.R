@@ -69,7 +69,7 @@ test_that("influence is the derivative, at a fixed tilt and at the anchor", {
       anchor_se = 0,
       label = label,
       recalibrate = FALSE,
-      metrics = tilt_metrics(NULL, result),
+      metrics = stored_metrics(NULL, result),
       threads = 1L
     )
     c(new_tilter(result, settings), list(settings = settings))
