@@ -16,6 +16,7 @@ reference:
   - title: Tailor and choose a model
     contents:
       - transport_model
+      - transport_recalibrate
       - learners
       - transport_compare
       - predict.transport_model

@@ -37,6 +37,10 @@ cpp_deal_folds <- function(unit, in_source, event, draws, folds) {
     .Call(`_transportpred_cpp_deal_folds`, unit, in_source, event, draws, folds)
 }
 
+cpp_later_mass_below <- function(time, order, rank, mass) {
+    .Call(`_transportpred_cpp_later_mass_below`, time, order, rank, mass)
+}
+
 cpp_mass_below <- function(sorted, order, mass) {
     .Call(`_transportpred_cpp_mass_below`, sorted, order, mass)
 }

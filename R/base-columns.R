@@ -196,3 +196,9 @@ missing_rows <- function(x) {
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))
   which(if (is.matrix(bad)) rowSums(bad) > 0 else bad, useNames = FALSE)
 }
+
+# The labels that Stata, SPSS or Hmisc gave some columns, named by column.
+column_titles <- function(table, columns) {
+  titles <- lapply(.subset(table, columns), attr, "label", exact = TRUE)
+  unlist(titles[vapply(titles, rlang::is_string, TRUE)])
+}

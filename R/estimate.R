@@ -110,27 +110,37 @@ estimator_masses <- function(estimator, state, weights) {
 #' @return Character.
 #' @noRd
 settle_estimators <- function(estimator, metrics, study) {
-  predicts_target <- !anyNA(study$rows$prediction, recursive = TRUE)
   check_label_estimator(estimator, study)
+  if (is_alone(study)) {
+    return(sample_estimator(estimator))
+  }
+  predicts_target <- !anyNA(study$rows$prediction, recursive = TRUE)
   if (!predicts_target && (has_labels(study) || "model_based" %in% estimator)) {
     refuse("prediction", c(
-      "{if (has_labels(study)) 'A labelled target' else 'The model-based estimator'}
-       needs predictions in the target.",
+      "{needs} needs predictions in the target.",
       i = "Give the target the model's columns."
-    ))
+    ), needs = if (has_labels(study)) "A labelled target" else "The model-based estimator")
   }
-  needy <- if (!predicts_target) {
-    names(metrics)[metric_flags(metrics, "by_prediction")]
-  }
-  if (length(needy) == 0L) {
-    leading <- c(
-      if (has_labels(study)) "labelled",
-      "doubly_robust",
-      "weighting"
-    )
-    return(estimator %||% c(leading[1:2], "naive"))
-  }
-  if ("fitted" %in% estimator_models[estimator]) {
+  needy <- names(metrics)[
+    metric_flags(metrics, "by_prediction") & !predicts_target
+  ]
+  timed <- names(metrics)[metric_flags(metrics, "timed")]
+  check_unmodelled(without(estimator, "labelled"), needy, timed)
+  leading <- c(
+    if (has_labels(study)) "labelled",
+    if (length(c(needy, timed)) == 0L) "doubly_robust",
+    "weighting"
+  )
+  estimator %||% c(utils::head(leading, 2L), "naive")
+}
+
+#' @param estimator Character.
+#' @param needy,timed Character: metrics that lack the target's predictions, and
+#'   those that read times.
+#' @noRd
+check_unmodelled <- function(estimator, needy, timed) {
+  models <- estimator_models[estimator]
+  if (length(needy) > 0L && "fitted" %in% models) {
     refuse("prediction", c(
       "With an outcome model, {.val {needy}} need{?s/} predictions in the
        target.",
@@ -138,7 +148,12 @@ settle_estimators <- function(estimator, metrics, study) {
            {.code estimator = \"weighting\"}."
     ))
   }
-  estimator %||% c("weighting", "naive")
+  if (length(timed) > 0L && any(models != "none")) {
+    refuse("argument", c(
+      "{.val {timed}} read{?s/} the order of events, which no outcome model gives.",
+      i = "Use {.code estimator = \"weighting\"}."
+    ))
+  }
 }
 
 check_label_estimator <- function(estimator, study) {
@@ -148,7 +163,14 @@ check_label_estimator <- function(estimator, study) {
   }
 }
 
-# The first that carries the source's outcomes over to the target.
+# The first that rests on the source's outcomes.
 transport_estimator <- function(estimator) {
-  c(without(estimator, c("labelled", "naive")), "doubly_robust")[1L]
+  c(without(estimator, "labelled"), "doubly_robust")[1L]
+}
+
+sample_estimator <- function(estimator) {
+  if (!all(estimator == "naive")) {
+    refuse_argument("estimator", "left out when there is no target")
+  }
+  "naive"
 }

@@ -50,7 +50,7 @@ coefficient_influence <- function(
 #' @noRd
 estimate_coefficients <- function(learner, task, weighting, choice) {
   design <- task$design
-  weights <- fitting_weights(weighting, choice$power)
+  weights <- fitting_weights(weighting, choice$power) * weighting$seen
   fit <- solve_glm(design, task$y, weights, task$family, task$threads)
   column <- check_tailored(fit)$columns[[1L]]
   summarise_coefficients(

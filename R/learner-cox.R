@@ -38,28 +38,32 @@ fit_cox <- function(task, weights) {
   rows <- which(weights > 0)
   x <- design_matrix(task$design, rows)
   center <- colMeans(x)
+  times <- task$study$rows[among(
+    c("entry", "time", "status"),
+    names(task$study$rows)
+  )]
   table <- list(
-    y = survival::Surv(
-      task$study$rows$time[rows],
-      task$study$rows$status[rows]
-    ),
+    y = do.call(survival::Surv, unname(slice_columns(times, rows))),
     x = x - rep(center, each = length(rows)),
     shift = task$design$offset[rows] %||% numeric(length(rows))
   )
-  if (ncol(x) == 0L || !any(table$y[, 2L] == 1)) {
-    refuse("outcome", "A Cox model needs a covariate, and events in every
-                       fold.")
+  if (
+    (ncol(x) == 0L && is.null(task$design$offset)) ||
+      !any(times$status[rows] == 1)
+  ) {
+    refuse("outcome", "A Cox model needs a covariate, and events in every fold.")
   }
   # Infinite coefficients are found from the fit, and reported once.
   fit <- suppressWarnings(rlang::inject(survival::coxph(
-    y ~ x + offset(shift),
+    if (ncol(x) > 0L) y ~ x + offset(shift) else y ~ offset(shift),
     table,
     weights = !!(weights[rows] / mean(weights[rows])),
     ties = task$family$ties,
     robust = FALSE,
     x = TRUE
   )))
-  coefficients <- replace(fit$coefficients, is.na(fit$coefficients), 0)
+  coefficients <- as.double(fit$coefficients)
+  coefficients[is.na(coefficients)] <- 0
   list(
     fit = fit,
     rows = rows,
@@ -67,6 +71,18 @@ fit_cox <- function(task, weights) {
     coefficients = coefficients,
     eta = drop(table$x %*% coefficients) + table$shift
   )
+}
+
+#' @param cox From `fit_cox()`.
+#' @param weights Those that it was given.
+#' @return A matrix: each coefficient's derivative in its rows' weights.
+#' @noRd
+cox_steps <- function(cox, weights) {
+  if (length(cox$coefficients) == 0L) {
+    return(matrix(0, length(cox$rows), 0L))
+  }
+  scores <- cbind(stats::residuals(cox$fit, "score", weighted = FALSE))
+  scores %*% cox$fit$var / mean(weights[cox$rows])
 }
 
 # In the form that glm_eta() reads, whose first column is the intercept.
@@ -86,8 +102,8 @@ cox_solution <- function(cox) {
 #' @return A list of `time` and `hazard`, ending at the longest follow-up.
 #' @noRd
 cox_baseline <- function(y, eta, weights, ties) {
-  if (!any(y[, 2L] == 1)) {
-    return(list(time = max(y[, 1L]), hazard = 0))
+  if (!any(y[, ncol(y)] == 1)) {
+    return(list(time = max(y[, ncol(y) - 1L]), hazard = 0))
   }
   shift <- mean(eta)
   fixed <- rlang::inject(survival::coxph(
@@ -105,9 +121,12 @@ cox_baseline <- function(y, eta, weights, ties) {
   list(time = curve$time[kept], hazard = curve$cumhaz[kept] * exp(-shift))
 }
 
+cox_hazard <- function(baseline, horizon) {
+  c(0, baseline$hazard)[sum(at_most(baseline$time, horizon)) + 1L]
+}
+
 cox_risk <- function(baseline, eta, horizon) {
-  hazard <- c(0, baseline$hazard)[sum(at_most(baseline$time, horizon)) + 1L]
-  -expm1(-hazard * exp(eta))
+  -expm1(-cox_hazard(baseline, horizon) * exp(eta))
 }
 
 #' A tailored Cox model's coefficients, as `estimate_coefficients()` gives them
@@ -118,8 +137,10 @@ estimate_cox <- function(learner, task, weighting, choice) {
   cox <- fit_cox(task, weights)
   fit <- cox$fit
   names <- colnames(design_matrix(task$design, 1L))
-  scores <- cbind(stats::residuals(fit, "score", weighted = FALSE))
-  steps <- scores %*% fit$var / mean(weights[cox$rows])
+  if (length(cox$coefficients) == 0L) {
+    return(list(solution = cox_solution(cox)))
+  }
+  steps <- cox_steps(cox, weights)
   change <- function(j) replace(0 * weights, cox$rows, steps[, j])
   # Under separation, a further Newton step still moves the predictions.
   drift <- abs(colSums(steps * weights[cox$rows]))
@@ -143,14 +164,11 @@ estimate_cox <- function(learner, task, weighting, choice) {
 }
 
 cox_equation <- function(coefficients, center, baseline, horizon) {
-  new_equation(
+  hazard_equation(
     coefficients,
-    sprintf(
-      "The risk by time %s is 1 - %.6g ^ exp(sum - %.6g), with any offset.",
-      horizon,
-      1 - cox_risk(baseline, 0, horizon),
-      sum(coefficients * center, na.rm = TRUE)
-    )
+    sum(coefficients * center, na.rm = TRUE),
+    cox_hazard(baseline, horizon),
+    horizon
   )
 }
 

@@ -2,9 +2,18 @@
 
 #' @param coefficients Named doubles.
 #' @param reading String: how their sum becomes a prediction.
+#' @param link String, or `NULL` if none applies: the link of the prediction is
+#'   the sum, less the `centre`, plus the `level`.
+#' @param centre,level Numbers.
 #' @noRd
-new_equation <- function(coefficients, reading) {
-  list(coefficients = coefficients, reading = reading)
+new_equation <- function(
+  coefficients,
+  reading,
+  link = NULL,
+  centre = 0,
+  level = 0
+) {
+  as.list(environment())
 }
 
 link_equation <- function(coefficients, link) {
@@ -13,5 +22,20 @@ link_equation <- function(coefficients, link) {
   } else {
     sprintf("The sum, with any offset, is the %s of the prediction.", link)
   }
-  new_equation(coefficients, reading)
+  new_equation(coefficients, reading, link)
+}
+
+#' @inheritParams new_equation
+#' @param hazard Number: the cumulative hazard by the `horizon`, at the centre.
+#' @noRd
+hazard_equation <- function(coefficients, centre, hazard, horizon) {
+  shift <- sprintf(" %s %.6g", if (centre < 0) "+" else "-", abs(centre))
+  reading <- sprintf(
+    "The risk by time %s is 1 - %.*g ^ exp(sum%s), with any offset.",
+    horizon,
+    as.integer(project(5 - log10(hazard), c(6, 15))),
+    exp(-hazard),
+    if (centre == 0) "" else shift
+  )
+  new_equation(coefficients, reading, "cloglog", centre, log(hazard))
 }

@@ -6,23 +6,23 @@
 #' estimator's own masses: never in a raw case-control sample, unless that
 #' sample's own accuracy is wanted.
 #' @param diagnostic From `read_diagnostic()`.
-#' @param study Its study.
+#' @param frame Its study's.
 #' @return A `function(coefficients, responses, case)` that gives a moment, as
 #'   `new_moment()` does, for cases or for non-cases.
 #' @noRd
-new_standardizer <- function(diagnostic, study) {
+new_standardizer <- function(diagnostic, frame) {
   if (is.null(diagnostic$standardize)) {
     return(function(coefficients, responses, case) {
       new_moment(coefficients, responses)
     })
   }
   design <- encode(
-    learn_encoding(diagnostic$standardize, study$frame),
-    study$frame
+    learn_encoding(varying_terms(diagnostic$standardize, frame), frame),
+    frame
   )
-  x <- regression_matrix(do.call(cbind, design$blocks))
+  x <- regression_matrix(design_matrix(design))
   regress <- mass_regression(x, 0, logistic = TRUE)
-  known <- if (diagnostic$knows) as.double(study$frame[[diagnostic$disease]])
+  known <- if (diagnostic$knows) as.double(frame[[diagnostic$disease]])
   fits <- function(masses) {
     if (diagnostic$knows) {
       regress(masses$reference, masses$reference * known)

@@ -15,30 +15,36 @@ accuracy_formulas <- list(
   lr_negative = list("LR-", quote((1 - hit) / (1 - alarm)))
 )
 
-#' @param names Character: among `names(accuracy_formulas)`.
+#' @param names Character: among `names(accuracy_formulas)`, or `"auc"`.
 #' @param diagnostic From `read_diagnostic()`.
-#' @param study Its study.
+
 #' @return A list of metrics.
 #' @noRd
-accuracy_metrics <- function(names, diagnostic, study) {
-  standardizer <- new_standardizer(diagnostic, study)
+accuracy_metrics <- function(names, diagnostic) {
+  standardizer <- remember_last(\(frame) new_standardizer(diagnostic, frame))
   lapply(names, function(name) {
+    if (name == "auc") {
+      return(metric_auc())
+    }
     formula <- accuracy_formulas[[name]][[2L]]
     prepare <- function(cases) {
+      rate <- \(case) {
+        positive_rate(case, diagnostic, cases, standardizer(cases$frame))
+      }
       parts <- list(
-        hit = positive_rate(TRUE, diagnostic, cases, standardizer),
-        alarm = positive_rate(FALSE, diagnostic, cases, standardizer),
-        p = prevalence_statistic(diagnostic, study, cases)
+        hit = rate(TRUE),
+        alarm = rate(FALSE),
+        p = prevalence_statistic(diagnostic, cases)
       )[all.vars(formula)]
       formula_statistic(formula, parts, failure = accuracy_failure(diagnostic))
     }
-    range <- c(0, if (startsWith(name, "lr")) Inf else 1)
     new_metric(
       name,
       accuracy_formulas[[name]][[1L]],
       prepare,
-      range,
-      thresholded = TRUE
+      c(0, if (startsWith(name, "lr")) Inf else 1),
+      thresholded = TRUE,
+      ideal = if (name == "lr_negative") -Inf else Inf
     )
   })
 }
@@ -79,14 +85,14 @@ case_responses <- function(diagnostic, cases) {
   list(case = new_response(cases$y, "binary", cases, disease_model(diagnostic)))
 }
 
-prevalence_statistic <- function(diagnostic, study, cases) {
+prevalence_statistic <- function(diagnostic, cases) {
   if (!is.null(diagnostic$prevalence)) {
     given <- function(masses) rep(diagnostic$prevalence, ncol(masses$one))
     return(new_statistic(list(), given, function(masses) list(one = 0)))
   }
   if (diagnostic$knows) {
     return(new_moment(list(
-      target = as.double(study$frame[[diagnostic$disease]])
+      target = as.double(cases$frame[[diagnostic$disease]])
     )))
   }
   ratio_statistic(

@@ -78,37 +78,54 @@ prepare_slope <- function(cases) {
 #' @param score From `calibration_score()`.
 #' @param cases From `evaluation_cases()`.
 #' @param emphasis Double, by row or scalar: a factor on the masses.
+#' @return A list: the `responses`, the `anchor` that the fitted means lack, and
+#'   whether they are `logistic`; `fits(masses)`; and `slopes(fit, gradient)`,
+#'   which carries a gradient in the coefficients back to the masses.
+#' @noRd
+calibration_fit <- function(x, score, cases, emphasis = 1) {
+  outcome <- outcome_moment(cases)
+  name <- names(outcome$responses)
+  logistic <- cases$kind$link$name == "logit"
+  regress <- mass_regression(x, score - outcome$anchor, logistic)
+  list(
+    responses = outcome$responses,
+    anchor = outcome$anchor,
+    logistic = logistic,
+    fits = \(masses) regress(masses$one * emphasis, masses[[name]] * emphasis),
+    slopes = function(fit, gradient) {
+      reach <- fit$reach(gradient) * emphasis
+      stats::setNames(list(-reach * fit$mean, reach), c("one", name))
+    }
+  )
+}
+
+#' @param ... Passed to `calibration_fit()`.
 #' @return A function that gives the statistic `shift + sum(contrast * b)`, for
 #'   the regression's coefficients `b`.
 #' @noRd
-calibration_regression <- function(x, score, cases, emphasis = 1) {
-  outcome <- outcome_moment(cases)
-  responses <- outcome$responses
-  logistic <- cases$kind$link$name == "logit"
-  regress <- mass_regression(x, score - outcome$anchor, logistic)
-  fits <- function(masses) {
-    regress(masses$one * emphasis, masses[[names(responses)]] * emphasis)
-  }
+calibration_regression <- function(...) {
+  curve <- calibration_fit(...)
   function(contrast, shift = 0) {
-    value <- function(masses) {
-      shift +
-        vapply(fits(masses), function(fit) sum(contrast * fit$coefficients), 0)
-    }
-    slopes <- function(masses) {
-      fit <- fits(masses)[[1L]]
-      reach <- fit$reach(contrast) * emphasis
-      stats::setNames(
-        list(-reach * fit$mean, reach),
-        c("one", names(responses))
-      )
-    }
     new_statistic(
-      responses,
-      value,
-      slopes,
+      curve$responses,
+      function(masses) {
+        shift +
+          vapply(curve$fits(masses), \(fit) sum(contrast * fit$coefficients), 0)
+      },
+      function(masses) curve$slopes(curve$fits(masses)[[1L]], contrast),
       failure = "its regression has no finite solution"
     )
   }
+}
+
+#' The smooth curve's columns: a natural spline with its knots in the source
+#' @param score From `calibration_score()`, and then any other points.
+#' @inheritParams calibration_fit
+#' @noRd
+calibration_basis <- function(score, cases) {
+  source <- which(cases$labelled)
+  knots <- if (is_continuous(score, source)) c(0.05, 0.35, 0.65, 0.95)
+  regression_matrix(cbind(score, spline_bends(score, source, knots)))
 }
 
 prepare_oe_ratio <- function(cases) {

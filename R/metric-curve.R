@@ -16,11 +16,8 @@ calibration_points <- function(cases, at) {
   ends <- stats::quantile(seen, c(0.01, 0.99), names = FALSE)
   at <- at %||% unique(seq(ends[1L], ends[2L], length.out = 40L))
   grid <- link$linkfun(at)
-  both <- c(score, grid)
   rows <- seq_along(score)
-  knots <- if (length(unique(score)) >= 10L) c(0.05, 0.35, 0.65, 0.95)
-  bends <- spline_bends(both, which(cases$labelled), knots)
-  x <- regression_matrix(cbind(both, bends))
+  x <- calibration_basis(c(score, grid), cases)
   regression <- calibration_regression(x[rows, , drop = FALSE], score, cases)
   prepare <- function(cases) {
     point <- match(cases$threshold, at)
@@ -58,4 +55,23 @@ decision_points <- function(cases, at) {
     metrics = list(metric_net_benefit(), metric_net_benefit("treat_all", TRUE)),
     at = at %||% (seq_len(40L) / 40 * project(top, c(1e-4, 0.95)))
   )
+}
+
+#' The mean outcome in a group of predictions, whose number is its threshold
+#' @param edges Double: the groups' upper ends, but for the last.
+#' @noRd
+metric_group_mean <- function(edges) {
+  prepare <- function(cases) {
+    group <- findInterval(cases$prediction, edges, left.open = TRUE) + 1L
+    inside <- as.double(group == cases$threshold)
+    outcome <- outcome_moment(cases)
+    coefficients <- lapply(outcome$slopes(NULL), `*`, inside)
+    ratio_statistic(
+      new_moment(coefficients, outcome$responses),
+      new_moment(list(one = inside)),
+      range = cases$kind$range,
+      trials = if (cases$kind$events) list(inside == 1 & cases$labelled)
+    )
+  }
+  new_metric("observed", "Observed", prepare, thresholded = TRUE)
 }

@@ -124,9 +124,7 @@ loss_metric <- function(
     moment$trials <- if (share) list(cases$labelled)
     moment
   }
-  metric <- new_metric(name, label, prepare, c(0, Inf), events, ideal = -Inf)
-  metric$loss <- loss
-  metric
+  new_metric(name, label, prepare, c(0, Inf), events, ideal = -Inf)
 }
 
 #' The target mean of a loss
@@ -166,4 +164,16 @@ describe_loss <- function(moment, losses) {
   moment$signed <- ends[1L] < 0
   moment$proportion <- ends[2L] == 1 && all(losses == 0 | losses == 1)
   moment
+}
+
+# It is made from the Brier score at each horizon, and has no statistic.
+metric_integrated_brier <- function() {
+  new_metric(
+    "integrated_brier",
+    "Integrated Brier",
+    NULL,
+    c(0, 1),
+    events = TRUE,
+    ideal = -Inf
+  )
 }

@@ -14,6 +14,9 @@ metric_registry <- once(function() {
       metric_average_precision()
     ),
     calibration_metrics(),
+    risk_metrics(),
+    distance_metrics(),
+    timed_metrics(),
     threshold_metrics(),
     alert_metrics()
   ))
@@ -23,7 +26,9 @@ name_metrics <- function(metrics) {
   `names<-`(metrics, vapply(metrics, .subset2, "", "name"))
 }
 
-metric_flags <- function(metrics, name) vapply(metrics, .subset2, TRUE, name)
+metric_flags <- function(metrics, name) {
+  vapply(metrics, \(x) isTRUE(.subset2(x, name)), TRUE)
+}
 
 #' @param metrics The user's `metrics`.
 #' @return A named list of metrics; empty for the default.
@@ -34,7 +39,10 @@ check_metrics <- function(metrics) {
   } else if (inherits(metrics, "transport_metric") || is.function(metrics)) {
     metrics <- list(metrics)
   }
-  registry <- metric_registry()
+  registry <- c(
+    metric_registry(),
+    integrated_brier = list(metric_integrated_brier())
+  )
   metrics <- name_metrics(lapply(unique(metrics), function(metric) {
     if (inherits(metric, "transport_metric")) {
       # One that was saved beside a result in format 1 is made again.
@@ -80,6 +88,11 @@ settle_metrics <- function(metrics, outcome, threshold) {
        outcome, but {.field {outcome$label}} is predicted as a number.",
       i = "Use {.or {.val {kind$metrics}}}."
     ))
+  }
+  timed <- names(metrics)[metric_flags(metrics, "timed")]
+  if (is.null(kind$timeline) && length(timed) > 0L) {
+    refuse("outcome", "Metric {.val {timed[1]}} needs a {.code Surv(time, status)}
+                         outcome. For a binary one, the C index is {.val auc}.")
   }
   if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
     refuse("argument", c(

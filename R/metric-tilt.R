@@ -2,14 +2,12 @@
 
 metric_outcome_mean <- function(outcome) {
   kind <- outcome_kind(outcome)
-  prepare <- function(cases) {
-    ratio_statistic(
-      outcome_moment(cases),
-      new_moment(list(one = 1)),
-      trials = if (kind$events) list(cases$labelled)
-    )
-  }
-  new_metric(kind$words$anchor, kind$words$anchor_label, prepare, kind$range)
+  new_metric(
+    kind$words$anchor,
+    kind$words$anchor_label,
+    prepare_outcome_mean,
+    kind$range
+  )
 }
 
 # The mean prediction in the tilted source, less that in the target.

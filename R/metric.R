@@ -9,6 +9,7 @@
 #'   statistic, or a string that says why the metric is undefined.
 #' @param range Double: the lowest and highest possible value.
 #' @param events Flag: whether it needs an outcome that has them.
+#' @param timed Flag: whether it needs their times, and so no outcome model.
 #' @param thresholded Flag: whether it reads `cases$threshold`.
 #' @param by_prediction Flag: whether an outcome model can serve it only if the
 #'   target has predictions.
@@ -16,7 +17,8 @@
 #'   non-events for it to be defined.
 #' @param aligned Flag: whether it reads cross-validated predictions as
 #'   `align_folds()` gives them.
-#' @param ideal Number: the best value, which for a loss is `-Inf`.
+#' @param ideal Number: the best value, which for a loss is `-Inf`; `NA` if
+#'   none is.
 #' @return An object of class `transport_metric`.
 #' @noRd
 new_metric <- function(
@@ -29,7 +31,8 @@ new_metric <- function(
   by_prediction = FALSE,
   contrasts = FALSE,
   aligned = FALSE,
-  ideal = Inf
+  ideal = Inf,
+  timed = FALSE
 ) {
   structure(as.list(environment()), class = "transport_metric")
 }
@@ -45,6 +48,8 @@ new_metric <- function(
 #' @param proportion Flag: whether it is just such a proportion.
 #' @param among Logical, by row, or `NULL`: the only rows whose outcomes it
 #'   reads. Their losses to follow-up are modelled apart.
+#' @param dimensions For a distance from 0, the number of coefficients whose noise
+#'   adds to it; otherwise 0.
 #' @param failure String: why the value may not be finite.
 #' @noRd
 new_statistic <- function(
@@ -55,6 +60,7 @@ new_statistic <- function(
   trials = NULL,
   proportion = !is.null(trials),
   among = NULL,
+  dimensions = 0L,
   failure = NULL
 ) {
   list(
@@ -65,6 +71,7 @@ new_statistic <- function(
     trials = trials,
     proportion = proportion,
     among = among,
+    dimensions = dimensions,
     failure = failure
   )
 }
@@ -83,6 +90,7 @@ evaluation_cases <- function(study, members = NULL) {
   if (anyNA(prediction)) {
     prediction[is.na(prediction)] <- prediction[1L]
   }
+  kind <- outcome_kind(study$outcome)
   aligned <- rows[["aligned"]]
   list(
     y = rows$y,
@@ -98,7 +106,9 @@ evaluation_cases <- function(study, members = NULL) {
     aligned = aligned,
     rank = if (is.null(aligned)) prediction else aligned[, "rank"],
     labelled = rows$labelled,
-    kind = outcome_kind(study$outcome),
+    kind = kind,
+    timeline = function() kind$timeline(study),
+    frame = study$frame,
     predicts_target = !anyNA(rows$prediction)
   )
 }

@@ -58,7 +58,8 @@ refuse_lost_rows <- function() {
 coxph_trainer <- function(model, horizon) {
   as_design <- function(x) new_design(list(x), nrow(x))
   x <- training_matrix(model)
-  rows <- list(time = model$y[, 1L], status = model$y[, 2L])
+  rows <- matrix_columns(unclass(model$y))
+  names(rows) <- utils::tail(c("entry", "time", "status"), length(rows))
   family <- cox_family(horizon, model$method)
   task <- new_task(list(rows = rows), as_design(x), NULL, family, 1L)
   list(

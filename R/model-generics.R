@@ -22,6 +22,7 @@
 #' @param ... Methods must accept and may ignore further arguments.
 #' @param horizon Number or `NULL`: for a survival model, the time by which risk
 #'   is predicted.
+#' @param event String or `NULL`: for a model of competing risks, the event.
 #' @return
 #' * `model_predict()`: the mean outcome, or the probability of the event; never
 #'   a logit or a class. A classifier can instead give a matrix with a column of
@@ -86,8 +87,18 @@ model_equation <- function(model, ...) UseMethod("model_equation")
 
 #' @rdname model_predict
 #' @export
-model_predict.default <- function(model, newdata, ..., horizon = NULL) {
-  predictor <- as_predictor(model, horizon = check_horizon(horizon))
+model_predict.default <- function(
+  model,
+  newdata,
+  ...,
+  horizon = NULL,
+  event = NULL
+) {
+  predictor <- as_predictor(
+    model,
+    horizon = check_horizon(horizon),
+    event = event
+  )
   values <- predictor$predict(as_table(newdata, "newdata"))
   if (NCOL(values) == 1L) {
     return(as_prediction(values, NULL))
@@ -130,9 +141,9 @@ model_equation.default <- function(model, ...) {
   known_predictor(model, ...)$equation
 }
 
-known_predictor <- function(model, ..., horizon = NULL) {
+known_predictor <- function(model, ..., horizon = NULL, event = NULL) {
   if (!has_method("model_predict", model)) {
-    as_predictor(model, horizon = check_horizon(horizon))
+    as_predictor(model, horizon = check_horizon(horizon), event = event)
   }
 }
 

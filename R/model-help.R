@@ -9,6 +9,8 @@
 #' |---|---|---|
 #' | stats, mgcv, survey | `lm`, `glm`, `gam`, `svyglm` | Offsets are kept. |
 #' | survival | `coxph`, `survreg` | They need a `horizon`. |
+#' | survival | Multi-state `coxph` | Competing risks; needs an `event`. |
+#' | riskRegression | `CSC()`, `FGR()` | Their own cause is the default. |
 #' | rms | `lrm`, `ols`, `Glm` | They cannot have an offset. |
 #' | lme4 | `lmer`, `glmer` | A new cluster gets the average effect. |
 #' | glmnet | `cv.glmnet`; `glmnet` with one penalty | See Columns. |

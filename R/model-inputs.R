@@ -9,7 +9,7 @@
 #' @noRd
 unnamed_inputs <- function(predictors, data, outcome) {
   lapply(predictors, function(predictor) {
-    if (predictor$names_inputs) {
+    if (predictor$names_inputs || !has_target(data)) {
       return(NULL)
     }
     shared <- among(readable_names(data$source$table), names(data$target$table))

@@ -1,11 +1,15 @@
 # A column of predictions, a function, or a fit of a class with no method.
 
 #' @export
-as_predictor.default <- function(model, ...) {
+as_predictor.default <- function(model, ..., horizon = NULL) {
   if (is.character(model)) {
     predictor_column(check_column_name(model))
   } else if (is.function(model)) {
-    new_predictor("a function", function(newdata) model(newdata), code = model)
+    timed <- !is.null(horizon) && "horizon" %in% names(formals(model))
+    predict <- function(newdata) {
+      if (timed) model(newdata, horizon = horizon) else model(newdata)
+    }
+    new_predictor("a function", predict, timed = timed, code = model)
   } else {
     predictor_other(model)
   }

@@ -74,7 +74,7 @@ model_tables <- function(study, wanted, predictor, data) {
   if (predictor$names_inputs) {
     return(list(frame))
   }
-  lapply(c("source", if (both) "target"), function(name) {
+  lapply(c("source", if (both && !is_alone(study)) "target"), function(name) {
     rows <- part_rows(study, name)
     table <- drop_columns(data[[name]]$table, study$hidden)
     index <- study$rows$index[rows]

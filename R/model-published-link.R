@@ -80,8 +80,12 @@ baseline_at <- function(baseline, horizon) {
   baseline[[place]]
 }
 
-published_equation <- function(model) {
+published_equation <- function(model, horizon = NULL) {
   link <- model$link
+  if (identical(link, "cox") && !is.null(horizon)) {
+    hazard <- -log(baseline_at(model$baseline, horizon))
+    return(hazard_equation(model$coefficients, 0, hazard, horizon))
+  }
   reading <- if (is.data.frame(link)) {
     sprintf(
       "The risk for each sum is %s.",

@@ -132,6 +132,7 @@ as_predictor.published_model <- function(model, ..., horizon = NULL) {
     response = left_side(model$formula),
     account = list(binary = if (link %in% c("identity", "log")) NA else TRUE),
     tells_rows = TRUE,
-    equation = published_equation(model)
+    timed = link == "cox",
+    equation = published_equation(model, horizon)
   )
 }

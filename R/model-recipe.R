@@ -38,6 +38,7 @@ as_predictor.transport_recipe <- function(model, ..., freeze) {
     response = response,
     account = family_account(recipe$family),
     tells_rows = TRUE,
+    timed = TRUE,
     recipe = recipe
   )
 }
@@ -154,7 +155,7 @@ fit_recipe <- function(predictor, weighting, study, settings) {
   check_fitted(model, task$design)
   design <- weighting$design_in(study$frame)
   fields <- list(
-    label = tailored_label(recipe$tailor, kind),
+    label = tailored_label(if (is_alone(study)) 0 else recipe$tailor, kind),
     fitted = predict_design(model, model$tailored$solution, design, "response"),
     trained_on = weighting$origin,
     trainer = function(settings) {

@@ -69,6 +69,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
     response = left_side(formula),
     trained_as = model$xlevels,
     tells_rows = TRUE,
+    timed = TRUE,
     follow_up = max(training_times(model)),
     training = list(outcome = training_times(model), prediction = function() {
       as.vector(fitted())
@@ -77,7 +78,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
   )
 }
 
-training_times <- function(model) model$y[, 1L]
+training_times <- function(model) model$y[, ncol(model$y) - 1L]
 
 # Strata become categories, and a penalised spline its variable.
 plain_terms <- function(formula) {
@@ -99,17 +100,14 @@ plain_terms <- function(formula) {
 
 check_survival_model <- function(model, horizon, classes) {
   rlang::check_installed("survival")
-  if (inherits(model, "coxphms")) {
-    refuse("outcome", "Competing risks and multi-state models are not
-                       supported.")
-  }
+
   called <- all.names(stats::terms(model))
   unsupported <- c(
     if (!class(model)[1L] %in% classes) paste("class", class(model)[1L]),
     if (is.null(model$y)) {
       "y = FALSE"
-    } else if (attr(model$y, "type") != "right") {
-      "late entry or interval censoring"
+    } else if (!attr(model$y, "type") %in% c("right", "counting", "mright")) {
+      sprintf("times of type \"%s\"", attr(model$y, "type"))
     },
     sprintf(
       "%s()",

@@ -51,7 +51,7 @@ own_data <- function(model, source, target) {
   }
   if (!is.null(source)) {
     check_replaceable(data, "source")
-    data$source <- new_part(as_table(source, "source"), "source")
+    data$source <- source_part(source)
   }
   if (!is.null(target)) {
     part <- as_part(target, data$source)

@@ -69,7 +69,7 @@ settle_learner <- function(settings, study) {
     refuse("argument", "A {learner_text(settings$learner)} has a family of its own.
                           Leave {.arg family} out.")
   }
-  outcome_kind(study$outcome)$learner(settings) %||%
+  outcome_kind(study$outcome)$learner(settings, study$outcome) %||%
     list(
       learner = settings$learner,
       family = settle_family(settings[["family"]], study)

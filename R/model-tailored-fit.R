@@ -35,7 +35,7 @@ fit_model <- function(formula, data, settings) {
     family_account(settings[["family"]]),
     list(event = settings$event)
   )
-  study <- add_outcome(study, response, account, settings$horizon)
+  study <- add_outcome(study, response, account, settings[["horizon"]])
   study <- add_censoring(
     study,
     with_indicators(censoring %||% censoring_terms(adjust), study$recodings)
@@ -44,6 +44,9 @@ fit_model <- function(formula, data, settings) {
     settings,
     formula_freezer(data, outcome)
   )
+  if (is_alone(study)) {
+    settings$tailor <- 0
+  }
   settings[c("learner", "family")] <- settle_learner(settings, study)
   new_model(
     formula,

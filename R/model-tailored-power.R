@@ -110,6 +110,7 @@ learning_weights <- function(learner, task, row_weights) {
 finish_learner <- function(learner, task, weighting, choice) {
   kind <- learner_kind(learner)
   if (!is.null(kind$finish)) {
+    weighting$seen <- if (kind$censored) 1 else censoring_weights(task$study)
     return(kind$finish(learner, task, weighting, choice))
   }
   fit <- fit_tailored(

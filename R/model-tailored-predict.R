@@ -22,10 +22,10 @@
 #' @param ... Must be empty.
 #' @param horizon Number or `NULL`: for a Cox model, the time by which risk is
 #'   predicted, if not the fit's own. Its `"link"` is the log relative hazard.
-#' @param interval String: `"none"`, or `"prediction"` for an outcome that is
-#'   not binary.
-#' @param level Number: the share of the target's outcomes that the intervals
-#'   should hold.
+#' @param interval String: `"none"`; `"confidence"`, for the mean or risk that a
+#'   GLM or Cox model predicts, allowing for the estimated weights; or
+#'   `"prediction"`, for the outcome itself if it is not binary.
+#' @param level Number: the intervals' level.
 #' @param tailored Flag: `FALSE` predicts from the unweighted fit.
 #' @return A double vector with a value for each row; `NA` where a predictor is
 #'   missing, unless the fit has an indicator for that predictor. A level that the
@@ -57,7 +57,18 @@ predict.transport_model <- function(
   if (type == "response") {
     object <- at_horizon(object, horizon)
   }
-  check_choice(interval, c("none", "prediction"))
+  if (
+    check_choice(interval, c("none", "confidence", "prediction")) ==
+      "confidence"
+  ) {
+    return(confidence_interval(
+      object,
+      newdata,
+      type,
+      level,
+      check_flag(tailored)
+    ))
+  }
   predict_pooled(object, newdata, type, interval, level, tailored)
 }
 

@@ -6,7 +6,7 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
   kind <- learner_kind(model$learner)
   stripped <- is.null(model$weighting$study)
   new_predictor(
-    tailored_label(model_tailor(model), kind),
+    model[["label"]] %||% tailored_label(model_tailor(model), kind),
     function(newdata) predict_pooled(model, newdata),
     inputs = right_side(model$formula),
     terms = without_indicators(model$weighting$adjust$formula, model$recodings),
@@ -14,6 +14,7 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
     account = outcome_kind(model$outcome)$account(model$outcome),
     trained_as = model$prototypes,
     rowwise = TRUE,
+    timed = TRUE,
     tells_rows = !stripped,
     follow_up = utils::tail(kind$follow_up(model$tailored$solution), 1L),
     caveat = if (stripped) {
@@ -28,7 +29,13 @@ as_predictor.transport_model <- function(model, ..., horizon = NULL) {
     },
     memorises = kind$memorises,
     spread = family_spread(model$family$distribution),
-    equation = model$equation %||% tailored_equation(model)
+    equation = if (
+      is.null(horizon) || is_near(horizon, model$outcome$horizon %||% horizon)
+    ) {
+      model$equation %||% tailored_equation(model)
+    } else {
+      tailored_equation(model)
+    }
   )
 }
 

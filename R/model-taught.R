@@ -9,7 +9,7 @@ has_method <- function(generic, model) {
   )
 }
 
-taught_predictor <- function(model, horizon) {
+taught_predictor <- function(model, horizon, event) {
   ask <- function(generic, ...) {
     with_cause(
       generic(model, ..., horizon = horizon),
@@ -24,7 +24,10 @@ taught_predictor <- function(model, horizon) {
   check_taught(inputs, outcome, training, equation)
   classes <- if (!is.null(outcome$classes)) as.character(outcome$classes)
   predict <- function(model, newdata) {
-    by_class(model_predict(model, newdata, horizon = horizon), classes)
+    by_class(
+      model_predict(model, newdata, horizon = horizon, event = event),
+      classes
+    )
   }
   predictor <- fitted_predictor(
     class(model)[1L],
@@ -39,6 +42,7 @@ taught_predictor <- function(model, horizon) {
       }
     },
     memorises = TRUE,
+    timed = TRUE,
     equation = equation
   )
   predictor$response <- outcome$formula

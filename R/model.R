@@ -2,25 +2,31 @@
 # knows one kind.
 
 #' @param model The user's `model`.
-#' @param ... The `horizon`, a number or `NULL`; and `freeze`, from
-#'   `formula_freezer()`.
+#' @param ... The `horizon` and the `event`, each perhaps `NULL`; and `freeze`,
+#'   from `formula_freezer()`.
 #' @return A predictor, from `new_predictor()`.
 #' @noRd
 as_predictor <- function(model, ...) UseMethod("as_predictor")
 
 #' @param models A list, with names if there are several.
 #' @param data A `transport_data`.
-#' @param horizon Number or `NULL`.
+#' @param settings A list with any `horizon` and `event`.
 #' @noRd
-as_predictors <- function(models, data, horizon) {
+as_predictors <- function(models, data, settings) {
+  horizon <- settings[["horizon"]]
   freeze <- formula_freezer(data, NULL)
   for (j in seq_along(models)) {
     models[[j]] <- about_model(
       names(models)[j],
       if (has_method("model_predict", models[[j]])) {
-        taught_predictor(models[[j]], horizon)
+        taught_predictor(models[[j]], horizon, settings$event)
       } else {
-        as_predictor(models[[j]], horizon = horizon, freeze = freeze)
+        as_predictor(
+          models[[j]],
+          horizon = horizon,
+          event = settings$event,
+          freeze = freeze
+        )
       }
     )
   }
@@ -53,6 +59,7 @@ as_predictors <- function(models, data, horizon) {
 #' @param spread Number: as in `residual_model()`.
 #' @param equation From `new_equation()`, or `NULL`.
 #' @param caveat String or `NULL`: what to print if no training row is found.
+#' @param timed Flag: whether its predictions follow the horizon.
 #' @param follow_up Number or `NULL`: a survival model's longest training time.
 #' @param code The model, if it is a function.
 #' @param recipe From `new_recipes()`, if it is yet to be fitted. `fit_recipe()`
@@ -82,6 +89,7 @@ new_predictor <- function(
   spread = 0,
   equation = NULL,
   caveat = NULL,
+  timed = FALSE,
   follow_up = NULL,
   code = NULL,
   recipe = NULL,

@@ -17,7 +17,7 @@ survival_arguments <- function(response) {
   as.list(match.call(survival::Surv, response[[2L]]))[-1L]
 }
 
-#' Refuse a `Surv()` that is not plain right-censoring
+#' Refuse a `Surv()` that would be misread
 #'
 #' Given a status of 0, 1 and 2, `Surv()` would call 0 missing and 1 censored.
 #' @param response A frozen one-sided formula.
@@ -25,31 +25,51 @@ survival_arguments <- function(response) {
 #' @noRd
 check_survival <- function(response, data) {
   arguments <- survival_arguments(response)
-  if (length(arguments) != 2L || is.null(arguments$time)) {
+  times <- c("time", "time2", "event")
+  if (
+    !length(arguments) %in% 2:3 ||
+      !all(names(arguments) %in% times) ||
+      is.null(arguments$time)
+  ) {
     refuse("outcome", c(
-      "Only {.code Surv(time, status)} is supported.",
-      i = "Late entry, time-varying covariates and interval censoring are not."
+      "Only {.code Surv(time, status)} and {.code Surv(entry, time, status)} are
+       supported.",
+      i = "Interval censoring is not."
     ))
   }
-  term <- arguments[[setdiff(names(arguments), "time")]]
+  term <- arguments[[length(arguments)]]
   status <- given_values(data$source, new_formula(term, environment(response)))
-  values <- sort(unique(status))
-  if (is_text(status)) {
-    refuse("outcome", c(
-      "The status {.code {code_text(term)}} is a factor or text, which
-       {.fn Surv} reads as competing risks. Those are not supported.",
-      i = "Name the event with a condition, such as {.code status == \"dead\"}."
-    ))
+  if (is.factor(status)) {
+    return(check_censored_level(status, term))
   }
-  if (!(all(values %in% 0:1) || all(values %in% 1:2))) {
+  values <- sort(unique(status))
+  if (is_text(status) || !(all(values %in% 0:1) || all(values %in% 1:2))) {
     refuse("outcome", c(
       "The status {.code {code_text(term)}} holds
-       {.val {as.character(utils::head(values, 6))}}, not just event and
-       censored.",
-      i = "Name the event with a condition, such as {.code status > 0}.",
-      i = "Competing risks are not supported. Counting another event as censored
-           would overstate the risk."
+       {.val {as.character(utils::head(values, 6))}}, not just 0 and 1.",
+      i = "If one event can forestall another, make it a factor whose first level
+           is censoring, as in {.code Surv(time, factor(status))}, and name the
+           {.arg event}.",
+      i = "If all are one event, write a condition, such as {.code status > 0}."
     ))
+  }
+  mention_other_states(term, data$source)
+}
+
+# `status == 1` makes a loss to follow-up of a death that is coded 2.
+mention_other_states <- function(term, part) {
+  column <- if (rlang::is_call(term, "==") && is.name(term[[2L]])) {
+    part$table[[as.character(term[[2L]])]]
+  }
+  if (length(distinct_labels(column)) > 2L) {
+    mention(
+      "outcome",
+      phrase(c(
+        "{.code {code_text(term)}} counts every other value as censored. If one is",
+        "an event that forestalls this one, the risk is overstated: write",
+        "{.code Surv(time, factor(status))} and name the {.arg event}."
+      ))
+    )
   }
 }
 
@@ -96,7 +116,7 @@ refuse_without_horizon <- function() {
 #' @noRd
 check_response <- function(response, data, settings, needs_horizon) {
   if (!is_survival(response)) {
-    if (!is.null(settings$horizon %||% settings$censoring)) {
+    if (!is.null(settings[["horizon"]] %||% settings$censoring)) {
       refuse("argument", c(
         "{.arg horizon} and {.arg censoring} are for a censored outcome, and
          {.code {code_text(response[[2]])}} is not written as one.",
@@ -106,12 +126,8 @@ check_response <- function(response, data, settings, needs_horizon) {
     return(response)
   }
   check_survival(response, data)
-  if (!is.null(settings$event)) {
-    refuse("argument", "Name the event inside {.fn Surv}, as in
-                        {.code Surv(time, status == 2)}, not with
-                        {.arg event}.")
-  }
-  if (needs_horizon && is.null(settings$horizon)) {
+
+  if (needs_horizon && is.null(settings[["horizon"]])) {
     refuse_without_horizon()
   }
   response

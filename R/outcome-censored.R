@@ -8,8 +8,11 @@ as_outcome.Surv <- function(y, code, account, horizon) {
     return(NextMethod())
   }
   label <- code_text(code)
-  time <- unclass(y)[, 1L]
-  status <- unclass(y)[, 2L]
+  states <- attr(y, "states") %||% "1"
+  state <- event_state(states, account$event, label)
+  late <- ncol(y) == 3L
+  time <- unclass(y)[, 1L + late]
+  status <- unclass(y)[, 2L + late]
   check_times(time, label)
   if (!is.null(horizon)) {
     check_follow_up(horizon, time, "the source")
@@ -17,12 +20,21 @@ as_outcome.Surv <- function(y, code, account, horizon) {
   in_time <- if (is.null(horizon)) TRUE else at_most(time, horizon)
   list(
     outcome = new_outcome(
-      "outcome_censored",
+      c(if (length(states) > 1L) "outcome_competing", "outcome_censored"),
       label,
-      event = "1",
+      event = states[state],
+      others = states[-state],
+      late = late,
       horizon = horizon
     ),
-    columns = list(time = time, status = status, y = status * in_time)
+    columns = c(
+      list(
+        time = time,
+        status = sign(status),
+        y = as.double(status == state & in_time)
+      ),
+      if (late) list(entry = check_entries(unclass(y), label))
+    )
   )
 }
 
@@ -32,11 +44,17 @@ outcome_kind.outcome_censored <- function(outcome) censored_kind()
 censored_kind <- once(function() {
   own <- list(
     residuals = FALSE,
+    timeline = timeline,
     numbers = function(y, outcome) as.double(y),
     learner = censored_learner,
     account = function(outcome) list(binary = TRUE),
     text = function(outcome) {
-      paste0(outcome$label, sprintf(" (event by time %s)", outcome$horizon))
+      paste0(
+        outcome$label,
+        if (length(outcome$horizon) > 0L) {
+          sprintf(" (event by time %s)", toString(outcome$horizon))
+        }
+      )
     },
     words = list(
       anchor_label = "Risk by horizon",
@@ -44,7 +62,8 @@ censored_kind <- once(function() {
         "Given the censoring model's terms,",
         "being lost says nothing of risk."
       ),
-      package = "survival"
+      package = "survival",
+      link = "cloglog"
     )
   )
   utils::modifyList(binary_kind(), own)
@@ -52,18 +71,23 @@ censored_kind <- once(function() {
 
 # A GLM becomes a Cox model. Any other learner is given the event by the
 # horizon.
-censored_learner <- function(settings) {
+censored_learner <- function(settings, outcome) {
+  check_tailorable(outcome)
   cox <- settings$learner$name == "glm"
   if (!is.null(settings[["family"]])) {
     refuse("argument", "A censored outcome takes no {.arg family}.")
   }
   if (
-    is.null(settings$horizon) && (!cox || identical(settings$tailor, "auto"))
+    is.null(settings[["horizon"]]) &&
+      (!cox || identical(settings$tailor, "auto"))
   ) {
     refuse_without_horizon()
   }
   if (cox) {
-    list(learner = new_learner("cox"), family = cox_family(settings$horizon))
+    list(
+      learner = new_learner("cox"),
+      family = cox_family(settings[["horizon"]])
+    )
   }
 }
 
@@ -83,3 +107,23 @@ given_outcome <- function(data, response, study) {
 
 # The outcome by which training rows are recognised.
 exact_outcome <- function(study) study$rows$time %||% study$rows$y
+
+#' When each row leaves, for the metrics that read the order of events
+#' @param study A study with its censoring.
+#' @return A list: each row's `time`, which is the horizon for anyone known to
+#'   have had no event by then; and a flag `plain`, if a row that is lost stands
+#'   for any other until it is.
+#' @noRd
+timeline <- function(study) {
+  rows <- study$rows
+  outcome <- study$outcome
+  terms <- attr(study$censoring$encoding$terms, "term.labels")
+  list(
+    time = ifelse(
+      rows$y == 1 | is_lost(study),
+      pmin(rows$time, outcome$horizon),
+      outcome$horizon
+    ),
+    plain = length(c(terms, outcome$others)) == 0L && !isTRUE(outcome$late)
+  )
+}

@@ -10,6 +10,7 @@ add_censoring <- function(study, formula) {
   if (is.null(study$outcome$horizon)) {
     return(study)
   }
+  study <- add_entry(study)
   encoding <- learn_encoding(formula, source_frame(study))
   study <- with_facts(study, censoring = list(encoding = encoding))
   amount <- row_weights(study)
@@ -65,7 +66,8 @@ censoring_text <- function(study) {
     } else {
       "Kaplan-Meier"
     }
-  )
+  ) |>
+    paste0(if (!is.null(study$rows$late)) ", and for late entry")
 }
 
 #' The default censoring model, which can use predictors that the target lacks

@@ -4,14 +4,15 @@
 #' @param data A `transport_data`, perhaps with no target.
 #' @param settings The checked arguments of `transport_accuracy()`.
 #' @return A list: the coded `data`; the `test` and `disease` columns; the
-#'   `positive` and `event` labels; whether the target `knows` the disease;
-#'   `adjust`, `standardize`, `outcome_model`, `case_only` and `prevalence`.
+#'   `positive` and `event` labels; whether the test is a `marker`, and whether
+#'   the target `knows` the disease and has `cases_only`; `by`, `adjust`,
+#'   `standardize`, `outcome_model`, `case_only` and `prevalence`.
 #' @noRd
 read_diagnostic <- function(formula, data, settings) {
   test <- freeze_expression(left_side(formula), data)
   disease <- freeze_expression(right_side(formula), data)
   not_covariates <- c(formula_columns(test), formula_columns(disease))
-  result <- code_test(data$source, test, settings$positive, settings$threshold)
+  result <- code_test(data$source, test, settings)
   coded <- code_disease(data, disease, settings$event)
   data <- coded$data
   data$source$table[[term_column(test)]] <- result$score
@@ -22,7 +23,13 @@ read_diagnostic <- function(formula, data, settings) {
     positive = result$positive,
     disease = coded$name,
     event = coded$event,
+    marker = result$marker,
     knows = coded$knows,
+    cases_only = coded$knows &&
+      has_target(data) &&
+      !data$nested &&
+      all(data$target$table[[coded$name]], na.rm = TRUE),
+    by = freeze(settings$by),
     prevalence = settings$prevalence,
     standardize = freeze(settings$standardize),
     outcome_model = freeze(settings$outcome_model)
@@ -45,7 +52,8 @@ diagnostic_columns <- function(diagnostic) {
     list(
       diagnostic$adjust$formula,
       diagnostic$standardize,
-      diagnostic$outcome_model
+      diagnostic$outcome_model,
+      diagnostic$by
     ),
     formula_columns
   )))
@@ -69,6 +77,7 @@ accuracy_adjust <- function(diagnostic, data, adjust, not_covariates) {
   }
   wanted <- c(
     formula_columns(diagnostic$standardize),
+    formula_columns(diagnostic$by),
     if (diagnostic$knows) diagnostic$disease
   )
   default <- if (!has_target(data)) new_formula(1) else diagnostic$standardize
@@ -80,6 +89,7 @@ accuracy_adjust <- function(diagnostic, data, adjust, not_covariates) {
     diagnostic$test,
     not_covariates
   )
+  check_not_outcome(diagnostic$by, diagnostic$test, "by")
   check_not_outcome(diagnostic$outcome_model, diagnostic$test, "outcome_model")
   if (!diagnostic$knows) {
     check_not_outcome(adjust$formula, diagnostic$disease, "adjust")
@@ -109,13 +119,13 @@ knows_prevalence <- function(diagnostic, settings) {
 
 check_standardize <- function(diagnostic) {
   follows <- intersect(
-    formula_columns(diagnostic$standardize),
+    c(formula_columns(diagnostic$standardize), formula_columns(diagnostic$by)),
     c(diagnostic$case_only, diagnostic$disease, diagnostic$test)
   )
   if (length(follows) > 0L) {
     refuse("argument", c(
-      "{.arg standardize} cannot use {.field {follows}}.",
-      i = "It may hold only covariates that cases and non-cases both have."
+      "{.arg standardize} and {.arg by} cannot use {.field {follows}}.",
+  i = "They may hold only covariates that cases and non-cases both have."
     ))
   }
 }
@@ -129,7 +139,8 @@ diagnostic_study <- function(diagnostic, settings) {
   formulas <- c(
     diagnostic$adjust$formula,
     diagnostic$standardize,
-    diagnostic$outcome_model
+    diagnostic$outcome_model,
+    diagnostic$by
   )
   study <- build_study(
     diagnostic$data,
@@ -155,12 +166,16 @@ diagnostic_study <- function(diagnostic, settings) {
     # A case-control study fixes its numbers of cases and of controls.
     by_outcome = !identical(settings$sampling, "cohort") &&
       (!is_nested(study) || all(labelled)),
-    strata = if (diagnostic$knows) diagnostic[c("disease", "case_only")]
+    strata = if (diagnostic$knows) {
+      diagnostic[c("disease", "case_only", "cases_only")]
+    }
   )
-  if (diagnostic$knows) {
+  if (diagnostic$knows && !diagnostic$cases_only) {
     check_both_statuses(disease[study$rows$target], "target")
   }
-  check_both_statuses(study$rows$y[labelled], "source")
+  if (!diagnostic$cases_only) {
+    check_both_statuses(study$rows$y[labelled], "source")
+  }
   study
 }
 

@@ -42,21 +42,29 @@ check_disease_labels <- function(in_target, in_source, name) {
 
 #' @param part The source's part.
 #' @param test A frozen one-sided formula.
-#' @param positive,threshold The user's.
-#' @return A list: the `score` (double, by row; 0 or 1 without a threshold), and
-#'   in words what is `positive`.
+#' @param settings A list with the user's `positive`, `threshold` and `metrics`.
+#' @return A list: the `score` (double, by row), which is 0 or 1 unless it is
+#'   a `marker`; and in words what is `positive`.
 #' @noRd
-code_test <- function(part, test, positive, threshold) {
+code_test <- function(part, test, settings) {
+  positive <- settings$positive
+  threshold <- settings$threshold
   name <- term_column(test)
   values <- given_values(part, test)
-  if (!is.null(threshold)) {
+  # A few codes may include one for unknown, so they are not taken for a scale.
+  measured <- is.numeric(values) &&
+    is.null(positive) &&
+    length(distinct_labels(values)) >
+      (if ("auc" %in% settings$metrics) 2L else 9L)
+  if (!is.null(threshold) || measured) {
     if (!is.numeric(values) || !is.null(positive)) {
       refuse("argument", "{.arg threshold} needs a numeric test, and no
                           {.arg positive}.")
     }
     return(list(
       score = as.double(values),
-      positive = "at or above the threshold"
+      marker = TRUE,
+      positive = if (!is.null(threshold)) "at or above the threshold"
     ))
   }
   check_categories(values, name, part$label)
@@ -88,6 +96,7 @@ code_test <- function(part, test, positive, threshold) {
   }
   list(
     score = as.double(is_positive)[match(as.character(values), labels)],
+    marker = FALSE,
     positive = paste(
       c(labels[is_positive], if (!any(is_positive)) "none"),
       collapse = " or "

@@ -35,7 +35,7 @@ shared_response <- function(accounts, outcome, data) {
 add_shared_outcome <- function(study, response, accounts, settings) {
   studies <- lapply(accounts, function(x) {
     x$event <- settings$event %||% x$event
-    add_outcome(study, response, x, settings$horizon)
+    add_outcome(study, response, x, settings[["horizon"]])
   })
   coding <- function(x) list(class(x$outcome), x$rows$y)
   if (length(studies) > 1L && length(unique(lapply(studies, coding))) > 1L) {

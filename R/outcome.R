@@ -91,9 +91,10 @@ outcome_kind <- function(outcome) UseMethod("outcome_kind")
 #' @param response A function of the cases; see `residual_response()`.
 #' @param either A `function(of, cases)` giving the values of `of(y,
 #'   prediction)` for an event and for a non-event, or `NULL`.
+#' @param timeline `NULL`, or a function like `timeline()`.
 #' @param implied A function like `residual_model()`.
 #' @param tilt A function like `residual_tilt()`.
-#' @param learner A `function(settings)` giving a `learner` and a `family` to
+#' @param learner A `function(settings, outcome)` giving a `learner` and a `family` to
 #'   use in place of the user's, or `NULL`.
 #' @param account A `function(outcome)`: what a fit to it claims of new rows.
 #' @param numbers A `function(y, outcome)` that codes values as `rows$y` is.
@@ -124,6 +125,7 @@ new_outcome_kind <- function(
   intervals = TRUE,
   response = residual_response,
   either = nothing,
+  timeline = NULL,
   implied = residual_model,
   tilt = residual_tilt,
   learner = nothing,

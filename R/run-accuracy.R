@@ -3,7 +3,7 @@
 #' @param diagnostic From `read_diagnostic()`.
 #' @param metrics Character.
 #' @param settings The checked arguments, with the estimators settled.
-#' @return A list: the `weighting` and the `plan`.
+#' @return A list: the `weighting`, the `metrics` and the `plan`.
 #' @noRd
 plan_accuracy <- function(diagnostic, metrics, settings) {
   study <- diagnostic_study(diagnostic, settings)
@@ -20,15 +20,47 @@ plan_accuracy <- function(diagnostic, metrics, settings) {
       !diagnostic$knows &&
       !is.null(diagnostic$prevalence)
   ) {
-    settings$reweight <- prevalence_tilt(diagnostic$prevalence)
+    settings$tilted_to <- diagnostic$prevalence
   }
-  weighting <- weigh_study(study, diagnostic$adjust, settings)
-  metrics <- accuracy_metrics(metrics, diagnostic, weighting$study)
-  settings$metrics <- expand_metrics(metrics, settings$threshold)
+  adjust <- with_disease_interactions(diagnostic, study, settings)
+  study <- add_subgroups(
+    settle_terms(study, list(adjust$formula), settings),
+    diagnostic$by
+  )
+  settings$subgroup_seed <- if (!is.null(diagnostic$by)) draw_seed()
+  weighting <- weigh_subgroups(weigh_study(study, adjust, settings), settings)
+  settings$metrics <- expand_metrics(
+    accuracy_metrics(metrics, diagnostic),
+    settings$threshold,
+    names(weighting$subgroups)
+  )
   list(
     weighting = weighting,
+    metrics = settings$metrics,
     plan = new_plan(weighting, diagnostic$outcome_model, settings)
   )
+}
+
+#' @param formulas A named list, with a formula for each test.
+#' @param data A `transport_data`.
+#' @param settings The checked arguments of `transport_accuracy()`.
+#' @return For each test, what `judge_model()` gives for a model.
+#' @noRd
+evaluate_tests <- function(formulas, data, settings) {
+  judge <- without_repeats(function(formula) {
+    evaluate_accuracy(read_diagnostic(formula, data, settings), settings)
+  })
+  if (length(formulas) == 1L) {
+    return(lapply(formulas, judge))
+  }
+  # One seed pairs the tests' replicates.
+  seed <- draw_seed()
+  judged <- lapply(formulas, function(x) with_own_seed(seed, judge(x)))
+  check_same_rows(field_of(judged, "result"), "test")
+  if (length(unique(lapply(judged, \(x) names(x$metrics)))) > 1L) {
+    refuse("argument", "The tests have different default metrics. Give {.arg metrics}.")
+  }
+  judged
 }
 
 evaluate_accuracy <- function(diagnostic, settings) {
@@ -37,35 +69,33 @@ evaluate_accuracy <- function(diagnostic, settings) {
   settings$estimator <- chosen$estimator
   planned <- plan_accuracy(diagnostic, chosen$metrics, settings)
   weighting <- planned$weighting
-  state <- fit_nuisances(planned$plan)
-  result <- new_performance(
-    infer(state, list(), settings),
-    weighting$result,
-    settings,
-    list(
-      title = paste(
-        "Accuracy in the",
-        if (weighting$result$size$alone) "sample" else "target"
-      ),
-      fields = accuracy_fields(diagnostic, weighting, settings)
-    )
+  inferred <- infer(fit_nuisances(planned$plan), list(), settings)
+  inferred$notes <- c(inferred$notes, chosen$note)
+  description <- list(
+    title = paste("Accuracy in the", population_name(weighting$study)),
+    fields = accuracy_fields(diagnostic, weighting, settings),
+    marker = diagnostic$marker && is.null(diagnostic$standardize)
   )
-  result$notes <- c(result$notes, chosen$note)
-  result
+  list(
+    inferred = inferred,
+    metrics = planned$metrics,
+    result = new_performance(inferred, weighting$result, settings, description)
+  )
 }
 
 accuracy_choices <- function(diagnostic, settings) {
   alone <- !has_target(diagnostic$data)
-  if (alone && !all(settings$estimator %in% "naive")) {
-    refuse_argument("estimator", "left out when there is no target")
+  if (alone) {
+    sample_estimator(settings$estimator)
   }
   if ("model_based" %in% settings$estimator) {
     refuse("argument", "{.val model_based} needs a model's predicted risks.")
   }
   chosen <- list(
-    metrics = settings$metrics %||% names(accuracy_formulas),
+    metrics = settings$metrics %||% default_accuracy(diagnostic, settings),
     estimator = settings$estimator %||% c(if (!alone) "weighting", "naive")
   )
+  check_accuracy_metrics(chosen, diagnostic, settings)
   if (
     !knows_prevalence(diagnostic, settings) &&
       any(c("ppv", "npv") %in% chosen$metrics)
@@ -80,6 +110,38 @@ accuracy_choices <- function(diagnostic, settings) {
     chosen$metrics <- setdiff(chosen$metrics, c("ppv", "npv"))
   }
   chosen
+}
+
+default_accuracy <- function(diagnostic, settings) {
+  if (diagnostic$cases_only) {
+    "sensitivity"
+  } else if (diagnostic$marker && is.null(settings$threshold)) {
+    "auc"
+  } else {
+    names(accuracy_formulas)
+  }
+}
+
+check_accuracy_metrics <- function(chosen, diagnostic, settings) {
+  metrics <- chosen$metrics
+  broken <- c(
+    "A target of cases alone gives only their crude sensitivity." = diagnostic$cases_only &&
+      (any(metrics != "sensitivity") || !is.null(diagnostic$standardize)),
+    "A measurement needs a `threshold` for any metric but the AUC." = diagnostic$marker &&
+      is.null(settings$threshold) &&
+      any(metrics != "auc"),
+    "The AUC can have neither an outcome model nor `standardize`." = "auc" %in%
+      metrics &&
+      (any(estimator_models[chosen$estimator] != "none") ||
+        !is.null(diagnostic$standardize)),
+    "A given `prevalence` is not that of each subgroup, so cannot go with `by`." = !is.null(
+      diagnostic$by
+    ) &&
+      !is.null(diagnostic$prevalence)
+  )
+  for (reason in names(which(broken))) {
+    refuse("argument", "{reason}")
+  }
 }
 
 accuracy_fields <- function(diagnostic, weighting, settings) {
@@ -99,10 +161,14 @@ accuracy_fields <- function(diagnostic, weighting, settings) {
     )
   }
   c(
-    Test = sprintf("%s (positive: %s)", diagnostic$test, diagnostic$positive),
+    Test = paste0(
+      diagnostic$test,
+      sprintf(" (positive: %s)", diagnostic$positive)
+    ),
     Disease = outcome_text(study$outcome),
     Prevalence = prevalence,
     `Outcome model` = outcome_learner_text(settings$outcome_learner),
+    Subgroups = subgroups_text(diagnostic$by),
     Standardised = if (!is.null(diagnostic$standardize)) {
       paste("over", code_text(diagnostic$standardize[[2L]]))
     }

@@ -26,6 +26,7 @@ population_cells <- function(state) {
       highest = number,
       trials = rep.int(0, size),
       proportion = logical(size),
+      dimensions = integer(size),
       undefined = text,
       withheld = text,
       std_error = number,
@@ -61,6 +62,7 @@ describe_metric <- function(cells, state, id) {
     return(cells)
   }
   cells$proportion[own] <- statistic$proportion
+  cells$dimensions[own] <- statistic$dimensions
   for (i in which(own)) {
     estimator <- cells$estimator[i]
     side <- if (estimator == "naive") "equal" else "transport"

@@ -85,13 +85,16 @@ evaluation_columns <- function(predictors, data, settings) {
   wanted
 }
 
-#' @param formula,settings The arguments of `transport_accuracy()`.
+#' @param formulas,settings The checked arguments of `transport_accuracy()`.
 #' @inheritParams wanted_columns
 #' @noRd
-accuracy_columns <- function(formula, data, settings) {
-  test <- formula_columns(freeze_expression(left_side(formula), data))
-  disease <- formula_columns(freeze_expression(right_side(formula), data))
-  required <- settings[c("adjust", "standardize", "outcome_model")]
+accuracy_columns <- function(formulas, data, settings) {
+  columns <- \(formula, side) {
+    formula_columns(freeze_expression(side(formula), data))
+  }
+  test <- unlist(lapply(formulas, columns, left_side))
+  disease <- columns(formulas[[1L]], right_side)
+  required <- settings[c("adjust", "standardize", "outcome_model", "by")]
   wanted <- wanted_columns(data, required, disease, test, disease)
   # Which covariates exist only in cases is seen later.
   wanted$complete <- unlist(data$target$roles, use.names = FALSE)

@@ -25,6 +25,7 @@ subtract_estimates <- function(first, second, study) {
   cells$lowest[] <- -Inf
   cells$highest[] <- Inf
   cells$trials[] <- 0
+  cells$dimensions <- if (!is.null(cells$dimensions)) 0L * cells$dimensions
   class(cells) <- "data.frame"
   if (is.null(first$influence)) {
     return(cells)
@@ -37,4 +38,32 @@ subtract_estimates <- function(first, second, study) {
   }
   names <- stats::setNames(nm = c("influence", "draws", "refits"))
   add_errors(cells, lapply(names, difference), study)$cells
+}
+
+#' @inheritParams pick_cells
+#' @param study A study.
+#' @return The headline's cells less the naive ones, if it has both.
+#' @noRd
+naive_differences <- function(inferred, study, cells = inferred$cells) {
+  naive <- which(cells$estimator == "naive")
+  if (length(naive) == 0L || naive[1L] == 1L) {
+    return(NULL)
+  }
+  differences <- subtract_estimates(
+    pick_cells(inferred, which(cells$estimator == cells$estimator[1L]), cells),
+    pick_cells(inferred, naive, cells),
+    study
+  )
+  differences$estimator <- "difference"
+  differences
+}
+
+check_same_rows <- function(results, what) {
+  keys <- lapply(results, function(x) row_keys(x$weighting$study$rows))
+  if (length(unique(keys)) > 1L) {
+    refuse("rows", c(
+      "Different rows were left out for each {what}.",
+      i = "Leave them out of the tables first."
+    ))
+  }
 }

@@ -94,12 +94,10 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     model_doubts(study, predictor, validation)
   )
   description <- list(
-    title = "Performance in the target",
+    title = paste("Performance in the", population_name(study)),
     fields = c(
       judged_fields(predictor, validation, study, settings),
-      Subgroups = if (!is.null(evaluation$by)) {
-        paste("by", code_text(evaluation$by[[2L]]))
-      }
+      Subgroups = subgroups_text(evaluation$by)
     ),
     predicts_target = !anyNA(study$rows$prediction),
     validation = list(scheme = validation$scheme, folds = validation$folds),
@@ -161,3 +159,5 @@ new_performance <- function(inferred, weighting, settings, description) {
   )
   new_result(fields, "transport_performance")
 }
+
+population_name <- function(study) if (is_alone(study)) "sample" else "target"

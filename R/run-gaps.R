@@ -8,7 +8,12 @@
 #' @noRd
 subgroup_gaps <- function(x, reference, level) {
   cells <- x$cells
-  key <- paste(cells$metric, cells$threshold, cells$rule, cells$estimator)
+  key <- paste(
+    cells$metric,
+    cells$threshold,
+    threshold_labels(cells),
+    cells$estimator
+  )
   base <- which(cells$subgroup == reference)
   others <- which(!cells$subgroup %in% c("overall", reference))
   base <- base[match(key[others], key[base])]

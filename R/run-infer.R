@@ -20,29 +20,24 @@ infer <- function(state, validation, settings) {
   )
   if (settings$inference != "none") {
     result <- c(result, error_sources(state, validation, settings))
-    derived <- names(Filter(has_parts, state$statistics))
-    exact <- among(derived, cells$id[snap_rate(cells$raw) %in% 0:1])
+    states <- c(list(state), state$populations)
+    derived <- lapply(states, \(x) names(Filter(has_parts, x$statistics)))
+    exact <- among(unlist(derived), cells$id[snap_rate(cells$raw) %in% 0:1])
     aligned <- field_of(Filter(\(x) x$aligned, state$plan$metrics), "name")
     sources <- c(
       result,
       list(aligned = cells$metric %in% aligned & isTRUE(validation$smooth))
     )
     result[c("cells", "vcov")] <- add_errors(cells, sources, study, exact)
-    result$cells <- add_parts(result, state, derived)
+    for (j in which(lengths(derived) > 0L)) {
+      result$cells <- add_parts(result, states[[j]], derived[[j]], study)
+    }
   }
   result$sampling_cost <- sampling_cost(
     result$influence %||% pipeline_influence(state),
     study
   )
-  chosen <- state$plan$order
-  if (any(chosen[-1L] == "naive")) {
-    result$differences <- subtract_estimates(
-      pick_cells(result, which(cells$estimator == chosen[1L]), cells),
-      pick_cells(result, which(cells$estimator == "naive"), cells),
-      study
-    )
-    result$differences$estimator <- "difference"
-  }
+  result$differences <- naive_differences(result, study, cells)
   notes <- report_cells(result, settings$inference, state$plan$withheld)
   c(result, list(notes = notes))
 }

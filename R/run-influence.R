@@ -10,7 +10,7 @@ population_influence <- function(state) {
   by_row <- function(x) {
     as.double(if (length(x) == 1L) rep(x, length(amount)) else x)
   }
-  by_cell(
+  influence <- by_cell(
     state,
     length(amount),
     function(statistic, masses, inputs, estimator) {
@@ -19,6 +19,7 @@ population_influence <- function(state) {
       amount * mass_derivative(slopes, inputs, attr(inputs, "weights"), models)
     }
   )
+  through_entry(state$plan$study, influence)
 }
 
 #' The derivative, in each row's weight, of some masses times their slopes

@@ -10,11 +10,13 @@ has_parts <- function(statistic) {
 #' Store with each derived estimate the rates that it comes from
 #' @param result A list of the `cells` from `add_errors()`, and their
 #'   `error_sources()`.
-#' @param state From `fit_nuisances()`, for the point estimate.
+#' @param state One population's, for the point estimate.
 #' @param ids Character: the metrics that have parts.
+#' @param study The whole study.
 #' @return The cells, with their `parts`.
 #' @noRd
-add_parts <- function(result, state, ids) {
+add_parts <- function(result, state, ids, study) {
+  state$populations <- NULL
   cells <- result$cells
   # Metrics at one threshold share their rates.
   known <- list()
@@ -31,7 +33,7 @@ add_parts <- function(result, state, ids) {
         formula = statistic$formula,
         rates = vec_slice(errors$cells, own),
         vcov = errors$vcov[own, own],
-        stretch = bootstrap_stretch(result, i, state$plan$study)
+        stretch = bootstrap_stretch(result, i, study)
       )
     }
   }

@@ -103,6 +103,9 @@ cell_estimates <- function(cells, level) {
 }
 
 cell_interval <- function(cell, level) {
+  if (isTRUE(cell$dimensions > 0L)) {
+    return(distance_interval(cell, level))
+  }
   range <- c(cell$lowest, cell$highest)
   limits <- t_interval(cell$raw, cell$std_error, cell$df, level, range)
   if (cell$trials == 0 || !identical(range, c(0, 1))) {
@@ -131,4 +134,28 @@ saved_edge_interval <- function(cell, level) {
 # For cells that are differences.
 two_sided_p <- function(cells) {
   2 * stats::pt(-abs(cells$raw / cells$std_error), cells$df)
+}
+
+#' The interval of a distance, which noise alone keeps above 0
+#'
+#' In standard errors, its square is about a non-central chi-squared. The lower
+#' limit comes from that, so it is 0 where noise explains the distance.
+#' @param cell A list with `raw`, `std_error`, `df` and `dimensions`.
+#' @param level Number.
+#' @noRd
+distance_interval <- function(cell, level) {
+  limits <- t_interval(cell$raw, cell$std_error, cell$df, level)
+  size <- cell$raw / cell$std_error
+  excess <- function(truth) {
+    stats::pchisq(size^2, cell$dimensions, truth^2) - (1 + level) / 2
+  }
+  if (size < 30) {
+    lowest <- if (excess(0) > 0) {
+      stats::uniroot(excess, c(0, size), tol = 1e-9)$root
+    } else {
+      0
+    }
+    limits[1L] <- min(limits[1L], lowest * cell$std_error)
+  }
+  pmax(limits, 0)
 }

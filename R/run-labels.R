@@ -22,9 +22,9 @@ label_plan <- function(weighting, outcome_model, settings) {
     weighted = weighter(cbind(row_weights(study))),
     outcome_design = new_design(list(), study_height(study))
   )
-  # With every row labelled, an outcome model cancels out.
-  complete <- all(study$rows$labelled)
-  settings$estimator <- if (complete) "weighting" else "doubly_robust"
+  # With every row labelled an outcome model cancels out, and none gives times.
+  unmodelled <- is_alone(study) || any(metric_flags(settings$metrics, "timed"))
+  settings$estimator <- if (unmodelled) "weighting" else "doubly_robust"
   settings$normalize <- TRUE
   plan <- population_plan(
     own,
@@ -32,7 +32,7 @@ label_plan <- function(weighting, outcome_model, settings) {
     settings[names(settings) != "outcome_learner"]
   )
   names(plan$estimators) <- "labelled"
-  if (!complete && source_size(study) >= 30L) {
+  if (!unmodelled && source_size(study) >= 30L) {
     plan$guides <- label_guides(weighting, outcome_model, settings, study)
   }
   plan$rows <- weighting$rows[study$rows$place] %||% study$rows$place

@@ -66,7 +66,11 @@ reason_notes <- function(cells, reasons, template) {
 threshold_labels <- function(cells) {
   at <- exact_text(signif(cells$threshold, 4L))
   at[!is.na(cells$rule)] <- cells$rule[!is.na(cells$rule)]
-  paste0(cells$label, ifelse(is.na(cells$threshold), "", paste(" at", at)))
+  paste0(
+    cells$label,
+    ifelse(is.na(cells$threshold), "", paste(" at", at)),
+    sprintf(", time %s", cells[["horizon"]])
+  )
 }
 
 metric_names <- function(cells) {

@@ -93,6 +93,11 @@ pool_performances <- function(results) {
   if (!is.null(pooled$shift)) {
     pooled$shift <- pool_cells(field_of(results, "shift"))$cells
   }
+  for (name in names(pooled$horizons)) {
+    pooled$horizons[[name]] <- pool_performances(lapply(results, \(x) {
+      x$horizons[[name]]
+    }))
+  }
   pooled$notes <- unique(unlist(field_of(results, "notes")))
   pooled$influence <- NULL
   pooled$imputations <- results

@@ -96,6 +96,7 @@ scaled_row_weights <- function(study, multipliers) {
   if (is.null(multipliers)) {
     return(cbind(amount, deparse.level = 0L))
   }
+  multipliers <- with_entry(study, multipliers)
   if (cpp_all_one(amount)) multipliers else amount * multipliers
 }
 

@@ -63,13 +63,15 @@ check_request <- function(given, ...) {
 performance_settings <- function(given, fits) {
   own <- fit_defaults(fits)
   given$method <- given$method %||% own$method
-  given$horizon <- given$horizon %||% own$horizon
+  horizons <- check_horizons(given$horizon %||% own$horizon)
+  given$horizon <- horizons[length(horizons)]
   given$pool_levels <- given$pool_levels %||% own$pool_levels
   if (isTRUE(own$indicates) && identical(given$na_action, "fail")) {
     given$na_action <- "indicator"
   }
   check_request(
     given,
+    horizons = horizons,
     metrics = check_metrics(given$metrics),
     threshold = if (
       is.null(given$threshold) || is_threshold_rule(given$threshold)

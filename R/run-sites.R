@@ -52,11 +52,11 @@ back_test <- function(evaluation, j, settings) {
 site_settings <- function(settings, study) {
   predicts_target <- !anyNA(study$rows$prediction)
   settings$metrics <- Filter(\(x) x$group == 0L, settings$metrics)
-  settings$estimator <- c(
+  settings$estimator <- distinct(c(
     "labelled",
     transport_estimator(settings$estimator),
     "naive"
-  )
+  ))
   settings$balance_prediction <- settings$balance_prediction && predicts_target
   # The rows of a site that no other is like are left out of both estimates.
   settings$restrict <- TRUE

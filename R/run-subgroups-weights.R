@@ -126,3 +126,7 @@ subgroup_values <- function(term, frame, env) {
     values
   }
 }
+
+subgroups_text <- function(by) {
+  if (!is.null(by)) paste("by", code_text(by[[2L]]))
+}

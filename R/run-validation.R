@@ -19,6 +19,10 @@ validate <- function(evaluation, settings) {
   own <- which(vapply(study$rows$origin, has_any, TRUE))
   trainers <- lapply(own, own_trainer, evaluation, settings)
   if (scheme %in% c("cv", "split")) {
+    # Several horizons have different events, and must have the same folds.
+    if (length(settings$horizons) > 1L) {
+      study <- with_columns(study, dealt_by = study$rows$status)
+    }
     study <- with_folds(study, scheme, settings$folds)
   }
   folds <- switch(scheme, cv = seq_len(max(study$rows$fold)), split = 2L, 0L)

@@ -13,7 +13,7 @@
 run_study <- function(data, settings, columns, analyse, pool, models = NULL) {
   data <- with_given_weights(data, settings$method)
   kind <- table_kind(data$target)
-  settings <- kind$suit(settings)
+  settings <- table_kind(data$source)$suit(kind$suit(settings))
   models <- lapply(unname(models), imputed_models, data)
   each <- function(data, ...) analyse(data, settings, ...)
   kind$analyse(
@@ -32,23 +32,28 @@ run_study <- function(data, settings, columns, analyse, pool, models = NULL) {
 #' @param pool A function of what `evaluate()` gave in each imputation.
 #' @noRd
 run_models <- function(models, data, settings, pool) {
-  predictors <- function(given, data) {
-    as_predictors(`names<-`(given, names(models)), data, settings$horizon)
+  predictors <- function(given, data, settings) {
+    given <- as_predictors(`names<-`(given, names(models)), data, settings)
+    check_timed(given, settings$horizons)
   }
   columns <- function(data, settings) {
-    evaluation_columns(predictors(models, data), data, settings)
+    evaluation_columns(predictors(models, data, settings), data, settings)
   }
   # Every imputation takes the thresholds and sites that the first one chose.
-  first <- NULL
+  first <- vector("list", max(length(settings$horizons), 1L))
   analyse <- function(data, settings, ...) {
-    evaluation <- prepare_evaluation(
-      predictors(list(...), data),
-      data,
-      settings
-    )
-    judged <- evaluate(evaluation, c(settings, list(first = first)))
-    first <<- first %||% lapply(judged, \(x) x$result[c("threshold", "sites")])
-    `names<-`(judged, names(models))
+    judge <- function(settings, k) {
+      evaluation <- prepare_evaluation(
+        predictors(list(...), data, settings),
+        data,
+        settings
+      )
+      judged <- evaluate(evaluation, c(settings, list(first = first[[k]])))
+      first[[k]] <<- first[[k]] %||%
+        lapply(judged, \(x) x$result[c("threshold", "sites")])
+      judged
+    }
+    `names<-`(across_horizons(judge, settings), names(models))
   }
   run_study(data, settings, columns, analyse, pool, models)
 }

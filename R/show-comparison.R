@@ -63,16 +63,20 @@ print.transport_comparison <- function(x, ...) {
   best <- x$models[[1L]]
   fields <- lapply(x$models, `[[`, "fields")
   refitted <- Filter(function(x) "Validation" %in% names(x), fields)
-  print_title("Models compared in the target")
+  print_title(sub(
+    "^\\w+",
+    if (is.null(best$predicts_target)) "Tests compared" else "Models compared",
+    best$title
+  ))
   print_fields(c(
     best$fields[setdiff(
       names(best$fields),
-      c("Model", "Threshold", "Validation")
+      c("Model", "Test", "Threshold", "Validation")
     )],
     Models = toString(sprintf(
       "%s (%s)",
       names(fields),
-      vapply(fields, `[[`, "", "Model")
+      vapply(fields, `[[`, "", 1L)
     )),
     Thresholds = if ("Threshold" %in% names(best$fields)) {
       paste(
@@ -91,18 +95,14 @@ print.transport_comparison <- function(x, ...) {
       )
     }
   ))
-  table <- comparison_rows(x)
-  naive <- comparison_rows(x, "naive")
-  for (label in unique(table$label)) {
-    rows <- table$label == label
-    columns <- comparison_columns(x, table[rows, ], naive$estimate[rows])
+  for (columns in comparison_tables(x)) {
     print_table(columns, end = "")
   }
   cat("\n")
   print_fields(c(
     Difference = paste("each model less", x$reference),
     weighting_fields(x$weighting),
-    if (!x$weighting$size$alone) shift_fields(best)
+    performance_shift(best)
   ))
   print_notes(c(
     weighting_notes(x$weighting),
@@ -110,6 +110,16 @@ print.transport_comparison <- function(x, ...) {
     sampling_cost_text(x)
   ))
   invisible(x)
+}
+
+# One for each metric.
+comparison_tables <- function(x) {
+  table <- comparison_rows(x)
+  naive <- comparison_rows(x, "naive")
+  lapply(unique(table$label), function(label) {
+    rows <- table$label == label
+    comparison_columns(x, table[rows, ], naive$estimate[rows])
+  })
 }
 
 comparison_columns <- function(x, table, naive) {
@@ -129,7 +139,13 @@ comparison_columns <- function(x, table, naive) {
     "Estimate",
     interval_heading(best$level)
   )
-  columns[c(TRUE, TRUE, TRUE, best$inference != "none", !all(is.na(naive)))]
+  columns[c(
+    TRUE,
+    TRUE,
+    TRUE,
+    best$inference != "none",
+    !all(is.na(naive)) && !x$weighting$size$alone
+  )]
 }
 
 # A note that every model has is said once.

@@ -5,6 +5,27 @@ print.transport_curve <- function(x, ...) {
   x <- open_result(x)
   kind <- curve_kinds()[[x$type]]
   points <- x$points[x$points$metric == x$points$metric[1L], ]
+  # Compared models have positions of their own.
+  for (own in split(
+    points,
+    factor(points[["model"]] %||% "", unique(points[["model"]] %||% ""))
+  )) {
+    print_points(x, own, kind)
+  }
+  print_wrapped(
+    paste0(
+      curve_axes(x)[2L],
+      " with ",
+      interval_heading(x$level),
+      "s. Use plot() or tidy() for the whole curve."
+    ),
+    ""
+  )
+  print_notes(x$notes)
+  invisible(x)
+}
+
+print_points <- function(x, points, kind) {
   positions <- unique(points[[kind$position]])
   shown <- positions[spread_rows(length(positions), 7L)]
   points <- points[points[[kind$position]] %in% shown, ]
@@ -24,19 +45,8 @@ print.transport_curve <- function(x, ...) {
   ))
   print_table(c(
     stats::setNames(list(format(shown, digits = 3L)), curve_axes(x)[1L]),
-    lapply(split(points, curve_populations(points)), describe)
+    lapply(split(points, curve_populations(points, x$alone)), describe)
   ))
-  print_wrapped(
-    paste0(
-      curve_axes(x)[2L],
-      " with ",
-      interval_heading(x$level),
-      "s. Use plot() or tidy() for the whole curve."
-    ),
-    ""
-  )
-  print_notes(x$notes)
-  invisible(x)
 }
 
 #' @rdname transport_curve

@@ -27,7 +27,7 @@ print_performance <- function(x, cells, extra = NULL) {
   }
   print_fields(c(
     weighting_fields(x$weighting),
-    if (!x$weighting$size$alone) performance_shift(x),
+    performance_shift(x),
     Intervals = interval_method(x)
   ))
   print_notes(c(weighting_notes(x$weighting), performance_notes(x)))
@@ -57,7 +57,7 @@ label_columns <- function(x, cells) {
     list(
       Metric = replace(
         metric,
-        duplicated(paste(cells$metric, cells$threshold, cells$rule)),
+        duplicated(paste(cells$metric, metric)),
         ""
       ),
       Subgroup = if (!anyNA(cells$subgroup)) {
@@ -120,6 +120,9 @@ gap_columns <- function(x) {
 
 # A diagnostic test has neither sites nor labels to be checked by.
 performance_shift <- function(x) {
+  if (x$weighting$size$alone) {
+    return(c(Sites = back_test_text(x$sites)))
+  }
   if (!is.null(x$predicts_target)) {
     return(shift_fields(x))
   }

@@ -7,18 +7,15 @@ plot.transport_curve <- function(x, ...) {
 
 draw_curve <- function(x, points) {
   points$position <- points[[curve_kinds()[[x$type]]$position]]
-  points$population <- curve_populations(points)
+  points$population <- curve_populations(points, x$alone)
   curve <- points[points$metric != "treat_all" & !is.na(points$estimate), ]
   if (x$type == "roc") {
     curve <- with_corners(curve)
   }
-  colours <- stats::setNames(
-    plot_colours[ifelse(levels(points$population) == "Source", "grey", "blue")],
-    levels(points$population)
-  )
+  colours <- series_colours(levels(points$population), "Source")
   axes <- curve_axes(x)
   ggplot2::ggplot(curve, ggplot2::aes(.data$position, .data$estimate)) +
-    curve_frame(x$type, points) +
+    curve_frame(x$type, points, x$details) +
     ggplot2::geom_ribbon(
       ggplot2::aes(
         ymin = .data$conf.low,
@@ -34,17 +31,18 @@ draw_curve <- function(x, points) {
       values = colours,
       aesthetics = c("colour", "fill")
     ) +
+    calibration_layers(x$details, points) +
     ggplot2::labs(x = axes[1L], y = axes[2L]) +
     plot_theme()
 }
 
-curve_populations <- function(points) {
-  labels <- vapply(estimators[points$estimator], `[[`, "", "label")
-  labels <- ifelse(
-    points$estimator == "naive",
-    "Source",
-    sprintf("Target (%s)", labels)
-  )
+curve_populations <- function(points, alone = FALSE) {
+  labels <- points[["model"]] %||%
+    ifelse(
+      points$estimator == "naive",
+      if (isTRUE(alone)) "Sample" else "Source",
+      sprintf("Target (%s)", estimator_names(points$estimator))
+    )
   factor(labels, unique(labels))
 }
 
@@ -55,7 +53,10 @@ curve_axes <- function(x) {
     precision_recall = c("Recall (sensitivity)", "Precision (PPV)"),
     calibration = paste(
       c("Predicted", "Observed"),
-      outcome_words(x)$predicted
+      paste0(
+        outcome_words(x)$predicted,
+        sprintf(" by time %s", x$outcome$horizon)
+      )
     ),
     decision = c("Risk threshold", "Net benefit")
   )
@@ -71,7 +72,7 @@ with_corners <- function(curve) {
 }
 
 # The lines that a curve is read against, and the window that shows it.
-curve_frame <- function(type, points) {
+curve_frame <- function(type, points, details) {
   diagonal <- ggplot2::geom_abline(linetype = "dotted")
   if (type == "precision_recall") {
     return(ggplot2::coord_fixed(xlim = 0:1, ylim = 0:1))
@@ -80,12 +81,15 @@ curve_frame <- function(type, points) {
     span <- if (type == "roc") {
       0:1
     } else {
-      range(
-        points[c("position", "estimate", "conf.low", "conf.high")],
-        na.rm = TRUE
-      )
+      calibration_span(points, details)
     }
-    return(list(diagonal, ggplot2::coord_fixed(xlim = span, ylim = span)))
+    return(list(
+      diagonal,
+      ggplot2::coord_fixed(
+        xlim = span,
+        ylim = span - c(if (is.null(details)) 0 else 0.16 * diff(span), 0)
+      )
+    ))
   }
   top <- max(points[c("estimate", "conf.high")], 0.01, na.rm = TRUE)
   list(

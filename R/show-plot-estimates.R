@@ -2,8 +2,14 @@
 #' @export
 plot.transport_performance <- function(x, ...) {
   check_dots(...)
+  x <- open_result(x)
   table <- tidy(x)
-  series <- estimator_labels(x)
+  series <- if (x$weighting$size$alone) {
+    rep("sample", nrow(table))
+  } else {
+    estimator_labels(x)
+  }
+  ideal <- vapply(metric_registry(), `[[`, 0, "ideal")[table$metric]
   rows <- table$subgroup %||% series
   draw_apart(
     forest_plot,
@@ -11,7 +17,8 @@ plot.transport_performance <- function(x, ...) {
     rows,
     series,
     threshold_labels(x$cells),
-    x$level
+    x$level,
+    null = unname(ideal)
   )
 }
 
@@ -29,7 +36,8 @@ plot.transport_model <- function(x, ...) {
 #'   and a legend unless they are the rows.
 #' @param level Number: the intervals' level.
 #' @param what String: the axis's title.
-#' @param null Number or `NULL`: where to draw a line for no difference.
+#' @param null Double, by row or scalar, or `NULL`: where to draw a line for the
+#'   ideal value.
 #' @return A ggplot.
 #' @noRd
 forest_plot <- function(
@@ -44,16 +52,11 @@ forest_plot <- function(
   table$row <- factor(rows, rev(unique(rows)))
   table$series <- factor(series, rev(unique(series)))
   table$panel <- factor(panels, unique(panels))
-  colours <- stats::setNames(
-    rep_len(
-      plot_colours[c("blue", "orange", "green", "purple")],
-      nlevels(table$series)
-    ),
-    unique(series)
+  colours <- series_colours(
+    unique(series),
+    c(estimators$naive$label, "unweighted")
   )
-  colours[
-    names(colours) %in% c(estimators$naive$label, "unweighted")
-  ] <- plot_colours[["grey"]]
+  table$null <- null
   dodge <- ggplot2::position_dodge(width = 0.6)
   interval <- if (!all(is.na(table$conf.low))) {
     paste(" and", interval_heading(level))
@@ -75,7 +78,11 @@ forest_plot <- function(
       position = dodge
     ) +
     (if (!is.null(null)) {
-      ggplot2::geom_vline(xintercept = null, linetype = "dotted")
+      ggplot2::geom_vline(
+        ggplot2::aes(xintercept = .data$null),
+        unique(table[is.finite(table$null), c("panel", "null")]),
+        linetype = "dotted"
+      )
     }) +
     ggplot2::facet_wrap(
       "panel",

@@ -28,3 +28,21 @@ plot_theme <- function() {
 draw_apart <- function(draw, ...) {
   do.call(draw, list(...), quote = TRUE, envir = baseenv())
 }
+
+#' @param series Character.
+#' @param grey Character: those that are shown only for comparison.
+#' @return Colours, named by series.
+#' @noRd
+series_colours <- function(series, grey) {
+  coloured <- !series %in% grey
+  palette <- if (sum(coloured) > 4L) {
+    grDevices::hcl.colors(sum(coloured), "Dark 3")
+  } else {
+    plot_colours
+  }
+  colours <- rep(plot_colours[["grey"]], length(series))
+  stats::setNames(
+    replace(colours, coloured, palette[seq_len(sum(coloured))]),
+    series
+  )
+}

@@ -1,47 +1,64 @@
 # What a report says.
 
-#' @param x A `transport_performance`.
+#' @param x A `transport_performance` or a `transport_comparison`.
 #' @param tilt A `transport_tilt`, or `NULL`.
 #' @param figure From `md_figure()`.
 #' @param threads Integer.
 #' @return Lines of Markdown.
 #' @noRd
 report_sections <- function(x, tilt, figure, threads) {
-  x <- share_nuisances(x, threads)
+  comparison <- if (inherits(x, "transport_comparison")) x
+  x <- comparison$models[[1L]] %||% x
+  x$weighting <- comparison$weighting %||% x$weighting
+  last <- share_nuisances(last_horizon(x), threads)
   of_model <- !is.null(x$predicts_target)
-  compared <- !x$weighting$size$alone
-  c(
-    report_section("Question and design", report_design(x, of_model)),
-    report_section("Rows", report_rows(x$weighting)),
-    if (compared) {
-      c(
-        report_section("Populations", report_populations(x$weighting)),
-        report_section("Overlap", report_overlap(x$weighting, figure))
-      )
-    },
-    if (of_model) report_section("Model", report_equation(agreed_equation(x))),
-    report_section("Performance", report_performance(x, figure)),
-    if (of_model) {
-      c(
-        if (compared) report_section("Outcome shift", report_shift(x, figure)),
-        report_section("Curves", report_curves(x, figure, threads)),
-        report_section(
-          "What modifies the error",
-          report_modifiers(x, figure, threads)
-        ),
-        report_section(
-          "Sensitivity analysis",
-          report_tilt(tilt %||% transport_tilt(x, threads = threads), figure)
-        )
-      )
-    },
-    report_section("Assumptions", md_list(report_assumptions(x, of_model))),
-    report_section("Versions", report_versions(x))
+  moved <- !x$weighting$size$alone
+  single <- of_model && is.null(comparison)
+  sections <- Filter(
+    length,
+    list(
+      `Question and design` = or_reason(report_design(x, of_model, comparison)),
+      Methods = md_paragraphs(report_methods(x, comparison)),
+      Rows = or_reason(report_rows(x$weighting)),
+      Populations = or_reason(report_populations(x$weighting)),
+      Overlap = if (moved) or_reason(report_overlap(x$weighting, figure)),
+      Model = if (of_model) report_equations(comparison$models %||% list(x)),
+      Performance = or_reason(
+        if (is.null(comparison)) {
+          report_performance(x, figure)
+        } else {
+          report_comparison(comparison, figure)
+        }
+      ),
+      `Outcome shift` = if (of_model && (moved || !is.null(x$sites))) {
+        or_reason(report_shift(x, figure))
+      },
+      Curves = if (of_model || isTRUE(x$marker)) {
+        or_reason(report_curves(comparison %||% last, last, figure, threads))
+      },
+      `What modifies the error` = if (single && moved) {
+        or_reason(report_modifiers(last, figure, threads))
+      },
+      `Sensitivity analysis` = if (single && (moved || !is.null(tilt))) {
+        or_reason(report_tilt(
+          tilt %||% transport_tilt(last, threads = threads),
+          figure
+        ))
+      },
+      Assumptions = md_list(report_assumptions(x, of_model)),
+      `TRIPOD+AI items` = if (of_model) report_checklist(x),
+      References = report_references(x, of_model),
+      Versions = report_versions(x)
+    )
   )
-}
-
-report_section <- function(heading, lines) {
-  c(md_heading(heading), or_reason(lines))
+  unlist(
+    Map(
+      \(heading, lines) c(md_heading(heading), lines),
+      names(sections),
+      sections
+    ),
+    use.names = FALSE
+  )
 }
 
 # Warnings are in the notes that each part prints.
@@ -57,9 +74,12 @@ or_reason <- function(lines) {
   )
 }
 
-report_design <- function(x, of_model) {
+report_design <- function(x, of_model, comparison) {
   size <- x$weighting$size
   subject <- if (of_model) "model predict" else "test classify"
+  if (!is.null(comparison)) {
+    x$fields[[1L]] <- toString(names(comparison$models))
+  }
   question <- if (size$alone) {
     sprintf("How well does the %s in the sample?", subject)
   } else {
@@ -93,11 +113,29 @@ report_rows <- function(weighting) {
     `Left out` = count_text(flow[, 1L] - flow[, 2L]),
     Analysed = count_text(flow[, 2L])
   )
-  c(if (!is.null(flow)) md_table(counts), md_list(weighting$notes))
+  events <- sprintf(
+    "The source's analysed rows have %s events.",
+    count_text(weighting$size[["events"]])
+  )
+  c(
+    if (!is.null(flow)) md_table(counts),
+    md_paragraphs(events),
+    md_list(weighting$notes)
+  )
 }
 
 report_populations <- function(weighting) {
   balance <- tidy(weighting)
+  titled <- balance$variable %in% names(weighting$titles)
+  balance$variable[titled] <- weighting$titles[balance$variable[titled]]
+  if (weighting$size$alone) {
+    columns <- if (nrow(balance) > 0L) balance_columns(balance)[1:2]
+    return(
+      if (!is.null(columns)) {
+        c(md_table(columns), md_paragraphs("Mean (SD) or percentage."))
+      }
+    )
+  }
   c(
     if (nrow(balance) > 0L) md_table(balance_columns(balance)),
     md_paragraphs(c(
@@ -132,18 +170,41 @@ report_overlap <- function(weighting, figure) {
   )
 }
 
+# A list with names has several models.
+report_equations <- function(results) {
+  unlist(lapply(seq_along(results), function(j) {
+    c(
+      md_paragraphs(sprintf("Model %s:", names(results)[j])),
+      report_equation(agreed_equation(results[[j]]))
+    )
+  }))
+}
+
+report_comparison <- function(x, figure) {
+  tables <- comparison_tables(x)
+  c(
+    unlist(lapply(tables, md_table)),
+    md_paragraphs(sprintf(
+      "Each difference is from %s, in the same rows.",
+      x$reference
+    )),
+    md_warnings(comparison_notes(x)),
+    figure(
+      plot(x),
+      "Differences and their intervals.",
+      0.8 + ceiling(length(tables) / 3) * (0.8 + 0.2 * length(x$models))
+    )
+  )
+}
+
 report_equation <- function(equation) {
   if (is.null(equation)) {
     return(md_paragraphs(
       "This model has no equation that can be read from it."
     ))
   }
-  values <- equation$coefficients
   c(
-    md_table(list(
-      Term = names(values),
-      Coefficient = ifelse(is.na(values), "dropped", sprintf("%.6g", values))
-    )),
+    md_table(equation_columns(equation)),
     md_paragraphs(paste(
       "Multiply each term by its coefficient, and add.",
       equation$reading
@@ -179,7 +240,7 @@ report_performance <- function(x, figure) {
 report_shift <- function(x, figure) {
   sites <- if (length(x$sites$tested) > 0L) transport_sites(x)
   c(
-    md_fields(shift_fields(x)),
+    md_fields(performance_shift(x)),
     if (!is.null(sites)) {
       c(
         md_table(site_summary(sites)),
@@ -197,17 +258,20 @@ report_shift <- function(x, figure) {
   )
 }
 
-report_curves <- function(x, figure, threads) {
-  types <- outcome_kind(x$outcome)$curves
+report_curves <- function(subject, x, figure, threads) {
+  types <- if (isTRUE(x$marker)) "roc" else outcome_kind(x$outcome)$curves
   draw <- function(type) {
-    curve <- transport_curve(x, type, threads = threads)
+    curve <- suppressMessages(transport_curve(subject, type, threads = threads))
     caption <- sprintf(
       "%s, with pointwise %ss.",
-      curve_kinds()[[type]]$title,
+      paste0(
+        curve_kinds()[[type]]$title,
+        sprintf(" at time %s", x$outcome$horizon)
+      ),
       interval_heading(curve$level)
     )
     c(
-      figure(plot(curve), caption),
+      figure(plot(curve), caption, 5),
       md_warnings(setdiff(curve$notes, weighting_notes(x$weighting)))
     )
   }
@@ -263,7 +327,11 @@ report_assumptions <- function(x, of_model) {
   )
   c(
     if (size$alone) {
-      "The sample represents the cases and non-cases of interest."
+      if (of_model) {
+        "The sample represents the population of interest."
+      } else {
+        "The sample represents the cases and non-cases of interest."
+      }
     } else {
       c(
         paste(
@@ -281,6 +349,9 @@ report_assumptions <- function(x, of_model) {
       )
     },
     outcome_words(x)$assumption,
+    if (isTRUE(x$outcome$late)) {
+      "The time of entry says nothing of the outcome or the covariates."
+    },
     if (!is.null(x$weighting$imputed)) {
       "Values are missing at random, and the imputation models are right."
     },
@@ -292,12 +363,7 @@ report_assumptions <- function(x, of_model) {
 }
 
 report_versions <- function(x) {
-  packages <- c(
-    "transportpred",
-    outcome_words(x)$package,
-    table_words(x$weighting)$package,
-    if (!is.null(x$weighting$imputed)) "mice"
-  )
+  packages <- report_packages(x)
   versions <- vapply(packages, \(name) format(utils::packageVersion(name)), "")
   md_paragraphs(sprintf(
     "Report written on %s with R %s, %s.",

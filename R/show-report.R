@@ -1,22 +1,26 @@
 #' Write a report for a journal or a model review
 #'
-#' Writes one self-contained HTML or Word file: the question and design, the
-#' flow of rows, the populations, overlap, the model's equation, its performance
-#' and curves, what modifies its error, a sensitivity analysis, the assumptions
-#' and the software's versions. A section that the result cannot support says
-#' why.
+#' Writes one self-contained HTML or Word file. It has the question and design, a
+#' methods paragraph, the flow of rows, the populations, overlap, the model's
+#' equation, its performance and curves, what is known of outcome shift, what
+#' modifies its error, a sensitivity analysis, the assumptions, the items of the
+#' TRIPOD+AI checklist that it answers, references and the software's versions. A
+#' section that the result cannot support says why.
+#'
+#' Covariates are shown by their `label` attributes, where they have any. With
+#' several horizons, the curves and the analyses after them are for the last.
 #'
 #' The report holds no row of either table. It does show the labels and shares
 #' of levels however rare, histograms, and any values that warnings quote; check
 #' those against your rules on small counts. Labels appear as written, and are
 #' never read as markup or code. It needs rmarkdown and pandoc.
 #'
-#' @param x A result of [transport_performance()], [transport_mse()] or
-#'   [transport_accuracy()]; or a [transport_model()], which is judged by the
+#' @param x A result of [transport_performance()], [transport_mse()],
+#'   [transport_compare()] or [transport_accuracy()]; or a [transport_model()], which is judged by the
 #'   default metrics first.
 #' @param file String: a path that ends in `.html` or `.docx`.
 #' @param ... Must be empty.
-#' @param title String.
+#' @param title String, or `NULL` for a default.
 #' @param tilt A [transport_tilt()] of `x`, to give an anchor or a requirement;
 #'   or `NULL` for its default range.
 #' @param overwrite Flag: whether to replace a file that exists.
@@ -35,7 +39,7 @@ transport_report <- function(
   x,
   file,
   ...,
-  title = "Performance in the target population",
+  title = NULL,
   tilt = NULL,
   overwrite = FALSE,
   threads = 2L
@@ -43,7 +47,7 @@ transport_report <- function(
   check_dots(...)
   format <- report_format(if (!missing(file)) file, check_flag(overwrite))
   threads <- check_whole(threads, 1L, limits$threads)
-  if (!rlang::is_string(title) || !nzchar(title)) {
+  if (!is.null(title) && (!rlang::is_string(title) || !nzchar(title))) {
     refuse_argument("title", "a string")
   }
   if (!is.null(tilt) && !inherits(tilt, "transport_tilt")) {
@@ -51,6 +55,11 @@ transport_report <- function(
   }
   x <- report_subject(if (!missing(x)) x, threads)
   tilt <- if (!is.null(tilt)) check_same_analysis(open_result(tilt), x)
+  title <- title %||%
+    paste(
+      "Performance in the",
+      if (x$weighting$size$alone) "sample" else "target population"
+    )
   directory <- withr::local_tempdir()
   input <- file.path(directory, "report.md")
   lines <- c(
@@ -76,14 +85,17 @@ report_subject <- function(x, threads) {
   if (inherits(x, "transport_model")) {
     x <- transport_performance(x, threads = threads)
   }
-  if (!inherits(x, "transport_performance")) {
-    refuse_argument("x", "a performance estimate, or a transport_model")
+  if (!inherits(x, c("transport_performance", "transport_comparison"))) {
+    refuse_argument(
+      "x",
+      "a performance estimate, a comparison or a transport_model"
+    )
   }
   open_result(x)
 }
 
 check_same_analysis <- function(tilt, x) {
-  if (!identical(tilt$of, x$cells$raw)) {
+  if (!identical(tilt$of, last_horizon(x)$cells$raw)) {
     refuse("argument", c(
       "{.arg tilt} was made from another result.",
       i = "Pass one result of {.fn transport_performance} to both functions."

@@ -11,7 +11,11 @@ weighting_fields <- function(x) {
   x <- open_result(x)
   size <- x$size
   if (size$alone) {
-    return(c(Rows = count_text(size$source), Imputed = imputed_text(x)))
+    return(c(
+      Rows = count_text(size$source),
+      Censoring = x$censoring,
+      Imputed = imputed_text(x)
+    ))
   }
   c(
     Rows = paste0(

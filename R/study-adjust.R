@@ -19,6 +19,9 @@ resolve_adjust <- function(
   not_covariates = NULL
 ) {
   adjust <- table_kind(data$target)$adjust(data$target, adjust)
+  if (!has_target(data)) {
+    default <- default %||% new_formula(1)
+  }
   if (is.null(adjust %||% default)) {
     refuse_without_adjust()
   }

@@ -1,6 +1,7 @@
 # Which rows of a study belong to each population, and how much each counts.
 
-#' Each row's share in the analysis: its sampling weight times its count
+#' Each row's share in the analysis: its sampling weight, its count, and any
+#' weight for late entry
 #'
 #' Sampling weights are scaled to mean 1, within each of two separate samples.
 #' A sample of a lazy target is scaled to the rows that it was drawn from.
@@ -10,7 +11,10 @@
 row_weights <- function(study) {
   rows <- study$rows
   if (!is.null(rows$amount)) {
-    return(rows$amount)
+    return(if (is.null(rows$late)) rows$amount else rows$amount * rows$late)
+  }
+  if (!is.null(rows$late)) {
+    rows$weight <- rows$weight * rows$late
   }
   if (cpp_all_one(rows$weight)) {
     return(rows$count)
@@ -85,13 +89,22 @@ is_nested <- function(study) study$rows$target[1L]
 
 target_kind <- function(study) table_kind(study$parts$target)
 
+#' @param name String: `"source"` or `"target"`.
 #' @param question String: a function in `new_table_kind()` that takes `rows`.
 #' @param ... Its other arguments.
 #' @noRd
-ask_target <- function(study, question, ...) {
-  target_kind(study)[[question]](
-    study$parts$target,
-    slice_columns(study$rows[c("index", "weight")], part_rows(study, "target")),
+ask_part <- function(study, name, question, ...) {
+  part <- study$parts[[name]]
+  table_kind(part)[[question]](
+    part,
+    slice_columns(study$rows[c("index", "weight")], part_rows(study, name)),
     ...
   )
 }
+
+ask_target <- function(study, question, ...) {
+  ask_part(study, "target", question, ...)
+}
+
+# Whether the source is its own target, as in an ordinary validation.
+is_alone <- function(study) study$rows$labelled[study_height(study)]

@@ -22,6 +22,7 @@ with_facts <- function(study, ...) {
 # Some rows of a study, each with the share that it has in the whole.
 study_portion <- function(study, rows) {
   study$rows$amount <- row_weights(study)
+  study$rows$late <- NULL
   take_rows(study, rows)
 }
 

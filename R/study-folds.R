@@ -10,7 +10,7 @@ deal_folds <- function(study, folds, draw = stats::runif) {
   rows <- study$rows
   unit <- cluster_units(rows) %||% seq_along(rows$labelled)
   event <- if (isTRUE(study$classed)) {
-    rows$y == 1
+    (rows[["dealt_by"]] %||% rows$y) == 1
   } else {
     logical(length(unit))
   }
@@ -118,7 +118,10 @@ with_folds <- function(study, scheme, folds) {
   if (!target_kind(study)$has_rows) {
     # Only all of its rows together have a published table's figures.
     study$rows$fold[!study$rows$labelled] <- 0L
-  } else if (sum(tabulate(study$rows$fold[!study$rows$labelled]) > 0L) < 2L) {
+  } else if (
+    !is_alone(study) &&
+      sum(tabulate(study$rows$fold[!study$rows$labelled]) > 0L) < 2L
+  ) {
     refuse("rows", "The target has too few rows or clusters to form folds.")
   }
   study

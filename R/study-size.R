@@ -17,6 +17,9 @@ study_size <- function(study) {
     } else {
       0L
     },
+    events = if (isTRUE(study$classed) && is.null(rows$class)) {
+      cpp_total(rows$y)
+    },
     nested = is_nested(study),
     alone = all(rows$labelled)
   )

@@ -11,13 +11,19 @@
 #' @noRd
 influence_variance <- function(influence, study) {
   labelled <- study$rows$labelled
-  target <- ask_target(study, "variance", influence[!labelled, , drop = FALSE])
-  if (is.null(target)) {
+  designed <- function(name, rows) {
+    ask_part(study, name, "variance", influence[rows, , drop = FALSE])
+  }
+  source <- designed("source", labelled)
+  target <- designed("target", !labelled)
+  if (is.null(source %||% target)) {
     return(unit_variance(influence, study))
   }
-  source <- unit_variance(influence * labelled, study)
+  source <- source %||% unit_variance(influence * labelled, study)
+  target <- target %||% unit_variance(influence * !labelled, study)
   vcov <- source$vcov + target$vcov
-  noise <- diag(source$vcov)^2 / source$df + diag(target$vcov)^2 / target$df
+  noise <- function(x) ifelse(diag(x$vcov) > 0, diag(x$vcov)^2 / x$df, 0)
+  noise <- noise(source) + noise(target)
   list(vcov = vcov, df = ifelse(noise > 0, diag(vcov)^2 / noise, Inf))
 }
 

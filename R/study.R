@@ -67,6 +67,8 @@ build_study <- function(
 
     notes = data$notes
   )
+  study$parts$source$titles <- data$source$titles %||%
+    column_titles(data$source$table, shared)
   study$parts$source$weightless <- c(data$source$weightless, source$weightless)
   study <- check_row_counts(add_notes(study, c(source$notes, target$notes)))
   columns <- spelt_columns(source, target, data$source, formulas, readers)

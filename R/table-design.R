@@ -17,7 +17,7 @@ new_data <- function(source, target, nested = FALSE, notes = character()) {
 #' @param needs_target Flag.
 #' @return A `transport_data`.
 #' @noRd
-resolve_data <- function(source, target, data, needs_target = TRUE) {
+resolve_data <- function(source, target, data, needs_target = FALSE) {
   if (is.null(data) && inherits(source, "transport_data")) {
     data <- source
     source <- NULL
@@ -41,18 +41,17 @@ resolve_data <- function(source, target, data, needs_target = TRUE) {
                         but not both.")
   }
   if (needs_target && !has_target(data)) {
-    refuse_absent_table()
+    refuse_absent_table("target")
   }
   open_result(data)
 }
 
 has_target <- function(data) !data$nested || vec_size(data$target$table) > 0L
 
-refuse_absent_table <- function() {
+refuse_absent_table <- function(table = "source") {
   refuse("argument", c(
-    "Both {.arg source} and {.arg target} are needed.",
-    i = "For a source nested in a cohort, use {.fn transport_cohort}.",
-    i = "Only {.fn transport_accuracy} can do with {.code target = NULL}."
+    "This needs a {.arg {table}}.",
+    i = "For a source nested in a cohort, use {.fn transport_cohort}."
   ))
 }
 
@@ -67,11 +66,12 @@ separate_samples <- function(
 ) {
   join_imputations(map_imputations(
     function(source, target) {
-      source <- new_part(as_table(source, "source"), "source", roles$source)
+      source <- source_part(source, roles$source)
       if (is.null(target)) {
-        # A sample that is its own target is a cohort with no other rows.
-        none <- new_part(vec_slice(source$table, integer()), "target")
-        return(new_data(source, none, nested = TRUE))
+        if (length(unlist(roles$target)) > 0L) {
+          refuse_absent_table("target")
+        }
+        return(source_alone(source))
       }
       new_data(source, target_part(target, source, roles))
     },
@@ -90,4 +90,10 @@ target_part <- function(target, source, roles) {
                         counts or clusters beside its own.")
   }
   part
+}
+
+# A sample that is its own target is a cohort with no other rows.
+source_alone <- function(source) {
+  none <- new_part(vec_slice(source$table, integer()), "target")
+  new_data(source, none, nested = TRUE)
 }

@@ -12,7 +12,7 @@ with_labels <- function(part, columns, probability, given = NULL) {
   if (is.null(columns)) {
     return(part)
   }
-  if (!table_kind(part)$in_memory) {
+  if (!table_kind(part)$in_memory || vec_size(part$table) == 0L) {
     refuse("argument", c(
       "{.arg target_outcome} needs the target's rows in a data frame.",
       i = "Bring a database's rows into R with {.fn dplyr::collect}."

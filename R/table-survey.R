@@ -1,4 +1,4 @@
-# A target that is a survey design.
+# A target or a source that is a survey design.
 
 # A part with its weights, its sampling units as clusters, and the
 # `survey` itself, less its variables.
@@ -7,8 +7,8 @@ as_part.survey.design <- function(x, source) {
   rlang::check_installed("survey", "for a survey design.")
   known <- inherits(x, c("survey.design2", "pps", "svyrep.design"))
   if (!known || !is.data.frame(x$variables)) {
-    refuse("argument", "A survey {.arg target} must come from {.fn svydesign} or
-                        {.fn svrepdesign}, with its data in memory.")
+    refuse("argument", "A survey must come from {.fn svydesign} or
+                          {.fn svrepdesign}, with its data in memory.")
   }
   table <- as_table(x$variables, "target")
   weights <- as.vector(unlist(stats::weights(x, "sampling")))
@@ -33,9 +33,23 @@ as_part.survey.design <- function(x, source) {
 as_part.svyrep.design <- as_part.survey.design
 
 #' @export
+source_part.survey.design <- function(x, roles = list()) {
+  part <- as_part(x, NULL)
+  if (!is.null(part$signed) || !is.null(c(roles$weight, roles$cluster))) {
+    refuse("weights", "A survey as {.arg source} must have no negative weights,
+                       and takes no weights or clusters beside its own.")
+  }
+  part$label <- "source"
+  add_roles(part, roles[among("site", names(roles))])
+}
+
+#' @export
+source_part.svyrep.design <- source_part.survey.design
+
+#' @export
 as_table.survey.design <- function(x, label) {
   refuse("argument", c(
-    "{.arg {label}} cannot be a survey design; only {.arg target} can.",
+    "{.arg {label}} cannot be a survey design.",
     i = "Give its data frame, and name its weights and clusters in
          {.fn transport_data} or {.fn transport_cohort}."
   ))

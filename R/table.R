@@ -138,3 +138,14 @@ roles_text <- function(part, size) {
 part_rows_text <- function(index, part, text = rows_text) {
   table_kind(part)$extent(part, index, text)
 }
+
+#' @param x The user's source.
+#' @inheritParams new_part
+#' @return A part.
+#' @noRd
+source_part <- function(x, roles = list()) UseMethod("source_part")
+
+#' @export
+source_part.default <- function(x, roles = list()) {
+  new_part(as_table(x, "source"), "source", roles)
+}

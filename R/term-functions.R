@@ -135,7 +135,11 @@ fill_scope <- function(scope, used, home, done) {
 bind_names <- function(names, mode, home, scope, done = new.env()) {
   for (name in without(distinct(names), names(scope))) {
     value <- value_of(name, home, mode)
-    if (!is.null(value) && !identical(value, get0(name, baseenv(), mode))) {
+    is_null <- is.null(value) && mode == "any" && exists(name, home)
+    if (
+      is_null ||
+        (!is.null(value) && !identical(value, get0(name, baseenv(), mode)))
+    ) {
       bind_value(name, value, scope, done)
     }
   }
@@ -152,7 +156,7 @@ bind_value <- function(name, value, scope, done = new.env()) {
     lookup <- call("::", as.name(getNamespaceName(home)), as.name(name))
     makeActiveBinding(name, as.function(list(lookup), baseenv()), scope)
   } else {
-    scope[[name]] <- freeze_value(value, done)
+    assign(name, freeze_value(value, done), scope)
   }
 }
 

@@ -14,7 +14,9 @@
 #'   model, and the prevalence is the target's unless `prevalence` is given.
 #'   `adjust` may hold covariates that only cases have, such as stage: leave
 #'   them `NA` in non-cases. If covariates relate to the disease differently in
-#'   the two populations, add interactions, as in `~ disease * age`. Overlap is
+#'   the two populations, as they do after matching, the disease's interactions
+#'   with them are needed. Logistic and entropy weights get those when a likelihood
+#'   ratio test at 1% calls for them, and the print then shows them. Overlap is
 #'   checked within cases and within non-cases.
 #' * **It lacks the disease, and `prevalence` is given.** The source's logistic
 #'   model of disease is shifted until the target has that prevalence. This
@@ -26,12 +28,27 @@
 #' * **There is no target.** Predictive values are given only with `prevalence`
 #'   or `sampling = "cohort"`.
 #'
-#' For a subgroup's accuracy, subset both tables. For a measurement's AUC, pass
-#' any increasing transform of it into 0 to 1 to [transport_performance()].
+#' * **The target has only cases**, as a cancer registry does. Give it the disease
+#'   column too. Only the sensitivity can be estimated.
+#'
+#' A study that matched its controls to its cases needs a target with the disease
+#' column: the matching has removed the odds ratios that the other routes use.
 #'
 #' A given `prevalence` is taken as exact. The naive estimator uses the source's
 #' own sensitivity and specificity, with the same prevalence as the others (or a
 #' cohort source's own, where that is estimated).
+#'
+#' @section Measurements, and two tests:
+#' A numeric test with 10 or more values and no `threshold` is a measurement, and
+#' gets its AUC; higher values must point to disease. For a scale with fewer
+#' values, ask for `metrics = "auc"`. [transport_curve()] draws its ROC curve. Do
+#' not judge it as a model with [transport_performance()]: that assumes a shared
+#' risk of disease, which a case-control study does not have.
+#'
+#' A list of formulas compares tests that were done in the same people. Each is set
+#' against the first, with paired intervals, as in [transport_compare()]. To give
+#' two measurements thresholds of their own, write them in, as in
+#' `I(crp >= 10) ~ sepsis`.
 #'
 #' @section Marginal adjustment:
 #' Cases and non-cases differ in their covariates, so crude sensitivity and
@@ -52,7 +69,8 @@
 #' bootstrap resamples the source's cases and non-cases separately.
 #'
 #' @inheritParams transport_performance
-#' @param formula `test ~ disease`: two columns, or expressions in columns.
+#' @param formula `test ~ disease`: two columns, or expressions in columns. Or a
+#'   list of such formulas, to compare tests.
 #' @param source A data frame with the test, the disease and covariates.
 #' @param target A data frame with covariates and perhaps the disease, or `NULL`
 #'   for the source's own accuracy. Test results in it are never read.
@@ -71,7 +89,8 @@
 #'   yes/no or positive/negative.
 #' @param event The value that marks disease. Not needed for 0/1 or logical.
 #' @param metrics Strings among `"sensitivity"`, `"specificity"`, `"ppv"`,
-#'   `"npv"`, `"lr_positive"` and `"lr_negative"`; all by default.
+#'   `"npv"`, `"lr_positive"` and `"lr_negative"`, which are the default; and
+#'   `"auc"`.
 #' @param estimator Strings among `"weighting"`, `"doubly_robust"`, `"outcome"`
 #'   and `"naive"`. The default is weighting, beside naive.
 #' @param outcome_model A one-sided formula, a [learner][learners], or `NULL`
@@ -79,7 +98,7 @@
 #' @param na_action String: `"fail"` stops at a missing value in a column that
 #'   is used; `"omit"` drops such rows and counts them.
 #' @return An object of class `transport_performance`; see
-#'   [transport_performance-methods].
+#'   [transport_performance-methods]. For several tests, a `transport_comparison`.
 #' @seealso `vignette("diagnostic-tests")`
 #' @examples
 #' set.seed(1)
@@ -107,6 +126,7 @@ transport_accuracy <- function(
   data = NULL,
   threshold = NULL,
   positive = NULL,
+  by = NULL,
   event = NULL,
   metrics = NULL,
   estimator = NULL,
@@ -122,27 +142,46 @@ transport_accuracy <- function(
   threads = 2L
 ) {
   check_dots(...)
-  check_accuracy_formula(if (!missing(formula)) formula)
+  formulas <- check_accuracy_formulas(if (!missing(formula)) formula)
   check_choice(na_action, c("fail", "omit"))
   settings <- check_request(
     environment(),
     threshold = if (!is.null(threshold)) check_thresholds(threshold, FALSE),
     positive = check_positive(positive),
     metrics = if (!is.null(metrics)) {
-      check_choices(metrics, names(accuracy_formulas))
+      check_choices(metrics, c(names(accuracy_formulas), "auc"))
     }
   )
-  data <- resolve_data(source, target, data, needs_target = FALSE)
+  data <- resolve_data(source, target, data)
 
+  pool <- function(judged) {
+    if (length(formulas) > 1L) {
+      return(new_comparison(judged, names(formulas)[1L]))
+    }
+    pool_performances(lapply(judged, function(x) x[[1L]]$result))
+  }
   run_study(
     data,
     settings,
-    function(...) accuracy_columns(formula, ...),
-    function(data, settings) {
-      evaluate_accuracy(read_diagnostic(formula, data, settings), settings)
-    },
-    pool_performances
+    function(...) accuracy_columns(formulas, ...),
+    function(...) evaluate_tests(formulas, ...),
+    pool
   )
+}
+
+check_accuracy_formulas <- function(formula) {
+  formulas <- if (is.list(formula) && length(formula) > 0L) {
+    formula
+  } else {
+    list(formula)
+  }
+  lapply(formulas, check_accuracy_formula)
+  if (length(unique(lapply(formulas, `[[`, 3L))) > 1L) {
+    refuse("argument", "The tests to compare must have one disease.")
+  }
+  names <- rlang::names2(formulas)
+  own <- vapply(formulas, function(x) code_text(x[[2L]]), "")
+  stats::setNames(formulas, make.unique(ifelse(nzchar(names), names, own), " "))
 }
 
 check_accuracy_formula <- function(formula) {

@@ -12,13 +12,16 @@
 #' * `"precision_recall"`: the PPV (precision) at each sensitivity (recall).
 #' * `"calibration"`: the mean outcome at each prediction, from a natural spline
 #'   with 4 knots (in the logit, for a binary outcome). By default it spans the
-#'   middle 98% of the source's predictions.
+#'   middle 98% of the source's predictions. Its plot adds the mean outcome in each
+#'   tenth of the target's predictions, and their spread in both populations.
 #' * `"decision"`: net benefit at each risk threshold, for the model and for
 #'   treating everyone.
 #'
 #' @param x The result of [transport_performance()] or [transport_mse()]; or a
-#'   [transport_model()], which is then cross-validated with the defaults. For
-#'   the methods, a curve.
+#'   [transport_model()], which is then cross-validated with the defaults. A
+#'   [transport_compare()] gives each model's curve in the target, and the
+#'   [transport_accuracy()] of a measurement its ROC curve. For the methods, a
+#'   curve.
 #' @param type String: `"roc"`, `"precision_recall"`, `"calibration"` or
 #'   `"decision"`. Only calibration suits a continuous outcome.
 #' @param ... Must be empty.
@@ -30,7 +33,7 @@
 #'   `plot()` gives a ggplot. `tidy()` and `as.data.frame()` give its points:
 #'   `metric`, `estimator`, the position (`false_positive_rate`, `recall`,
 #'   `prediction` or `threshold`), `estimate`, `std.error`, `conf.low`,
-#'   `conf.high` and `raw`.
+#'   `conf.high` and `raw`; and for a comparison, `model`.
 #' @examples
 #' set.seed(1)
 #' draw <- function(n, mean_age) {
@@ -56,12 +59,22 @@ transport_curve <- function(
   check_dots(...)
   kind <- curve_kinds()[[check_choice(type, names(curve_kinds()))]]
   threads <- check_whole(threads, 1L, limits$threads)
+  if (!missing(x) && inherits(x, "transport_comparison")) {
+    return(compare_curves(lapply(
+      open_result(x)$models,
+      transport_curve,
+      type,
+      at = at,
+      level = level,
+      threads = threads
+    )))
+  }
   x <- curve_source(if (!missing(x)) x, type, threads)
   level <- check_level(level %||% x$level)
   at <- check_positions(at, outcome_kind(x$outcome)$range)
 
   headline <- x$cells$estimator[1L]
-  if (!x$predicts_target && estimator_models[[headline]] != "none") {
+  if (!isTRUE(x$predicts_target) && estimator_models[[headline]] != "none") {
     headline <- "weighting"
   }
   if (type == "calibration" && headline == "model_based") {
@@ -83,7 +96,11 @@ transport_curve <- function(
       type = type,
       level = level,
       outcome = x$outcome,
+      alone = x$weighting$size$alone,
       points = curve_table(cells, kind, level),
+      details = if (!is.null(kind$details)) {
+        kind$details(x, headline, level, threads)
+      },
       notes = c(weighting_notes(x$weighting), notes, band_notes(cells))
     ),
     "transport_curve"
@@ -106,7 +123,8 @@ curve_kinds <- function() {
     calibration = list(
       title = "Calibration curve",
       points = calibration_points,
-      position = "prediction"
+      position = "prediction",
+      details = calibration_details
     ),
     decision = list(
       title = "Decision curve",
@@ -131,6 +149,10 @@ population_points <- function(points, kind) {
 }
 
 curve_source <- function(x, type, threads) {
+  if (inherits(x, "transport_performance") && isTRUE(x[["marker"]])) {
+    check_choice(type, "roc")
+    return(open_result(x))
+  }
   x <- as_performance(x, threads)
   check_single_outcome(x$outcome, "A curve")
   if (!type %in% outcome_kind(x$outcome)$curves) {
@@ -146,24 +168,6 @@ check_positions <- function(at, range) {
   if (!is.null(at)) {
     sort(check_thresholds(at, identical(range, c(0, 1)), limits$points, "at"))
   }
-}
-
-# A few points at a time, so that their influence values fit in memory.
-curve_cells <- function(state) {
-  metrics <- state$plan$metrics
-  some_points <- function(state, block) {
-    state$plan$metrics <- metrics[block]
-    state$populations <- lapply(state$populations, some_points, block)
-    state$plan$populations <- field_of(state$populations, "plan")
-    state
-  }
-  blocks <- by_blocks(
-    length(metrics),
-    study_height(state$plan$study),
-    function(block) estimate_state(some_points(state, block))$cells,
-    "Tracing the curve"
-  )
-  do.call(rbind, blocks)
 }
 
 curve_table <- function(cells, kind, level) {
@@ -185,4 +189,17 @@ curve_table <- function(cells, kind, level) {
 band_notes <- function(cells) {
   reasons <- unique(stats::na.omit(cells$withheld[!is.na(cells$raw)]))
   sprintf("Some points have no band: %s.", reasons)
+}
+
+# Each model's headline curve, as one.
+compare_curves <- function(curves) {
+  own <- function(curve, name) {
+    points <- curve$points
+    cbind(model = name, points[points$estimator == points$estimator[1L], ])
+  }
+  curve <- curves[[1L]]
+  curve$points <- bind_rows(Map(own, curves, names(curves)))
+  curve$details <- NULL
+  curve$notes <- distinct(unlist(field_of(curves, "notes")))
+  curve
 }

@@ -64,14 +64,14 @@
 #' some chance of going untreated. Treatment is taken to be decided at the start
 #' of follow-up.
 #'
-#' @section A survey as target:
-#' `target` can be a design from `survey::svydesign()`, `svrepdesign()` or
+#' @section A survey:
+#' `target` or `source` can be a design from `survey::svydesign()`, `svrepdesign()` or
 #' `calibrate()`, here or in any function. Its weights are used throughout, and
-#' the target's part of each variance is the survey package's, with its strata,
+#' its part of each variance is the survey package's, with its strata,
 #' clusters, replicate weights and options for a lone sampling unit. Restrict it
 #' with `subset()`. The bootstrap is refused, because it would ignore the
 #' design. Linear calibration can give negative weights, with which no model
-#' can be fitted. The nearest positive weights that give the adjustment terms
+#' can be fitted. They are refused in a source. In a target, the nearest positive weights that give the adjustment terms
 #' the same totals then stand in for them, and a message says so.
 #'
 #' @section Imputed tables:
@@ -88,12 +88,12 @@
 #' its mean prediction. `weights()`, `augment()` and the overlap figures are
 #' those of the first imputation; `$imputations` has each one's result.
 #'
-#' @param source A data frame with covariates and outcomes, or a `mids` object.
+#' @param source A data frame with covariates and outcomes, a survey design or a
+#'   `mids` object.
 #' @param target A data frame with covariates, a `mids` object, a
 #'   [table in a database][transportpred-databases], a survey design or a
 #'   [target_summary()]. An outcome column is read only if `target_outcome`
-#'   names it. `NULL` only for a
-#'   sample's own [transport_accuracy()].
+#'   names it. With `NULL`, the source is its own target.
 #' @param source_weights,target_weights,weights String or `NULL`: the column of
 #'   sampling weights.
 #' @param target_counts String or `NULL`: the target's column of whole-number
@@ -129,7 +129,7 @@
 #' @export
 transport_data <- function(
   source,
-  target,
+  target = NULL,
   source_weights = NULL,
   target_weights = NULL,
   target_counts = NULL,
@@ -141,7 +141,7 @@ transport_data <- function(
   treated = NULL
 ) {
   check_dots(...)
-  if (missing(source) || missing(target)) {
+  if (missing(source)) {
     refuse_absent_table()
   }
   clusters <- cluster_columns(cluster)

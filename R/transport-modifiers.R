@@ -5,6 +5,10 @@
 #' the target, the source's error misleads. This tests each covariate, and
 #' splits the gap between the target's and the source's error among them.
 #'
+#' Any other metric, such as the AUC, is examined through what each row adds to
+#' it: the metric's value plus the row's influence. That is the row's "loss" below.
+#' A covariate modifies the metric if shifting it would change the metric.
+#'
 #' A category enters as indicators, and a number as a natural spline with up to
 #' three degrees of freedom.
 #'
@@ -24,8 +28,9 @@
 #' @param x A result of [transport_performance()] or [transport_mse()], or a
 #'   [transport_model()], which is cross-validated first. The covariates are the
 #'   columns of its `adjust`.
-#' @param metric `"mse"`, `"brier"`, `"mae"`, `"log_loss"` or a [metric_loss()].
-#'   The default is the first of those four that `x` has, or else `"mse"`.
+#' @param metric One metric, as in [transport_performance()]. The default is the
+#'   first of `"mse"`, `"brier"`, `"mae"` and `"log_loss"` that `x` has, or else
+#'   `"mse"`.
 #' @param ... Must be empty.
 #' @param level Number or `NULL`: the confidence level; by default that of `x`.
 #' @inheritParams transport_weights
@@ -64,12 +69,12 @@ transport_modifiers <- function(
   x <- as_performance(if (!missing(x)) x, threads)
   check_single_outcome(x$outcome, "The search for modifiers")
   losses <- intersect(x$cells$metric, c("mse", "brier", "mae", "log_loss"))
-  metrics <- check_metrics(metric %||% c(losses, "mse")[1L])
-  if (length(metrics) != 1L || is.null(metrics[[1L]]$loss)) {
-    refuse_argument("metric", "one loss, such as \"mse\" or \"log_loss\"")
+  stored <- stored_metrics(metric %||% c(losses, "mse")[1L], x, timed = TRUE)
+  metrics <- expand_metrics(stored$chosen, stored$threshold)
+  if (length(metrics) != 1L) {
+    refuse_argument("metric", "one metric, at one threshold if it needs any")
   }
   level <- check_level(level %||% x$level)
-  metrics <- expand_metrics(settle_metrics(metrics, x$outcome, NULL))
   parts <- lapply(imputations(x), examine_loss, metrics, threads)
   first <- parts[[1L]]
   first$errors[c("target", "source")] <- lapply(
@@ -85,7 +90,7 @@ transport_modifiers <- function(
     c(
       first[c("errors", "loss")],
       list(
-        label = metrics[[1L]]$label,
+        label = threshold_labels(metrics[[1L]]),
         level = level,
         table = table,
         notes = unique(unlist(field_of(parts, "notes"))),
@@ -97,17 +102,19 @@ transport_modifiers <- function(
 }
 
 #' @param x A `transport_performance` with no imputations.
-#' @param metrics From `expand_metrics()`: one loss.
+#' @param metrics From `expand_metrics()`: one metric.
 #' @param threads Integer.
 #' @return What `split_gap()` gives, with the `covariates`, their `tests`, and
 #'   the source's `loss`.
 #' @noRd
 examine_loss <- function(x, metrics, threads) {
-  fallback <- if (x$predicts_target) "doubly_robust" else "weighting"
-  headline <- c(setdiff(x$cells$estimator, "naive"), fallback)[1L]
+  chosen <- without(x$cells$estimator, "naive")[1L]
+  modelled <- !metrics[[1L]]$timed &&
+    (x$predicts_target || !metrics[[1L]]$by_prediction)
+  headline <- if (modelled && !is.na(chosen)) chosen else "weighting"
   state <- restore_analysis(x, metrics, headline, threads)
   study <- state$plan$study
-  loss <- uncensored(source_loss(metrics[[1L]], study), study)
+  loss <- source_values(state)
   bases <- modifier_bases(study, formula_columns(x$weighting$adjust$formula))
   c(
     split_gap(state, loss, bases, threads),
@@ -119,15 +126,15 @@ examine_loss <- function(x, metrics, threads) {
   )
 }
 
-source_loss <- function(metric, study) {
-  rows <- study$rows
-  source <- rows$labelled
-  loss <- metric$loss(rows$y[source], rows$prediction[source])
-  if (!all(is.finite(loss))) {
-    refuse("prediction", "The loss is infinite or undefined in
-                          {rows_text(sum(!is.finite(loss)))} of the source.")
+# What each source row adds to the naive estimate. For a loss, that is its loss.
+source_values <- function(state) {
+  naive <- vec_slice(describe_cells(state), 2L)
+  if (is.na(naive$raw)) {
+    refuse("prediction", "{naive$label} is not available: {naive$undefined}.")
   }
-  replace(rows$y, source, loss)
+  study <- state$plan$study
+  share <- population_shares(study, 1)$source
+  ifelse(share > 0, naive$raw + pipeline_influence(state)[, 2L] / share, 0)
 }
 
 modifier_table <- function(covariates, tests, estimates) {

@@ -48,6 +48,8 @@
 #' @param false_alarm Number: the chance that a period with no change raises an
 #'   alert.
 #' @param estimator String or `NULL`: one of those of [transport_performance()].
+#' @param horizon Number: for a censored outcome, the time by which risk is
+#'   predicted.
 #' @param validation String: `"cv"` or `"apparent"`.
 #' @return An object of class `transport_monitor`, with no row-level data.
 #'   `plot()` draws the chart. `tidy()` and `as.data.frame()` give a row for each
@@ -106,6 +108,10 @@ transport_monitor <- function(
   }
   over <- check_covariates(if (!missing(over)) over, "over") %||%
     refuse_argument("over", "a one-sided formula, such as ~ month")
+  check_horizon(horizon)
+  if ("integrated_brier" %in% names(check_metrics(metrics))) {
+    refuse_argument("metrics", "of one horizon")
+  }
   check_choice(validation, c("cv", "apparent"))
   if (!is.null(estimator)) {
     check_choice(estimator, without(names(estimators), c("labelled", "naive")))
@@ -122,7 +128,7 @@ transport_monitor <- function(
   )
   data <- evaluation_data(widest_fit(fits), source, target, data)
   if (data$nested) {
-    refuse("argument", "The monitor needs separate samples, not a cohort.")
+    refuse("argument", "The monitor needs a source and a separate target.")
   }
   settings$over <- freeze_formula(
     over,
@@ -140,7 +146,7 @@ reference_labels <- function(reference) {
 
 run_monitor <- function(model, data, settings) {
   predictors <- \(model, data) {
-    as_predictors(list(model), data, settings$horizon)
+    as_predictors(list(model), data, settings)
   }
   columns <- function(data, settings) {
     evaluation_columns(predictors(model, data), data, settings)

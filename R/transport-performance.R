@@ -22,6 +22,10 @@
 #' | `"calibration_intercept"` | Intercept with the slope fixed at 1; best 0. |
 #' | `"calibration_slope"` | Slope of the outcome on the prediction; best 1. |
 #' | `"oe_ratio"` | Mean outcome over mean prediction; best 1. |
+#' | `"observed_risk"`, `"expected_risk"` | The two sides of that ratio. |
+#' | `"ici"` | Mean distance of the calibration curve from the predictions. |
+#' | `"e50"`, `"e90"` | The median and the 90th centile of that distance. |
+#' | `"c_index"`, `"cox_slope"`, `"integrated_brier"` | See Censored outcomes. |
 #' | `"sensitivity"`, `"specificity"`, `"ppv"`, `"npv"` | At each `threshold`. |
 #' | `"net_benefit"` | Gain from acting on the positives; see below. |
 #' | `"accuracy"` | Share of people on the right side of the `threshold`. |
@@ -37,6 +41,14 @@
 #' A prediction that differs from a threshold only by round-off counts as equal
 #' to it, and so does a time that differs so from the horizon. For curves, see
 #' [transport_curve()].
+#'
+#' The ICI (integrated calibration index), E50 and E90 use the spline of
+#' [transport_curve()]. Noise alone keeps them above 0, so they are too high for a
+#' well calibrated model in a small sample. Their lower limits allow for that.
+#'
+#' @section No target:
+#' With no `target`, the result is the ordinary validation in the source, and the
+#' other functions follow suit. `adjust` is then not needed.
 #'
 #' @section Three or more classes:
 #' The model must give a column of probabilities named for each class. The
@@ -140,11 +152,34 @@
 #' loss of their own. So with no shift and `censoring = ~ 1`, both equal their
 #' usual Kaplan-Meier estimates.
 #'
+#' **Competing risks.** Write the status as a factor whose first level is
+#' censoring, as in `Surv(time, factor(status))`, and name the `event`. Someone
+#' who has another event first is a known non-event. The observed risk is then the
+#' Aalen-Johansen estimate.
+#'
+#' **Late entry.** With `Surv(entry, time, status)`, rows are also weighted by the
+#' inverse of their chance of having entered in time to be seen. Risks are from
+#' time 0. Entry must be unrelated to the outcome and to the covariates.
+#'
+#' **Several horizons** give a row for each, and `$horizons` has each one's own
+#' result. A function must then take `horizon` as an argument. With five or more,
+#' `"integrated_brier"` is the mean of the Brier score from time 0 to the last, by
+#' the trapezoid rule.
+#'
+#' **The order of events.** `"c_index"` is the chance that, of two people, the one
+#' who has the event first and by the horizon has the higher risk. `"cox_slope"` is
+#' the coefficient of the predicted risk's complementary log-log in a Cox model
+#' that stops at the horizon; its best value is 1. With `censoring = ~ 1` they are
+#' Uno's C and the usual Cox slope. Otherwise, and with competing risks or late
+#' entry, they use the rows whose outcome is known, with their censoring weights;
+#' a competing event then stays at risk. No outcome model gives that order, so
+#' asking for either makes weighting the default estimator.
+#'
 #' A stratified `coxph` must be fitted with `model = TRUE`. A model with an
 #' offset, a frailty, a time-varying term or a scale by stratum must be given as
-#' a function. A horizon beyond follow-up is an error, and so are competing
-#' risks, late entry and interval censoring. It is a warning if over 2% of the
-#' source had under a 5% chance of being followed that long.
+#' a function. A horizon beyond follow-up is an error, and so is interval
+#' censoring. It is a warning if over 2% of the source had under a 5% chance of
+#' being followed that long.
 #'
 #' @section A model and its own rows:
 #' A model's error in its training rows is too low. A [transport_model()], `lm`,
@@ -200,7 +235,7 @@
 #'     given;
 #'   * a [published_model()], or a fit of a class in [transportpred-models];
 #'   * a `function(newdata)` that gives a prediction for each row, on the
-#'     outcome's scale;
+#'     outcome's scale, and is also given the `horizon` if it has that argument;
 #'   * the name of a column of predictions. The target need not have it.
 #' @param metrics Strings (see Metrics), a [metric_loss()], or a list of both;
 #'   or a `metric_set()` from yardstick.
@@ -219,8 +254,8 @@
 #'   weights of `adjust` exactly, as in the reference.
 #' @param outcome Where the model does not tell: the name of the source's
 #'   outcome column, or a one-sided formula such as `~ Surv(time, status)`.
-#' @param horizon Number: for a censored outcome, the time by which risk is
-#'   predicted. The default is a `transport_model`'s own.
+#' @param horizon Up to 50 numbers: for a censored outcome, the times by which
+#'   risk is predicted. The default is a `transport_model`'s own.
 #' @param censoring A one-sided formula or `NULL`: the terms of the censoring
 #'   model. The default is `adjust` and the model's predictors, and `~ 1` is
 #'   Kaplan-Meier.

@@ -17,6 +17,16 @@ as_performance <- function(x, threads) {
       "from transport_performance(), transport_mse() or transport_model()"
     )
   }
+  if (!is.null(x$horizons)) {
+    mention(
+      "horizon",
+      phrase(c(
+        "This is for the last horizon, {x$outcome$horizon}. For another,",
+        "start from an element of the result's {.code $horizons}."
+      ))
+    )
+    x <- last_horizon(x)
+  }
   if (x$validation$scheme == "optimism") {
     refuse("validation", c(
       "A correction for optimism holds only for the metrics asked for.",
@@ -36,19 +46,29 @@ as_performance <- function(x, threads) {
 }
 
 # A user's loss is labelled by its name, which no built-in metric is.
-stored_metrics <- function(metrics, x) {
+stored_metrics <- function(metrics, x, timed = FALSE) {
   cells <- x$cells
   if (is.null(metrics)) {
     metrics <- among(
       distinct(cells$metric[cells$label != cells$metric]),
       names(metric_registry())
     )
+    metrics <- metrics[
+      !metric_flags(metric_registry()[metrics], "timed") | timed
+    ]
   }
   if (length(metrics) == 0L) {
-    refuse("argument", "A result does not store your own loss. Give it again, in
-                        {.arg metrics}.")
+    refuse("argument", "Give the {.arg metrics} again. A result does not store your
+                          own loss, and this cannot use the order of events.")
   }
   metrics <- check_metrics(metrics)
+  if (!timed) {
+    check_unmodelled(
+      "outcome",
+      NULL,
+      names(metrics)[metric_flags(metrics, "timed")]
+    )
+  }
   threshold <- if (any(metric_flags(metrics, "thresholded"))) {
     x[["threshold"]]
   }
@@ -57,3 +77,5 @@ stored_metrics <- function(metrics, x) {
     threshold = threshold
   )
 }
+
+last_horizon <- function(x) c(rev(x$horizons), list(x))[[1L]]

@@ -49,7 +49,7 @@ strip_rows <- function(x) {
     x$call <- without_literal_tables(x$call)
   }
   x[c("influence", "held_out", "loss")] <- NULL
-  for (name in intersect(c("models", "imputations"), names(x))) {
+  for (name in intersect(c("models", "imputations", "horizons"), names(x))) {
     x[[name]] <- lapply(x[[name]], strip_rows)
   }
   x$weighting <- strip_rows(x$weighting)

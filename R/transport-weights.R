@@ -7,12 +7,13 @@
 #' [transport_performance()] compute the same weights for themselves;
 #' `transport_weights(result)` returns the ones that they used.
 #'
-#' @param source A data frame with covariates and outcomes. For imputed
-#'   tables, see [transport_data()].
+#' @param source A data frame with covariates and outcomes. For a survey design or
+#'   imputed tables, see [transport_data()].
 #' @param target A data frame with covariates, a
 #'   [table in a database][transportpred-databases], a survey design (see
 #'   [transport_data()]) or a [target_summary()]. An outcome column is not
-#'   read; to use one, see [transport_data()].
+#'   read; to use one, see [transport_data()]. Functions that fit or judge a model
+#'   take `NULL` to mean the source itself.
 #' @param adjust A one-sided formula: the terms of the participation model.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param data In place of `source` and `target`: a design from
@@ -66,7 +67,7 @@ transport_weights <- function(
     return(open_result(source)$weighting)
   }
   settings <- check_request(environment())
-  data <- resolve_data(source, target, data)
+  data <- resolve_data(source, target, data, needs_target = TRUE)
   if (!is.null(data$imputations)) {
     refuse("argument", c(
       "Each imputation has weights of its own.",

@@ -8,10 +8,13 @@
 check_overlap_by_disease <- function(study, weighted, columns) {
   strata <- study$strata
   # Restriction may have left out all of one status.
-  check_both_statuses(
-    study$frame[[strata$disease]][study$rows$target],
-    "supported target"
-  )
+  both <- !isTRUE(strata$cases_only)
+  if (both) {
+    check_both_statuses(
+      study$frame[[strata$disease]][study$rows$target],
+      "supported target"
+    )
+  }
 
   columns <- setdiff(columns, strata$disease)
   within <- function(case, label) {
@@ -38,7 +41,10 @@ check_overlap_by_disease <- function(study, weighted, columns) {
     })
     overlap
   }
-  parts <- list(within(TRUE, "cases"), within(FALSE, "non-cases"))
+  parts <- c(
+    list(within(TRUE, "cases")),
+    if (both) list(within(FALSE, "non-cases"))
+  )
   field <- function(name) lapply(parts, `[[`, name)
   weights <- row_weights(study) * drop(weighted$weights)
   list(

@@ -3,18 +3,28 @@
 #' @param study A study.
 #' @param design The design of the adjustment terms.
 #' @param settings A list with `method` (its options settled), `trim`,
-#'   `threads`, and perhaps a `reweight` such as `prevalence_tilt()` gives.
+#'   `threads`, and perhaps a prevalence that the source is `tilted_to`.
 #' @return A weighter: see `new_weight_method()`.
 #' @noRd
 new_weighter <- function(study, design, settings) {
+  if (is_alone(study)) {
+    return(function(row_weights) {
+      new_weighted(study, 0 * row_weights, held_fixed)
+    })
+  }
   weighter <- method_definition(settings$method)$weighter(
     study,
     design,
     settings$method$options,
     settings$threads
   )
-  if (!is.null(settings$reweight)) {
-    weighter <- settings$reweight(weighter, study, design, settings$threads)
+  if (!is.null(settings$tilted_to)) {
+    weighter <- prevalence_tilt(settings$tilted_to)(
+      weighter,
+      study,
+      design,
+      settings$threads
+    )
   }
   if (is.null(settings$trim)) {
     return(weighter)
@@ -69,6 +79,7 @@ weigh_study <- function(study, adjust, settings) {
       study = storable(study),
       size = study_size(study),
       notes = study$notes,
+      titles = study$parts$source$titles,
       censoring = censoring_text(study),
       adjust = c(adjust, list(encoding = weighting$encoding)),
       scores = weighting$scores,
@@ -77,6 +88,7 @@ weigh_study <- function(study, adjust, settings) {
       options = settings$method$options,
       settled = weighting$method$options,
       trim = settings$trim,
+      tilted_to = settings$tilted_to,
       capped = length(weighted$capped),
       weights = drop(weighted$weights),
       density_ratio = checked$density_ratio,
@@ -97,12 +109,13 @@ weigh_study <- function(study, adjust, settings) {
 fit_weights <- function(study, formula, settings) {
   encoding <- learn_counted_encoding(formula, study)
   design <- encode(encoding, study$frame)
-  if (all(study$rows$labelled)) {
+  if (is_alone(study)) {
     settings$method <- weights_logistic()
   }
   definition <- method_definition(settings$method)
   predictions <- prediction_covariates(study, design)
-  scored <- if (isTRUE(settings$balance_prediction) && definition$balances) {
+  balances <- definition$balances && !is_alone(study)
+  scored <- if (isTRUE(settings$balance_prediction) && balances) {
     Filter(is_beyond_terms, predictions)
   }
   # Several models share weights that balance none of them.
@@ -194,6 +207,7 @@ restore_weighting <- function(weighting, threads) {
   settings <- list(
     method = new_method(weighting$method, weighting$settled),
     trim = weighting$trim,
+    tilted_to = weighting$tilted_to,
     threads = threads
   )
   weighter <- new_weighter(

@@ -22,7 +22,7 @@ model_refit(model, rows, ...)
 
 model_equation(model, ...)
 
-\method{model_predict}{default}(model, newdata, ..., horizon = NULL)
+\method{model_predict}{default}(model, newdata, ..., horizon = NULL, event = NULL)
 }
 \arguments{
 \item{model}{A fitted model.}
@@ -36,6 +36,8 @@ on. Some may repeat.}
 
 \item{horizon}{Number or \code{NULL}: for a survival model, the time by which risk
 is predicted.}
+
+\item{event}{String or \code{NULL}: for a model of competing risks, the event.}
 }
 \value{
 \itemize{

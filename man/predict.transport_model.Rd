@@ -29,11 +29,11 @@ a binary outcome), or \code{"link"}.}
 \item{horizon}{Number or \code{NULL}: for a Cox model, the time by which risk is
 predicted, if not the fit's own. Its \code{"link"} is the log relative hazard.}
 
-\item{interval}{String: \code{"none"}, or \code{"prediction"} for an outcome that is
-not binary.}
+\item{interval}{String: \code{"none"}; \code{"confidence"}, for the mean or risk that a
+GLM or Cox model predicts, allowing for the estimated weights; or
+\code{"prediction"}, for the outcome itself if it is not binary.}
 
-\item{level}{Number: the share of the target's outcomes that the intervals
-should hold.}
+\item{level}{Number: the intervals' level.}
 
 \item{tailored}{Flag: \code{FALSE} predicts from the unweighted fit.}
 }

@@ -16,6 +16,7 @@ transport_accuracy(
   data = NULL,
   threshold = NULL,
   positive = NULL,
+  by = NULL,
   event = NULL,
   metrics = NULL,
   estimator = NULL,
@@ -32,7 +33,8 @@ transport_accuracy(
 )
 }
 \arguments{
-\item{formula}{\code{test ~ disease}: two columns, or expressions in columns.}
+\item{formula}{\code{test ~ disease}: two columns, or expressions in columns. Or a
+list of such formulas, to compare tests.}
 
 \item{source}{A data frame with the test, the disease and covariates.}
 
@@ -61,10 +63,15 @@ and the threshold, as in \code{-test ~ disease} with \code{threshold = -0.7}.}
 \item{positive}{The test's positive values. Not needed for 0/1, logical,
 yes/no or positive/negative.}
 
+\item{by}{A one-sided formula of categories, or \code{NULL}. Each of their
+combinations is a subgroup of the target, reported after the \code{overall}
+value; see Subgroups. Its covariates are added to \code{adjust}.}
+
 \item{event}{The value that marks disease. Not needed for 0/1 or logical.}
 
 \item{metrics}{Strings among \code{"sensitivity"}, \code{"specificity"}, \code{"ppv"},
-\code{"npv"}, \code{"lr_positive"} and \code{"lr_negative"}; all by default.}
+\code{"npv"}, \code{"lr_positive"} and \code{"lr_negative"}, which are the default; and
+\code{"auc"}.}
 
 \item{estimator}{Strings among \code{"weighting"}, \code{"doubly_robust"}, \code{"outcome"}
 and \code{"naive"}. The default is weighting, beside naive.}
@@ -99,7 +106,7 @@ on it.}
 }
 \value{
 An object of class \code{transport_performance}; see
-\link{transport_performance-methods}.
+\link{transport_performance-methods}. For several tests, a \code{transport_comparison}.
 }
 \description{
 Estimates sensitivity, specificity, predictive values and likelihood ratios
@@ -119,7 +126,9 @@ from them and the prevalence, by Bayes' rule.
 model, and the prevalence is the target's unless \code{prevalence} is given.
 \code{adjust} may hold covariates that only cases have, such as stage: leave
 them \code{NA} in non-cases. If covariates relate to the disease differently in
-the two populations, add interactions, as in \code{~ disease * age}. Overlap is
+the two populations, as they do after matching, the disease's interactions
+with them are needed. Logistic and entropy weights get those when a likelihood
+ratio test at 1\% calls for them, and the print then shows them. Overlap is
 checked within cases and within non-cases.
 \item \strong{It lacks the disease, and \code{prevalence} is given.} The source's logistic
 model of disease is shifted until the target has that prevalence. This
@@ -130,14 +139,30 @@ be shared. That fails for a case-control source, so you must state
 \code{sampling = "cohort"}.
 \item \strong{There is no target.} Predictive values are given only with \code{prevalence}
 or \code{sampling = "cohort"}.
+\item \strong{The target has only cases}, as a cancer registry does. Give it the disease
+column too. Only the sensitivity can be estimated.
 }
 
-For a subgroup's accuracy, subset both tables. For a measurement's AUC, pass
-any increasing transform of it into 0 to 1 to \code{\link[=transport_performance]{transport_performance()}}.
+A study that matched its controls to its cases needs a target with the disease
+column: the matching has removed the odds ratios that the other routes use.
 
 A given \code{prevalence} is taken as exact. The naive estimator uses the source's
 own sensitivity and specificity, with the same prevalence as the others (or a
 cohort source's own, where that is estimated).
+}
+
+\section{Measurements, and two tests}{
+
+A numeric test with 10 or more values and no \code{threshold} is a measurement, and
+gets its AUC; higher values must point to disease. For a scale with fewer
+values, ask for \code{metrics = "auc"}. \code{\link[=transport_curve]{transport_curve()}} draws its ROC curve. Do
+not judge it as a model with \code{\link[=transport_performance]{transport_performance()}}: that assumes a shared
+risk of disease, which a case-control study does not have.
+
+A list of formulas compares tests that were done in the same people. Each is set
+against the first, with paired intervals, as in \code{\link[=transport_compare]{transport_compare()}}. To give
+two measurements thresholds of their own, write them in, as in
+\code{I(crp >= 10) ~ sepsis}.
 }
 
 \section{Marginal adjustment}{

@@ -46,13 +46,14 @@ takes as \code{model}. Or one \code{\link[=transport_model]{transport_model()}},
 unweighted form. Fits bring their own tables, if they agree, unless others
 are given.}
 
-\item{source}{A data frame with covariates and outcomes. For imputed
-tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design or
+imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
+take \code{NULL} to mean the source itself.}
 
 \item{metrics}{As in \code{\link[=transport_performance]{transport_performance()}}. The first decides the order.
 Losses are best when low, calibration when near its ideal, and the rest
@@ -96,8 +97,8 @@ positive. Or a rule that chooses them: \code{\link[=top_share]{top_share()}} or
 combinations is a subgroup of the target, reported after the \code{overall}
 value; see Subgroups. Its covariates are added to \code{adjust}.}
 
-\item{horizon}{Number: for a censored outcome, the time by which risk is
-predicted. The default is a \code{transport_model}'s own.}
+\item{horizon}{Up to 50 numbers: for a censored outcome, the times by which
+risk is predicted. The default is a \code{transport_model}'s own.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
 model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is

@@ -15,8 +15,10 @@ transport_curve(x, type = "roc", ..., at = NULL, level = NULL, threads = 2L)
 }
 \arguments{
 \item{x}{The result of \code{\link[=transport_performance]{transport_performance()}} or \code{\link[=transport_mse]{transport_mse()}}; or a
-\code{\link[=transport_model]{transport_model()}}, which is then cross-validated with the defaults. For
-the methods, a curve.}
+\code{\link[=transport_model]{transport_model()}}, which is then cross-validated with the defaults. A
+\code{\link[=transport_compare]{transport_compare()}} gives each model's curve in the target, and the
+\code{\link[=transport_accuracy]{transport_accuracy()}} of a measurement its ROC curve. For the methods, a
+curve.}
 
 \item{type}{String: \code{"roc"}, \code{"precision_recall"}, \code{"calibration"} or
 \code{"decision"}. Only calibration suits a continuous outcome.}
@@ -35,7 +37,7 @@ An object of class \code{transport_curve}, with no row-level data.
 \code{plot()} gives a ggplot. \code{tidy()} and \code{as.data.frame()} give its points:
 \code{metric}, \code{estimator}, the position (\code{false_positive_rate}, \code{recall},
 \code{prediction} or \code{threshold}), \code{estimate}, \code{std.error}, \code{conf.low},
-\code{conf.high} and \code{raw}.
+\code{conf.high} and \code{raw}; and for a comparison, \code{model}.
 }
 \description{
 Draws a curve for the target, by the result's headline estimator, beside the
@@ -52,7 +54,8 @@ before that.
 \item \code{"precision_recall"}: the PPV (precision) at each sensitivity (recall).
 \item \code{"calibration"}: the mean outcome at each prediction, from a natural spline
 with 4 knots (in the logit, for a binary outcome). By default it spans the
-middle 98\% of the source's predictions.
+middle 98\% of the source's predictions. Its plot adds the mean outcome in each
+tenth of the target's predictions, and their spread in both populations.
 \item \code{"decision"}: net benefit at each risk threshold, for the model and for
 treating everyone.
 }

@@ -7,7 +7,7 @@
 \usage{
 transport_data(
   source,
-  target,
+  target = NULL,
   source_weights = NULL,
   target_weights = NULL,
   target_counts = NULL,
@@ -29,13 +29,13 @@ transport_cohort(
 )
 }
 \arguments{
-\item{source}{A data frame with covariates and outcomes, or a \code{mids} object.}
+\item{source}{A data frame with covariates and outcomes, a survey design or a
+\code{mids} object.}
 
 \item{target}{A data frame with covariates, a \code{mids} object, a
 \link[=transportpred-databases]{table in a database}, a survey design or a
 \code{\link[=target_summary]{target_summary()}}. An outcome column is read only if \code{target_outcome}
-names it. \code{NULL} only for a
-sample's own \code{\link[=transport_accuracy]{transport_accuracy()}}.}
+names it. With \code{NULL}, the source is its own target.}
 
 \item{source_weights, target_weights, weights}{String or \code{NULL}: the column of
 sampling weights.}
@@ -146,15 +146,15 @@ some chance of going untreated. Treatment is taken to be decided at the start
 of follow-up.
 }
 
-\section{A survey as target}{
+\section{A survey}{
 
-\code{target} can be a design from \code{survey::svydesign()}, \code{svrepdesign()} or
+\code{target} or \code{source} can be a design from \code{survey::svydesign()}, \code{svrepdesign()} or
 \code{calibrate()}, here or in any function. Its weights are used throughout, and
-the target's part of each variance is the survey package's, with its strata,
+its part of each variance is the survey package's, with its strata,
 clusters, replicate weights and options for a lone sampling unit. Restrict it
 with \code{subset()}. The bootstrap is refused, because it would ignore the
 design. Linear calibration can give negative weights, with which no model
-can be fitted. The nearest positive weights that give the adjustment terms
+can be fitted. They are refused in a source. In a target, the nearest positive weights that give the adjustment terms
 the same totals then stand in for them, and a message says so.
 }
 

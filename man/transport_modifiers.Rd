@@ -11,8 +11,9 @@ transport_modifiers(x, metric = NULL, ..., level = NULL, threads = 2L)
 \code{\link[=transport_model]{transport_model()}}, which is cross-validated first. The covariates are the
 columns of its \code{adjust}.}
 
-\item{metric}{\code{"mse"}, \code{"brier"}, \code{"mae"}, \code{"log_loss"} or a \code{\link[=metric_loss]{metric_loss()}}.
-The default is the first of those four that \code{x} has, or else \code{"mse"}.}
+\item{metric}{One metric, as in \code{\link[=transport_performance]{transport_performance()}}. The default is the
+first of \code{"mse"}, \code{"brier"}, \code{"mae"} and \code{"log_loss"} that \code{x} has, or else
+\code{"mse"}.}
 
 \item{...}{Must be empty.}
 
@@ -39,6 +40,10 @@ the target, the source's error misleads. This tests each covariate, and
 splits the gap between the target's and the source's error among them.
 }
 \details{
+Any other metric, such as the AUC, is examined through what each row adds to
+it: the metric's value plus the row's influence. That is the row's "loss" below.
+A covariate modifies the metric if shifting it would change the metric.
+
 A category enters as indicators, and a number as a natural spline with up to
 three degrees of freedom.
 

@@ -41,17 +41,18 @@ transport_monitor(
 given;
 \item a \code{\link[=published_model]{published_model()}}, or a fit of a class in \link{transportpred-models};
 \item a \verb{function(newdata)} that gives a prediction for each row, on the
-outcome's scale;
+outcome's scale, and is also given the \code{horizon} if it has that argument;
 \item the name of a column of predictions. The target need not have it.
 }}
 
-\item{source}{A data frame with covariates and outcomes. For imputed
-tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design or
+imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
+take \code{NULL} to mean the source itself.}
 
 \item{over}{A one-sided formula of the target's columns, such as \code{~ month}
 or \code{~ format(date, "\%Y-\%m")}. Its values are the periods, of which there can
@@ -96,7 +97,7 @@ positive. Or a rule that chooses them: \code{\link[=top_share]{top_share()}} or
 \code{\link[=required_sensitivity]{required_sensitivity()}}.}
 
 \item{horizon}{Number: for a censored outcome, the time by which risk is
-predicted. The default is a \code{transport_model}'s own.}
+predicted.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
 model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is

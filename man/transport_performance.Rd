@@ -45,17 +45,18 @@ transport_mse(model, source = NULL, target = NULL, ...)
 given;
 \item a \code{\link[=published_model]{published_model()}}, or a fit of a class in \link{transportpred-models};
 \item a \verb{function(newdata)} that gives a prediction for each row, on the
-outcome's scale;
+outcome's scale, and is also given the \code{horizon} if it has that argument;
 \item the name of a column of predictions. The target need not have it.
 }}
 
-\item{source}{A data frame with covariates and outcomes. For imputed
-tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design or
+imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
+take \code{NULL} to mean the source itself.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both;
 or a \code{metric_set()} from yardstick.
@@ -94,8 +95,8 @@ positive. Or a rule that chooses them: \code{\link[=top_share]{top_share()}} or
 combinations is a subgroup of the target, reported after the \code{overall}
 value; see Subgroups. Its covariates are added to \code{adjust}.}
 
-\item{horizon}{Number: for a censored outcome, the time by which risk is
-predicted. The default is a \code{transport_model}'s own.}
+\item{horizon}{Up to 50 numbers: for a censored outcome, the times by which
+risk is predicted. The default is a \code{transport_model}'s own.}
 
 \item{censoring}{A one-sided formula or \code{NULL}: the terms of the censoring
 model. The default is \code{adjust} and the model's predictors, and \code{~ 1} is
@@ -171,6 +172,10 @@ several sites or the target some outcomes; see \code{\link[=transport_data]{tran
    \code{"calibration_intercept"} \tab Intercept with the slope fixed at 1; best 0. \cr
    \code{"calibration_slope"} \tab Slope of the outcome on the prediction; best 1. \cr
    \code{"oe_ratio"} \tab Mean outcome over mean prediction; best 1. \cr
+   \code{"observed_risk"}, \code{"expected_risk"} \tab The two sides of that ratio. \cr
+   \code{"ici"} \tab Mean distance of the calibration curve from the predictions. \cr
+   \code{"e50"}, \code{"e90"} \tab The median and the 90th centile of that distance. \cr
+   \code{"c_index"}, \code{"cox_slope"}, \code{"integrated_brier"} \tab See Censored outcomes. \cr
    \code{"sensitivity"}, \code{"specificity"}, \code{"ppv"}, \code{"npv"} \tab At each \code{threshold}. \cr
    \code{"net_benefit"} \tab Gain from acting on the positives; see below. \cr
    \code{"accuracy"} \tab Share of people on the right side of the \code{threshold}. \cr
@@ -188,6 +193,16 @@ taken to be rounded, and is moved halfway to the source's nearest other risk.
 A prediction that differs from a threshold only by round-off counts as equal
 to it, and so does a time that differs so from the horizon. For curves, see
 \code{\link[=transport_curve]{transport_curve()}}.
+
+The ICI (integrated calibration index), E50 and E90 use the spline of
+\code{\link[=transport_curve]{transport_curve()}}. Noise alone keeps them above 0, so they are too high for a
+well calibrated model in a small sample. Their lower limits allow for that.
+}
+
+\section{No target}{
+
+With no \code{target}, the result is the ordinary validation in the source, and the
+other functions follow suit. \code{adjust} is then not needed.
 }
 
 \section{Three or more classes}{
@@ -304,11 +319,34 @@ or not. Net benefit gives the people who test positive a baseline hazard of
 loss of their own. So with no shift and \code{censoring = ~ 1}, both equal their
 usual Kaplan-Meier estimates.
 
+\strong{Competing risks.} Write the status as a factor whose first level is
+censoring, as in \code{Surv(time, factor(status))}, and name the \code{event}. Someone
+who has another event first is a known non-event. The observed risk is then the
+Aalen-Johansen estimate.
+
+\strong{Late entry.} With \code{Surv(entry, time, status)}, rows are also weighted by the
+inverse of their chance of having entered in time to be seen. Risks are from
+time 0. Entry must be unrelated to the outcome and to the covariates.
+
+\strong{Several horizons} give a row for each, and \verb{$horizons} has each one's own
+result. A function must then take \code{horizon} as an argument. With five or more,
+\code{"integrated_brier"} is the mean of the Brier score from time 0 to the last, by
+the trapezoid rule.
+
+\strong{The order of events.} \code{"c_index"} is the chance that, of two people, the one
+who has the event first and by the horizon has the higher risk. \code{"cox_slope"} is
+the coefficient of the predicted risk's complementary log-log in a Cox model
+that stops at the horizon; its best value is 1. With \code{censoring = ~ 1} they are
+Uno's C and the usual Cox slope. Otherwise, and with competing risks or late
+entry, they use the rows whose outcome is known, with their censoring weights;
+a competing event then stays at risk. No outcome model gives that order, so
+asking for either makes weighting the default estimator.
+
 A stratified \code{coxph} must be fitted with \code{model = TRUE}. A model with an
 offset, a frailty, a time-varying term or a scale by stratum must be given as
-a function. A horizon beyond follow-up is an error, and so are competing
-risks, late entry and interval censoring. It is a warning if over 2\% of the
-source had under a 5\% chance of being followed that long.
+a function. A horizon beyond follow-up is an error, and so is interval
+censoring. It is a warning if over 2\% of the source had under a 5\% chance of
+being followed that long.
 }
 
 \section{A model and its own rows}{

@@ -8,22 +8,22 @@ transport_report(
   x,
   file,
   ...,
-  title = "Performance in the target population",
+  title = NULL,
   tilt = NULL,
   overwrite = FALSE,
   threads = 2L
 )
 }
 \arguments{
-\item{x}{A result of \code{\link[=transport_performance]{transport_performance()}}, \code{\link[=transport_mse]{transport_mse()}} or
-\code{\link[=transport_accuracy]{transport_accuracy()}}; or a \code{\link[=transport_model]{transport_model()}}, which is judged by the
+\item{x}{A result of \code{\link[=transport_performance]{transport_performance()}}, \code{\link[=transport_mse]{transport_mse()}},
+\code{\link[=transport_compare]{transport_compare()}} or \code{\link[=transport_accuracy]{transport_accuracy()}}; or a \code{\link[=transport_model]{transport_model()}}, which is judged by the
 default metrics first.}
 
 \item{file}{String: a path that ends in \code{.html} or \code{.docx}.}
 
 \item{...}{Must be empty.}
 
-\item{title}{String.}
+\item{title}{String, or \code{NULL} for a default.}
 
 \item{tilt}{A \code{\link[=transport_tilt]{transport_tilt()}} of \code{x}, to give an anchor or a requirement;
 or \code{NULL} for its default range.}
@@ -37,13 +37,17 @@ on it.}
 \code{file}, invisibly.
 }
 \description{
-Writes one self-contained HTML or Word file: the question and design, the
-flow of rows, the populations, overlap, the model's equation, its performance
-and curves, what modifies its error, a sensitivity analysis, the assumptions
-and the software's versions. A section that the result cannot support says
-why.
+Writes one self-contained HTML or Word file. It has the question and design, a
+methods paragraph, the flow of rows, the populations, overlap, the model's
+equation, its performance and curves, what is known of outcome shift, what
+modifies its error, a sensitivity analysis, the assumptions, the items of the
+TRIPOD+AI checklist that it answers, references and the software's versions. A
+section that the result cannot support says why.
 }
 \details{
+Covariates are shown by their \code{label} attributes, where they have any. With
+several horizons, the curves and the analyses after them are for the last.
+
 The report holds no row of either table. It does show the labels and shares
 of levels however rare, histograms, and any values that warnings quote; check
 those against your rules on small counts. Labels appear as written, and are

@@ -13,6 +13,8 @@ outcome, on its predicted probability of the event.
    Package \tab Models \tab Notes \cr
    stats, mgcv, survey \tab \code{lm}, \code{glm}, \code{gam}, \code{svyglm} \tab Offsets are kept. \cr
    survival \tab \code{coxph}, \code{survreg} \tab They need a \code{horizon}. \cr
+   survival \tab Multi-state \code{coxph} \tab Competing risks; needs an \code{event}. \cr
+   riskRegression \tab \code{CSC()}, \code{FGR()} \tab Their own cause is the default. \cr
    rms \tab \code{lrm}, \code{ols}, \code{Glm} \tab They cannot have an offset. \cr
    lme4 \tab \code{lmer}, \code{glmer} \tab A new cluster gets the average effect. \cr
    glmnet \tab \code{cv.glmnet}; \code{glmnet} with one penalty \tab See Columns. \cr

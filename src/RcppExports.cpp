@@ -120,6 +120,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_later_mass_below
+Rcpp::NumericVector cpp_later_mass_below(const Rcpp::NumericVector& time, const Rcpp::IntegerVector& order, const Rcpp::IntegerVector& rank, const Rcpp::NumericVector& mass);
+RcppExport SEXP _transportpred_cpp_later_mass_below(SEXP timeSEXP, SEXP orderSEXP, SEXP rankSEXP, SEXP massSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type time(timeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mass(massSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_later_mass_below(time, order, rank, mass));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mass_below
 Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
 RcppExport SEXP _transportpred_cpp_mass_below(SEXP sortedSEXP, SEXP orderSEXP, SEXP massSEXP) {
@@ -411,6 +424,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_tailoring_weights", (DL_FUNC) &_transportpred_cpp_tailoring_weights, 4},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},
+    {"_transportpred_cpp_later_mass_below", (DL_FUNC) &_transportpred_cpp_later_mass_below, 4},
     {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
     {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 5},
     {"_transportpred_cpp_glm_held_out", (DL_FUNC) &_transportpred_cpp_glm_held_out, 6},

@@ -162,6 +162,22 @@ Rcpp::IntegerVector cpp_deal_folds(const Rcpp::IntegerVector& unit,
   return fold;
 }
 
+// `order` is order(-time), and `rank` numbers the scores from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_later_mass_below(const Rcpp::NumericVector& time,
+                                         const Rcpp::IntegerVector& order,
+                                         const Rcpp::IntegerVector& rank,
+                                         const Rcpp::NumericVector& mass) {
+  const tp::Index rows = mass.size();
+  if (time.size() != rows || order.size() != rows || rank.size() != rows) {
+    Rcpp::stop("time, order, rank and mass must have one length");
+  }
+  Rcpp::NumericVector below(mass.size());
+  tp::later_mass_below(rows, time.begin(), order.begin(), rank.begin(),
+                       mass.begin(), below.begin());
+  return below;
+}
+
 // `order` is order(score), and `sorted` is score[order].
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted,

@@ -7,6 +7,15 @@ fences <- grep("^```", lines)
 first <- match("```r", lines)
 code <- lines[(first + 1):(fences[fences > first][1] - 1)]
 figure <- eval(parse(text = code))
-ggplot2::ggsave("man/figures/readme.png", figure, width = 7, height = 3.6, dpi = 110)
+ggplot2::ggsave(
+  "man/figures/readme.png",
+  figure,
+  width = 7,
+  height = 3.6,
+  dpi = 110
+)
 
-withr::with_dir("vignettes", knitr::knit("../tools/outcome-shift.Rmd", quiet = TRUE))
+withr::with_dir(
+  "vignettes",
+  knitr::knit("../tools/outcome-shift.Rmd", quiet = TRUE)
+)

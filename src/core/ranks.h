@@ -12,6 +12,12 @@ namespace transportpred {
 void mass_below(Index size, const double* sorted, const int* order,
                 const double* mass, double* below);
 
+// The same among the rows with a later time alone, so without the row itself.
+// `rank` numbers the scores from 1 to at most `size`, and `order` lists the
+// rows by decreasing time, counting from 1.
+void later_mass_below(Index size, const double* time, const int* order,
+                      const int* rank, const double* mass, double* below);
+
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_RANKS_H_

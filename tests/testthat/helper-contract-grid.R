@@ -45,6 +45,9 @@ contract_cover <- function(seed = 1) {
   grid <- grid[withr::with_seed(seed, sample(nrow(grid))), ]
   sets <- c(combn(length(contract_axes()), 2, simplify = FALSE), list(1:3))
   keys <- sapply(sets, \(set) paste(toString(set), do.call(paste, grid[set])))
+  # Competing risks are fitted as a binary outcome is, so their pairs will do.
+  competing <- grid$outcome == "competing"
+  keys[competing, length(sets)] <- keys[competing, 1]
   keys <- array(match(keys, keys), dim(keys))
   wanted <- rep(TRUE, length(keys))
   chosen <- integer()
@@ -121,7 +124,8 @@ contract_metrics <- function(cell) {
   if (cell$outcome == "multiclass") {
     return(NULL)
   }
-  metrics <- metric_registry()
+  # Those that read times allow no outcome model, and have a law of their own.
+  metrics <- Filter(\(x) !x$timed, metric_registry())
   if (!contract_outcomes[[cell$outcome]]$binary) {
     metrics <- Filter(\(x) !x$events, metrics)
   }

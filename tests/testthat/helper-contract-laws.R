@@ -87,6 +87,10 @@ law_truth <- function(result, cell, study, signal = 1) {
   truth <- ifelse(naive, truth_among(source), truth_among(target))
   # Which side of a threshold a row falls is that half's model's own too.
   truth[cell$validation == "split" & !is.na(result$cells$threshold)] <- NA
+  # So is its mean prediction. And an interval that is borrowed for that mean
+  # would lack the noise of the weights.
+  lent <- cell$validation == "split" | is.na(table$conf.low)
+  truth[table$metric == "expected_risk" & lent] <- NA
   # Opposite shifts make main effects wrong for the whole, though not its parts.
   if (cell$subgroups && cell$design != "table") {
     truth[table$subgroup == "overall" & !naive] <- NA
@@ -199,9 +203,9 @@ law_textbook <- function(result, cell, source) {
   # These set each fold's predictions against its own model's.
   aligned <- cell$validation == "cv" &
     table$metric %in% names(Filter(\(x) x$aligned, metric_registry()))
-  # A published table's subgroups share the whole's censoring model.
+  # A published table's subgroups share the whole's censoring model and knots.
   shared <- cell$design == "table" &
-    cell$outcome == "censored" &
+    (!is.null(people$time) | table$metric %in% c("ici", "e50", "e90")) &
     !table$subgroup %in% "overall"
   trials <- by_subgroup(table, people, \(i) {
     c(sensitivity = sum(people$y[i] == 1))
@@ -395,7 +399,11 @@ check_cell <- function(cell, n = 500) {
       law_labels(cell, real[[1]]),
       law_sites(result, cell, study, real[[1]], real[[2]]),
       law_monitor(cell, study, real[[1]], real[[2]]),
-      law_sample(result, cell)
+      law_sample(result, cell),
+      law_alone(result, cell, study, real[[1]]),
+      law_times(cell, study, real[[1]]),
+      law_entry(cell, study, real[[2]]),
+      law_recalibrated(cell, study)
     )
   })
   formulas <- vapply(study, inherits, TRUE, "formula")

@@ -34,6 +34,24 @@ contract_outcomes <- list(
       data.frame(y = colnames(mean)[class])
     }
   ),
+  competing = list(
+    binary = TRUE,
+    response = quote(Surv(time, factor(status, 0:2))),
+    event = "1",
+    horizon = contract_horizon,
+    mean = \(signal) plogis(signal - 0.4),
+    draw = function(mean) {
+      n <- length(mean)
+      y <- rbinom(n, 1, mean)
+      event <- sample(7, n, TRUE) / 10 + (1 - y) * (runif(n) < 0.7)
+      loss <- ceiling(10 * rexp(n, 0.4)) / 10
+      data.frame(
+        y,
+        time = pmin(event, loss),
+        status = (2 - y) * (event <= loss)
+      )
+    }
+  ),
   censored = list(
     binary = TRUE,
     response = quote(Surv(time, status)),
@@ -165,6 +183,7 @@ contract_study <- function(cell, source, target, formula = NULL) {
   data <- contract_designs[[cell$design]](source, target)
   shared <- list(
     horizon = outcome$horizon,
+    event = outcome$event,
     censoring = if (!is.null(outcome$horizon)) ~1,
     method = contract_method(cell$method),
     na_action = if (cell$design == "incomplete") "indicator" else "fail",
@@ -249,14 +268,15 @@ textbook_metrics <- function(people, p, w = rep(1, NROW(p)), binary = TRUE) {
   everyone <- w
   risk <- function(rows = TRUE) weighted.mean(y[rows], w[rows])
   if (!is.null(people$time)) {
-    y <- people$status * (people$time <= contract_horizon)
+    y <- (people$status == 1) * (people$time <= contract_horizon)
     w <- w * textbook_censoring(people, w)
     risk <- function(rows = TRUE) {
       curve <- survival::survfit(
-        survival::Surv(people$time, people$status)[rows] ~ 1,
-        weights = everyone[rows]
+        survival::Surv(people$time, factor(people$status, 0:2))[rows] ~ 1,
+        weights = everyone[rows],
+        se.fit = FALSE
       )
-      1 - summary(curve, times = contract_horizon, extend = TRUE)$surv
+      c(0, curve$pstate[, 2])[sum(curve$time <= contract_horizon) + 1]
     }
   }
   mean <- function(x, rows = TRUE) weighted.mean(x[rows], w[rows])
@@ -282,7 +302,8 @@ textbook_metrics <- function(people, p, w = rep(1, NROW(p)), binary = TRUE) {
     r_squared = explained,
     calibration_intercept = regress(cbind(score^0), score),
     calibration_slope = regress(cbind(1, score))[2],
-    oe_ratio = risk() / weighted.mean(p, everyone)
+    oe_ratio = risk() / weighted.mean(p, everyone),
+    textbook_distances(y, p, score, w, everyone, binary)
   )
   if (!binary) {
     return(values)
@@ -294,6 +315,8 @@ textbook_metrics <- function(people, p, w = rep(1, NROW(p)), binary = TRUE) {
   others <- rowsum(w * (1 - y), p)
   c(
     values,
+    observed_risk = risk(),
+    expected_risk = weighted.mean(p, everyone),
     brier = error,
     scaled_brier = explained,
     log_loss = mean(-log(ifelse(y == 1, p, 1 - p))),
@@ -317,6 +340,33 @@ textbook_metrics <- function(people, p, w = rep(1, NROW(p)), binary = TRUE) {
     } else {
       0
     }
+  )
+}
+
+textbook_distances <- function(y, p, score, w, everyone, binary) {
+  knots <- unique(quantile(score, c(0.05, 0.35, 0.65, 0.95)))
+  x <- if (length(unique(score)) >= 10 && length(knots) >= 3) {
+    splines::ns(
+      score,
+      knots = knots[-c(1, length(knots))],
+      Boundary.knots = range(knots)
+    )
+  }
+  family <- if (binary) quasibinomial() else gaussian()
+  curve <- glm.fit(
+    cbind(1, x %||% score),
+    y,
+    w,
+    family = family,
+    control = list(epsilon = 1e-12)
+  )
+  distance <- abs(curve$fitted.values - p)
+  reached <- cumsum(everyone[order(distance)]) / sum(everyone)
+  centile <- \(share) sort(distance)[match(TRUE, reached >= share - 1e-9)]
+  c(
+    ici = weighted.mean(distance, everyone),
+    e50 = centile(0.5),
+    e90 = centile(0.9)
   )
 }
 

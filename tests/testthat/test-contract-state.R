@@ -288,3 +288,14 @@ test_that("a tilt can be drawn where a subgroup has no estimate", {
   plot <- plot(quietly(transport_tilt(result, c(-1, 1), 0.4)))
   withr::with_pdf(NULL, expect_s3_class(ggplot2::ggplotGrob(plot), "gtable"))
 })
+
+test_that("a function keeps a constant that is NULL", {
+  s <- study()
+  cap <- NULL
+  capped <- function(x) if (is.null(cap)) x else pmin(x, cap)
+  fit <- transport_model(y ~ capped(age), s$source, s$target)
+  expect_equal(
+    unname(coef(fit)),
+    unname(coef(transport_model(y ~ age, s$source, s$target)))
+  )
+})

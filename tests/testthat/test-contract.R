@@ -21,7 +21,9 @@ test_that("every cell of the cover keeps the contract", {
   )) {
     skip_if_not_installed(package)
   }
-  expect_equal(contract_breaches(contract_cover()), character())
+  cores <- if (.Platform$OS.type == "unix") 2 else 1
+  map <- function(...) parallel::mclapply(..., mc.cores = cores)
+  expect_equal(contract_breaches(contract_cover(), map), character())
 })
 
 test_that("a combination outside the grid is refused, not answered", {

@@ -234,10 +234,18 @@ test_that("what cannot be handled is refused", {
   expect_refusal(
     run(~ Surv(years, status + died), na_action = "omit"),
     "outcome",
-    "Competing"
+    "factor(status)"
   )
-  expect_refusal(run(~ Surv(years, factor(status))), "outcome", "competing")
-  expect_refusal(run(~ Surv(0 * years, years, status)), "outcome", "Late entry")
+  expect_equal(run(~ Surv(years, factor(status))), run(~ Surv(years, status)))
+  expect_equal(
+    run(~ Surv(0 * years, years, status)),
+    run(~ Surv(years, status))
+  )
+  expect_refusal(
+    run(~ Surv(years, years + 1, type = "interval2")),
+    "outcome",
+    "Interval"
+  )
   expect_refusal(run(~ Surv(years - 1, status)), "outcome", "negative")
   expect_equal(run(~ Surv(years, status + 1)), run(~ Surv(years, status)))
   expect_refusal(
@@ -256,7 +264,7 @@ test_that("what cannot be handled is refused", {
   expect_refusal(
     transport_mse(states, s$source, s$target, horizon = 5),
     "outcome",
-    "Competing"
+    "`event`"
   )
   early <- subset(s$training, years < 2)
   short <- survival::coxph(Surv(years, status) ~ age, early)

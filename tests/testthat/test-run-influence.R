@@ -62,7 +62,12 @@ test_that("influence is the derivative: each metric, estimator and design", {
   signed <- metric_loss(function(y, prediction) y - prediction)
   continuous <- list("mse", "mae", "r_squared", signed)
   calibration <- c("calibration_intercept", "calibration_slope", "oe_ratio")
-  binary <- c(as.list(names(metric_registry())), list(signed))
+  # A centile has no derivative; validation/ measures its interval's coverage.
+  smooth <- setdiff(
+    names(Filter(\(x) !x$timed, metric_registry())),
+    c("e50", "e90")
+  )
+  binary <- c(as.list(smooth), list(signed))
   for (data in designs(s)) {
     for (normalize in c(TRUE, FALSE)) {
       expect_influence(fixed_score, data, "y", continuous, normalize)

@@ -69,7 +69,7 @@ test_that("a survey gives the estimates of its weights, in every verb", {
     "argument",
     "survey"
   )
-  expect_refusal(transport_data(design, s$target), "argument", "only `target`")
+  expect_refusal(transport_cohort(design, "died"), "argument", "survey design")
   expect_refusal(
     transport_data(s$source, design, target_weights = "time"),
     "argument"

@@ -256,7 +256,7 @@ test_that("tests and diseases are coded by label, threshold or request", {
   expect_equal(run(result ~ status, event = "cancer"), expected)
   expect_equal(run(colour ~ I(status == "cancer"), positive = "red"), expected)
   expect_equal(run(I(level >= 1) ~ ill), expected)
-  expect_refusal(run(level ~ ill), "outcome", "`threshold`")
+  expect_refusal(run(level ~ ill, metrics = "ppv"), "argument", "`threshold`")
   expect_refusal(run(colour ~ ill), "outcome", "`positive`")
   expect_refusal(run(test ~ status), "outcome", "`event`")
   expect_refusal(run(test ~ ill + age), "argument", "test ~ disease")

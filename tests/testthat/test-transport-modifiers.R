@@ -118,9 +118,12 @@ test_that("modifiers print, plot and strip", {
   expect_silent(ggplot2::ggplot_build(plot(stripped, "gap")))
   expect_refusal(plot(stripped), "format")
   expect_refusal(
-    transport_modifiers(transport_model(y ~ age, s$source, s$target), "auc"),
+    transport_modifiers(
+      transport_model(y ~ age, s$source, s$target),
+      c("mse", "mae")
+    ),
     "argument",
-    "one loss"
+    "one metric"
   )
 })
 
