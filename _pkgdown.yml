@@ -52,6 +52,8 @@ articles:
     contents:
       - transportpred
       - case-study
+      - outcome-shift
+      - machine-learning
       - choosing
       - diagnostic-tests
       - paper

@@ -29,8 +29,9 @@ distance_statistic <- function(cases, summarise) {
   if (is.character(score)) {
     return(score)
   }
-  x <- calibration_basis(score, cases)
-  curve <- calibration_fit(x, score, cases)
+  shared <- cases$shared
+  x <- shared$basis <- shared$basis %||% calibration_basis(score, cases)
+  curve <- shared$curve <- shared$curve %||% calibration_fit(x, score, cases)
   at <- function(fit, mass) {
     gap <- fit$mean + curve$anchor - cases$prediction
     if (anyNA(gap)) {

@@ -82,7 +82,7 @@ new_statistic <- function(
 #' @return A list. Where the target has no predictions, one from the source
 #'   stands in: those rows then have no mass that depends on it. `aligned` is as
 #'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
-#'   has the source's outcomes.
+#'   has the source's outcomes. Metrics keep what they have `shared` there.
 #' @noRd
 evaluation_cases <- function(study, members = NULL) {
   rows <- study$rows
@@ -109,6 +109,7 @@ evaluation_cases <- function(study, members = NULL) {
     kind = kind,
     timeline = function() kind$timeline(study),
     frame = study$frame,
+    shared = new.env(parent = emptyenv()),
     predicts_target = !anyNA(rows$prediction)
   )
 }

@@ -169,7 +169,7 @@ doubtful_risks <- function(study, follow_up) {
     return(NULL)
   }
   rows <- slice_columns(
-    study$rows,
+    study$rows[c("prediction", "y")],
     which(study$rows$labelled & !is_lost(study))
   )
   trend <- suppressWarnings(stats::cor(rows$prediction, rows$y)) *

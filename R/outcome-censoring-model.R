@@ -8,15 +8,15 @@
 #'   rest a factor of 1.
 #' @noRd
 new_censorer <- function(study) {
-  if (is.null(study$censoring)) {
-    return(NULL)
+  if (is.null(study$censoring) || !is.null(study[["censorer"]])) {
+    return(study[["censorer"]])
   }
   source <- which(study$rows$labelled)
   lost <- is_lost(study)[source]
   time <- pmin(study$rows$time[source], study$outcome$horizon)
   # An event comes before a loss at the same time.
   time <- survival::aeqSurv(survival::Surv(time, lost))[, 1L]
-  exit <- 2 * match(time, sort(unique(time))) + lost
+  exit <- 2 * vctrs::vec_rank(time, ties = "dense") + lost
   x <- design_matrix(encode(study$censoring$encoding, source_frame(study)))
   follow_up <- list(
     exit = exit,
@@ -24,10 +24,14 @@ new_censorer <- function(study) {
     x = regression_matrix(x)[, -1L, drop = FALSE],
     risk_sets = risk_sets(exit, lost)
   )
-  by_row <- function(x) replace(numeric(study_height(study)), source, x)
+  by_row <- function(x) cpp_pad(x, length(source), study_height(study))
   as_factor <- function(fits) {
     list(
-      values = vapply(fits, function(fit) by_row(fit$weights), by_row(0)),
+      values = vapply(
+        fits,
+        function(fit) by_row(fit$weights),
+        numeric(study_height(study))
+      ),
       pullback = function() {
         function(slope) by_row(fits[[1L]]$pullback(slope[source]))
       },
@@ -75,6 +79,9 @@ fit_censoring <- function(amount, follow_up) {
   risk <- exp(drop(x %*% cox$coefficients))
   whole <- loss_hazard(amount, risk, sets)
   through_coefficients <- function(in_eta) {
+    if (ncol(x) == 0L) {
+      return(0)
+    }
     along <- drop(x %*% (cox$vcov %*% crossprod(x, in_eta)))
     along *
       (follow_up$lost - risk * sets$up_to(whole$hazard)) -

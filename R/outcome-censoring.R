@@ -13,8 +13,11 @@ add_censoring <- function(study, formula) {
   study <- add_entry(study)
   encoding <- learn_encoding(formula, source_frame(study))
   study <- with_facts(study, censoring = list(encoding = encoding))
+  # The analysis takes up this fit, unless rows are left out before then.
+  study <- with_facts(study, censorer = NULL)
+  study <- with_facts(study, censorer = new_censorer(study))
   amount <- row_weights(study)
-  seen <- new_censorer(study)(cbind(amount))
+  seen <- study$censorer(cbind(amount, deparse.level = 0L))
   if (!all(is.finite(seen$values)) || !any(seen$values > 0)) {
     refuse("convergence", c(
       "The censoring model could not be fitted.",

@@ -51,7 +51,7 @@ monitor <- function(evaluation, settings) {
   list(
     cells = bind_rows(field_of(periods, "cells")),
     changes = bind_rows(field_of(periods, "changes")),
-    baseline = vec_slice(base$cells, best_cells(base$cells)),
+    baseline = base$cells,
     reference = reference$periods,
     contributions = period_contributions(
       periods,

@@ -107,6 +107,7 @@ plot.transport_monitor <- function(x, ...) {
   x <- open_result(x)
   baseline <- data.frame(
     label = threshold_labels(x$baseline),
+    estimator = x$baseline$estimator,
     estimate = shown_estimates(x$baseline)
   )
   draw_apart(draw_monitor, monitor_table(x), baseline, x$over, x$level)
@@ -117,7 +118,9 @@ draw_monitor <- function(table, baseline, over, level) {
   table$label <- factor(table$label, labels)
   baseline$label <- factor(baseline$label, labels)
   series <- c(transported = "blue", `target labels` = "green")
-  table$series <- names(series)[1L + (table$estimator == "labelled")]
+  series_of <- function(x) names(series)[1L + (x$estimator == "labelled")]
+  table$series <- series_of(table)
+  baseline$series <- series_of(baseline)
   shown <- table[!is.na(table$estimate), ]
   periods <- levels(table$period)
   dodge <- ggplot2::position_dodge(width = 0.5)
@@ -131,10 +134,10 @@ draw_monitor <- function(table, baseline, over, level) {
     )
   ) +
     ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$estimate),
-      baseline,
+      ggplot2::aes(yintercept = .data$estimate, colour = .data$series),
+      baseline[!is.na(baseline$estimate), ],
       linetype = "dotted",
-      na.rm = TRUE
+      show.legend = FALSE
     ) +
     ggplot2::geom_linerange(
       ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),

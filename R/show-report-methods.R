@@ -8,10 +8,7 @@ report_methods <- function(x, comparison) {
   sentences <- c(
     aim_sentence(x),
     if (!x$weighting$size$alone) weighting_sentences(x),
-    sprintf(
-      "Of the source's rows, %s.",
-      censoring_sentence(x$weighting$censoring)
-    ),
+    censoring_sentence(x$weighting$censoring, x$outcome$horizon),
     validation_sentence(x),
     sprintf(
       "Performance was also estimated within subgroups %s.",
@@ -92,15 +89,16 @@ weighting_sentences <- function(x) {
   )
 }
 
-censoring_sentence <- function(text) {
-  text <- sub(
-    "(\\S+) events, (\\S+) lost",
-    "\\1 had the event and \\2 were lost",
-    text
-  )
+censoring_sentence <- function(text, horizon) {
   sub(
-    "; weighted by",
-    "; the rest were weighted by their inverse chance of staying in follow-up, from",
+    "(\\S+) events, (\\S+) lost before the horizon; weighted by (.*)",
+    paste0(
+      "By time ",
+      toString(horizon),
+      ", \\1 of the source had had the event, and \\2 had been ",
+      "lost. Those not lost were weighted by the inverse of their chance of ",
+      "staying in follow-up, from \\3."
+    ),
     text
   )
 }

@@ -40,6 +40,7 @@ add_notes <- function(study, notes) {
 slice_study <- function(study, rows) check_row_counts(take_rows(study, rows))
 
 take_rows <- function(study, rows) {
+  study$censorer <- NULL
   study$frame <- vec_slice(study$frame, rows)
   study$rows <- lapply(study$rows, function(x) {
     if (is.list(x)) slice_columns(x, rows) else vec_slice(x, rows)

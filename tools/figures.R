@@ -11,11 +11,11 @@ ggplot2::ggsave(
   "man/figures/readme.png",
   figure,
   width = 7,
-  height = 3.6,
+  height = 5.5,
   dpi = 110
 )
 
 withr::with_dir(
   "vignettes",
-  knitr::knit("../tools/outcome-shift.Rmd", quiet = TRUE)
+  knitr::knit("../tools/outcome-shift.Rmd", "outcome-shift.Rmd", quiet = TRUE)
 )

@@ -134,7 +134,7 @@ test_that("a report has its methods, labels, checklist and a plain equation", {
   for (text in c(
     "Age in years",
     "were doubly robust",
-    "inverse chance of staying",
+    "chance of staying",
     "23a",
     "e078378",
     "exp(sum + "
