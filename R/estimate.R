@@ -117,9 +117,9 @@ settle_estimators <- function(estimator, metrics, study) {
   predicts_target <- !anyNA(study$rows$prediction, recursive = TRUE)
   if (!predicts_target && (has_labels(study) || "model_based" %in% estimator)) {
     refuse("prediction", c(
-      "{needs} needs predictions in the target.",
-      i = "Give the target the model's columns."
-    ), needs = if (has_labels(study)) "A labelled target" else "The model-based estimator")
+  "Labels and the model-based estimator need predictions in the target.",
+  i = "Give the target the model's columns."
+  ))
   }
   needy <- names(metrics)[
     metric_flags(metrics, "by_prediction") & !predicts_target
@@ -150,7 +150,8 @@ check_unmodelled <- function(estimator, needy, timed) {
   }
   if (length(timed) > 0L && any(models != "none")) {
     refuse("argument", c(
-      "{.val {timed}} read{?s/} the order of events, which no outcome model gives.",
+      "{.val {timed}} read{?s/} the order of events, which no outcome model
+       gives.",
       i = "Use {.code estimator = \"weighting\"}."
     ))
   }

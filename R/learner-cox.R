@@ -51,7 +51,8 @@ fit_cox <- function(task, weights) {
     (ncol(x) == 0L && is.null(task$design$offset)) ||
       !any(times$status[rows] == 1)
   ) {
-    refuse("outcome", "A Cox model needs a covariate, and events in every fold.")
+    refuse("outcome", "A Cox model needs a covariate, and events in every
+                       fold.")
   }
   # Infinite coefficients are found from the fit, and reported once.
   fit <- suppressWarnings(rlang::inject(survival::coxph(

@@ -39,3 +39,30 @@ hazard_equation <- function(coefficients, centre, hazard, horizon) {
   )
   new_equation(coefficients, reading, "cloglog", centre, log(hazard))
 }
+
+#' @param equation From `new_equation()`, or `NULL`.
+#' @param terms The model's.
+#' @return The equation, with `definitions` of what its names do not show: the
+#'   bases that were learnt from data, and the offsets.
+#' @noRd
+with_definitions <- function(equation, terms) {
+  if (is.null(equation)) {
+    return(NULL)
+  }
+  code <- function(name) as.list(attr(terms, name))[-1L]
+  written <- vapply(code("variables"), code_text, "")
+  frozen <- vapply(code("predvars") %||% list(), code_text, "")
+  learnt <- setdiff(
+    which(frozen != written[seq_along(frozen)]),
+    attr(terms, "response")
+  )
+  equation$definitions <- c(
+    sprintf("%s is %s.", written[learnt], frozen[learnt]),
+    sprintf("The sum includes %s.", written[attr(terms, "offset")])
+  )
+  equation
+}
+
+equation_text <- function(equation) {
+  paste(c(equation$reading, equation$definitions), collapse = " ")
+}

@@ -6,8 +6,8 @@
 #' the formula's terms make, with categories as indicators.
 #'
 #' * `learner_glm()`: a generalised linear model; for a censored outcome, a Cox
-#'   model. With competing risks it is a regression of the event by `horizon`, whose
-#'   standard errors take the censoring weights as known.
+#'   model. With competing risks it is a regression of the event by `horizon`,
+#'   whose standard errors take the censoring weights as known.
 #' * `learner_glmnet()`: the lasso, or with `alpha` under 1 the elastic net. Its
 #'   penalty is tuned over a path of 50 unless `lambda` gives the values. It
 #'   also takes glmnet's `nlambda`, `lambda.min.ratio`, `penalty.factor` (named

@@ -91,8 +91,9 @@ settle_metrics <- function(metrics, outcome, threshold) {
   }
   timed <- names(metrics)[metric_flags(metrics, "timed")]
   if (is.null(kind$timeline) && length(timed) > 0L) {
-    refuse("outcome", "Metric {.val {timed[1]}} needs a {.code Surv(time, status)}
-                         outcome. For a binary one, the C index is {.val auc}.")
+    refuse("outcome", "Metric {.val {timed[1]}} needs a {.code Surv(time,
+                       status)} outcome. For a binary one, the C index is {.val
+                       auc}.")
   }
   if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
     refuse("argument", c(

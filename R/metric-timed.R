@@ -1,9 +1,9 @@
 # Metrics that read the order of events before the horizon. No outcome model
 # gives that order, so only weights can carry them.
 #
-# Where losses to follow-up are plain (see `timeline()`), a lost row counts until
-# it is lost, as in Uno's C and in a Cox model. Otherwise only the rows whose
-# outcome is known count, with their censoring weights.
+# Where losses to follow-up are plain (see `timeline()`), a lost row counts
+# until it is lost, as in Uno's C and in a Cox model. Otherwise only the rows
+# whose outcome is known count, with their censoring weights.
 
 timed_metrics <- function() {
   metric <- function(...) {

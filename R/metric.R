@@ -48,8 +48,8 @@ new_metric <- function(
 #' @param proportion Flag: whether it is just such a proportion.
 #' @param among Logical, by row, or `NULL`: the only rows whose outcomes it
 #'   reads. Their losses to follow-up are modelled apart.
-#' @param dimensions For a distance from 0, the number of coefficients whose noise
-#'   adds to it; otherwise 0.
+#' @param dimensions For a distance from 0, the number of coefficients whose
+#'   noise adds to it; otherwise 0.
 #' @param failure String: why the value may not be finite.
 #' @noRd
 new_statistic <- function(

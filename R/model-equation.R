@@ -23,7 +23,12 @@ refitted_equation <- function(model, fit) {
 tailored_equation <- function(model) {
   if (!is.null(model$tailored$coefficients)) {
     pooled <- !is.null(model$imputations)
-    learner_kind(model$learner)$equation(model$tailored, model$family, pooled)
+    equation <- learner_kind(model$learner)$equation(
+      model$tailored,
+      model$family,
+      pooled
+    )
+    with_definitions(equation, model$encoding$terms)
   }
 }
 

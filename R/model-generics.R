@@ -9,7 +9,7 @@
 #' | Generic | What it gives | With no method |
 #' |---|---|---|
 #' | `model_predict()` | A prediction for each row, on the response scale. | |
-#' | `model_inputs()` | The columns that the model reads. | `adjust` is needed. |
+#' | `model_inputs()` | The columns that it reads. | `adjust` is needed. |
 #' | `model_outcome()` | Its outcome and event. | `outcome` is needed. |
 #' | `model_training_rows()` | What it was trained on. | They may go unseen. |
 #' | `model_refit()` | The model, trained again. | Its own rows are refused. |
@@ -17,8 +17,8 @@
 #'
 #' @param model A fitted model.
 #' @param newdata A data frame.
-#' @param rows Integer: the positions, among its training rows, of those to train
-#'   on. Some may repeat.
+#' @param rows Integer: the positions, among its training rows, of those to
+#'   train on. Some may repeat.
 #' @param ... Methods must accept and may ignore further arguments.
 #' @param horizon Number or `NULL`: for a survival model, the time by which risk
 #'   is predicted.
@@ -36,7 +36,8 @@
 #' * `model_refit()`: a model of the same class. The package has its own way of
 #'   refitting the classes that it can, so only your methods give one.
 #' * `model_equation()`: a list of named `coefficients`, and a `reading`: one
-#'   sentence on how their sum becomes a prediction.
+#'   sentence on how their sum becomes a prediction. The package's own add any
+#'   `definitions` of splines, scaled terms and offsets.
 #'
 #' All but the first give `NULL` where the model does not tell.
 #' @examples

@@ -32,7 +32,12 @@ as_predictor.lm <- function(model, ...) {
     },
     tells_rows = TRUE,
     spread = family_spread(family$family),
-    equation = if (refittable) link_equation(stats::coef(model), family$link)
+    equation = if (refittable) {
+      with_definitions(
+        link_equation(stats::coef(model), family$link),
+        stats::terms(model)
+      )
+    }
   )
 }
 

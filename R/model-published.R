@@ -133,6 +133,9 @@ as_predictor.published_model <- function(model, ..., horizon = NULL) {
     account = list(binary = if (link %in% c("identity", "log")) NA else TRUE),
     tells_rows = TRUE,
     timed = link == "cox",
-    equation = published_equation(model, horizon)
+    equation = with_definitions(
+      published_equation(model, horizon),
+      stats::terms(model$formula)
+    )
   )
 }

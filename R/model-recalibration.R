@@ -6,20 +6,13 @@ updates <- c("intercept", "slope", "coefficients")
 #' @param evaluation From `prepare_evaluation()`, for it in the source alone.
 #' @param data The source alone, as a `transport_data`.
 #' @param settings The checked arguments of `transport_recalibrate()`.
-#' @return A list: the `formulas` of the updates that it can have, their `family`
-#'   and `link`, and the model's own `terms`.
+#' @return A list: the `formulas` of the updates that it can have, their
+#'   `family` and `link`, and the model's own `terms`.
 #' @noRd
 plan_updates <- function(model, evaluation, data, settings) {
   predictor <- evaluation$predictors[[1L]]
   study <- evaluation$study
-  check_single_outcome(study$outcome, "Recalibration")
-  if (!is.null(study$rows$origin)) {
-    refuse("validation", c(
-      "The model was trained on these source rows, so they cannot recalibrate it.",
-      i = "Give rows that it has not seen; or, to fit it afresh for the target, use
-           {.fn transport_model}."
-    ))
-  }
+  check_recalibrable(study)
   response <- resolve_response(predictor, settings[["outcome"]], data)
   freeze <- formula_freezer(data, formula_columns(response))
   inputs <- predictor$column %||%
@@ -61,9 +54,24 @@ plan_updates <- function(model, evaluation, data, settings) {
     ),
     family = update_family(link, study$outcome),
     link = link,
+    event = outcome_kind(study$outcome)$account(study$outcome)$event,
+    equation = predictor$equation,
+    holds_rows = is.object(model) && !inherits(model, "published_model"),
     terms = predictor$terms %||%
       main_effects(if (is.null(predictor$column)) inputs)
   )
+}
+
+check_recalibrable <- function(study) {
+  check_single_outcome(study$outcome, "Recalibration")
+  if (!is.null(study$rows$origin)) {
+    refuse("validation", c(
+      "The model was trained on these source rows, so they cannot recalibrate
+       it.",
+      i = "Give rows that it has not seen; or, to fit it afresh for the target,
+           use {.fn transport_model}."
+    ))
+  }
 }
 
 # The model's own link, where the outcome allows it.
@@ -145,11 +153,12 @@ score_function <- function(model, inputs, link, study, data, settings) {
 }
 
 #' @param fit The `transport_model` of an intercept or a slope.
-#' @param equation The original model's, or `NULL`.
+
 #' @param plan From `plan_updates()`.
 #' @return The updated equation: in the original terms if it can be.
 #' @noRd
-updated_equation <- function(fit, equation, plan) {
+updated_equation <- function(fit, plan) {
+  equation <- plan$equation
   timed <- learner_kind(fit$learner)$censored
   coefficients <- fit$tailored$coefficients
   slope <- c(coefficients[names(coefficients) != "(Intercept)"], 1)[[1L]]
@@ -169,7 +178,7 @@ updated_equation <- function(fit, equation, plan) {
   }
   terms <- slope * equation$coefficients
   level <- level + slope * equation$level
-  if (plan$link == "cloglog" && !is.null(fit$outcome$horizon)) {
+  updated <- if (plan$link == "cloglog" && !is.null(fit$outcome$horizon)) {
     if (!timed || is.null(fit$imputations)) {
       hazard_equation(
         terms,
@@ -184,5 +193,8 @@ updated_equation <- function(fit, equation, plan) {
       c(`(Intercept)` = level + sum(terms[intercept]), terms[!intercept]),
       plan$link
     )
+  }
+  if (!is.null(updated)) {
+    replace(updated, "definitions", list(equation$definitions))
   }
 }

@@ -59,7 +59,7 @@ as_predictor.survreg <- function(model, ..., horizon = NULL) {
   )
 }
 
-survival_predictor <- function(model, predict, fitted, ...) {
+survival_predictor <- function(model, predict, fitted, equation = NULL, ...) {
   formula <- stats::formula(stats::terms(model))
   new_predictor(
     class(model)[1L],
@@ -68,6 +68,7 @@ survival_predictor <- function(model, predict, fitted, ...) {
     terms = plain_terms(formula),
     response = left_side(formula),
     trained_as = model$xlevels,
+    equation = with_definitions(equation, stats::terms(model)),
     tells_rows = TRUE,
     timed = TRUE,
     follow_up = max(training_times(model)),

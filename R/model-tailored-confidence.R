@@ -10,7 +10,8 @@ confidence_interval <- function(model, newdata, type, level, tailored) {
     !learner_kind(model$learner)$plain || type != "response" || is.null(newdata)
   ) {
     refuse("argument", "Confidence intervals are for the predictions of a GLM or
-                        a Cox model, on the outcome's scale, in {.arg newdata}.")
+                        a Cox model, on the outcome's scale, in {.arg
+                        newdata}.")
   }
   link <- stats::make.link(if (censored) "cloglog" else model$family$link)
   fit <- predict_pooled(model, newdata, tailored = tailored)
@@ -41,6 +42,8 @@ confidence_interval <- function(model, newdata, type, level, tailored) {
   ends <- lapply(c(-1, 1), \(side) {
     link$linkinv(link$linkfun(fit) + side * reach)
   })
+  # Before the first event there is nothing to give a variance.
+  ends <- lapply(ends, replace, censored & fit %in% 0, NA)
   cbind(fit, lwr = do.call(pmin, ends), upr = do.call(pmax, ends))
 }
 

@@ -66,8 +66,8 @@ settle_learner <- function(settings, study) {
   if (
     learner_kind(settings$learner)$own_family && !is.null(settings[["family"]])
   ) {
-    refuse("argument", "A {learner_text(settings$learner)} has a family of its own.
-                          Leave {.arg family} out.")
+    refuse("argument", "A {learner_text(settings$learner)} has a family of its
+                        own. Leave {.arg family} out.")
   }
   outcome_kind(study$outcome)$learner(settings, study$outcome) %||%
     list(

@@ -31,6 +31,12 @@ fit_model <- function(formula, data, settings) {
     exact = outcome
   )
   adjust$formula <- with_indicators(adjust$formula, study$recodings)
+  if (!is.null(data$target$labels)) {
+    study <- add_notes(
+      study,
+      "The target's labels were not used to fit the model."
+    )
+  }
   account <- c(
     family_account(settings[["family"]]),
     list(event = settings$event)

@@ -28,9 +28,9 @@
 #' @param level Number: the intervals' level.
 #' @param tailored Flag: `FALSE` predicts from the unweighted fit.
 #' @return A double vector with a value for each row; `NA` where a predictor is
-#'   missing, unless the fit has an indicator for that predictor. A level that the
-#'   source lacked is an error, unless the fit pooled that column's levels. With an interval, a
-#'   matrix with columns `fit`, `lwr` and `upr`.
+#'   missing, unless the fit has an indicator for that predictor. A level that
+#'   the source lacked is an error, unless the fit pooled that column's levels.
+#'   With an interval, a matrix with columns `fit`, `lwr` and `upr`.
 #' @examples
 #' set.seed(1)
 #' source <- data.frame(x = rnorm(500))

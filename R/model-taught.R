@@ -50,21 +50,31 @@ taught_predictor <- function(model, horizon, event) {
 }
 
 check_taught <- function(inputs, outcome, training, equation) {
-  sound <- c(
-    model_inputs = is.null(inputs) || is.character(inputs),
-    model_outcome = is.null(outcome) ||
-      (is.list(outcome) && length(outcome$formula) %in% c(0L, 2L)),
-    model_training_rows = is.null(training) ||
-      (is.list(training) &&
-        length(training$outcome) == max(NROW(training$prediction), 1L)),
-    model_equation = is.null(equation) ||
-      (is.list(equation) && rlang::is_named(equation$coefficients))
-  )
-  if (!all(sound)) {
-    refuse("prediction", "The model's {.fn {name}} method must give {shape}.",
-  name = names(which(!sound))[1L],
-  shape = c("the names of columns", "a list whose `formula` is one-sided, such as ~ y", "a list with an `outcome` and a `prediction` for each row", "a list of named `coefficients` and a `reading`")[!sound][1L])
+  check <- function(value, sound, method, shape) {
+    if (!is.null(value) && !sound) {
+      refuse("prediction", "The model's {.fn {method}} must give {shape}.")
+    }
   }
+  check(inputs, is.character(inputs), "model_inputs", "the names of columns")
+  check(
+    outcome,
+    is.list(outcome) && length(outcome$formula) %in% c(0L, 2L),
+    "model_outcome",
+    "a list whose `formula` is one-sided, such as ~ y"
+  )
+  check(
+    training,
+    is.list(training) &&
+      length(training$outcome) == max(NROW(training$prediction), 1L),
+    "model_training_rows",
+    "a list with an `outcome` and a `prediction` for each row"
+  )
+  check(
+    equation,
+    is.list(equation) && rlang::is_named(equation$coefficients),
+    "model_equation",
+    "a list of named `coefficients` and a `reading`"
+  )
 }
 
 #' @param model The user's.

@@ -47,30 +47,13 @@ check_survival <- function(response, data) {
     refuse("outcome", c(
       "The status {.code {code_text(term)}} holds
        {.val {as.character(utils::head(values, 6))}}, not just 0 and 1.",
-      i = "If one event can forestall another, make it a factor whose first level
-           is censoring, as in {.code Surv(time, factor(status))}, and name the
-           {.arg event}.",
+      i = "If one event can forestall another, make it a factor whose first
+           level is censoring, as in {.code Surv(time, factor(status))}, and
+           name the {.arg event}.",
       i = "If all are one event, write a condition, such as {.code status > 0}."
     ))
   }
   mention_other_states(term, data$source)
-}
-
-# `status == 1` makes a loss to follow-up of a death that is coded 2.
-mention_other_states <- function(term, part) {
-  column <- if (rlang::is_call(term, "==") && is.name(term[[2L]])) {
-    part$table[[as.character(term[[2L]])]]
-  }
-  if (length(distinct_labels(column)) > 2L) {
-    mention(
-      "outcome",
-      phrase(c(
-        "{.code {code_text(term)}} counts every other value as censored. If one is",
-        "an event that forestalls this one, the risk is overstated: write",
-        "{.code Surv(time, factor(status))} and name the {.arg event}."
-      ))
-    )
-  }
 }
 
 check_times <- function(time, label) {
@@ -157,44 +140,6 @@ check_survival_unused <- function(response, formulas) {
       check_not_outcome(formulas[[name]], columns, name)
     }
   }
-}
-
-#' Warn of risks that look like survival, or like those of another time scale
-#' @param study One model's study.
-#' @param follow_up The longest time that the model was trained on, or `NULL`.
-#' @return The warnings' text.
-#' @noRd
-doubtful_risks <- function(study, follow_up) {
-  if (is.null(study$censoring)) {
-    return(NULL)
-  }
-  rows <- slice_columns(
-    study$rows[c("prediction", "y")],
-    which(study$rows$labelled & !is_lost(study))
-  )
-  trend <- suppressWarnings(stats::cor(rows$prediction, rows$y)) *
-    sqrt(length(rows$y))
-  longest <- max(study$rows$time)
-  notes <- c(
-    if (isTRUE(trend < -3)) {
-      paste(
-        "Higher predictions go with fewer events. If they are chances of",
-        "survival, give one minus them."
-      )
-    },
-    if (isTRUE(abs(log(longest / follow_up)) > log(6))) {
-      sprintf(
-        paste(
-          "Follow-up runs to %.4g in the model's training rows and to %.4g in",
-          "the source. Check that both have one unit of time."
-        ),
-        follow_up,
-        longest
-      )
-    }
-  )
-  caution_each("censoring", notes)
-  notes
 }
 
 refuse_survival_model <- function(feature) {

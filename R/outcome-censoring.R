@@ -10,9 +10,8 @@ add_censoring <- function(study, formula) {
   if (is.null(study$outcome$horizon)) {
     return(study)
   }
-  study <- add_entry(study)
   encoding <- learn_encoding(formula, source_frame(study))
-  study <- with_facts(study, censoring = list(encoding = encoding))
+  study <- add_entry(with_facts(study, censoring = list(encoding = encoding)))
   # The analysis takes up this fit, unless rows are left out before then.
   study <- with_facts(study, censorer = NULL)
   study <- with_facts(study, censorer = new_censorer(study))
@@ -70,7 +69,7 @@ censoring_text <- function(study) {
       "Kaplan-Meier"
     }
   ) |>
-    paste0(if (!is.null(study$rows$late)) ", and for late entry")
+    paste0(if (!is.null(study$rows$late)) ", and likewise for late entry")
 }
 
 #' The default censoring model, which can use predictors that the target lacks

@@ -32,8 +32,8 @@ check_censored_level <- function(status, term) {
     refuse("outcome", c(
       "{.fn Surv} takes the first level of {.code {code_text(term)}} for
        censoring, and it is {.val {first}}.",
-      i = "Put the level of censored rows first and call it {.val censored} or 0,
-           as in {.code factor(status, 0:2)}."
+      i = "Put the level of censored rows first and call it {.val censored} or
+           0, as in {.code factor(status, 0:2)}."
     ))
   }
 }

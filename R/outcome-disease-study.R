@@ -34,6 +34,7 @@ read_diagnostic <- function(formula, data, settings) {
     standardize = freeze(settings$standardize),
     outcome_model = freeze(settings$outcome_model)
   )
+  check_not_treatment(diagnostic$by, data, "by")
   check_sampling(diagnostic, data, settings)
   diagnostic$adjust <- accuracy_adjust(
     diagnostic,

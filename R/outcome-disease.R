@@ -51,6 +51,9 @@ code_test <- function(part, test, settings) {
   threshold <- settings$threshold
   name <- term_column(test)
   values <- given_values(part, test)
+  if (is.ordered(values) && is.null(positive) && "auc" %in% settings$metrics) {
+    values <- as.integer(values)
+  }
   # A few codes may include one for unknown, so they are not taken for a scale.
   measured <- is.numeric(values) &&
     is.null(positive) &&

@@ -14,7 +14,8 @@ check_entries <- function(y, label) {
     y[late, 1L] == c(0, y[, 2L])[late]
   if (any(y[, 1L] < 0) || (length(late) > 5L && mean(follows) > 0.5)) {
     refuse("outcome", c(
-      "In {.code {label}}, the first time must be each person's entry, 0 or more.",
+      "In {.code {label}}, the first time must be each person's entry, 0 or
+       more.",
       i = "Give one row a person. Covariates that change over time are not
            supported."
     ))
@@ -39,59 +40,90 @@ add_entry <- function(study) {
     return(study)
   }
   if (is_nested(study) && !is_alone(study)) {
-    refuse("outcome", "Late entry needs the outcome of every row of its sample.")
+    refuse("outcome", "Late entry needs the outcome of every row of its
+                       sample.")
   }
   late <- fit_entry(study, 1)$values
-  if (!all(is.finite(late)) || !any(late[study$rows$labelled] > 0)) {
+  if (!all(is.finite(late))) {
     refuse("outcome", c(
-      "At some time before the horizon nobody was under observation, so the risk
-       by then is unknown.",
+      "At some time before the last entry, nobody was under observation.",
       i = "Start the clock later: subtract a time from both entry and exit, and
-           leave out those who had left by then."
+           leave out those who had left by then.",
+  i = "Or leave out those who entered after the horizon."
     ))
   }
   study <- with_columns(study, late = late)
-  if (max(late) > 20) {
+  if (sum(late[late > 20]) > 0.02 * sum(late[study$rows$labelled])) {
     text <- paste(
-      "Under 5% of the source had entered when the first people left, so a few",
-      "rows stand for many. Start the clock later."
+      "Some people had under a 5% chance of entering in time to be seen, so a",
+      "few rows stand for many. Start the clock later."
     )
     study <- add_warning(study, "censoring", text)
   }
   study
 }
 
-#' The chance of having entered by each row's exit, by a reversed product limit
-#' @param study A study with `rows$entry`.
+#' The chance of having entered by each row's exit
+#'
+#' In reversed time an entry is an event, and a row is at risk of it from its
+#' exit on. The model is a product limit, with the censoring model's terms as
+#' proportional hazards.
+#' @param study A study with `rows$entry` and its `censoring`.
 #' @param multipliers Double, by row, or 1.
-#' @return A list: the inverse of that chance as `values`, 0 for a row that
-#'   entered after the horizon; and `pullback()`, from derivatives in their logs
-#'   to those in the logs of the row weights.
+#' @return A list: the inverse of that chance as `values`, which are 1 outside
+#'   the source; and `pullback()`, from derivatives in their logs to those in
+#'   the logs of the row weights.
 #' @noRd
 fit_entry <- function(study, multipliers) {
-  rows <- study$rows
-  used <- rows$labelled & !at_least(rows$entry, study$outcome$horizon)
-  amount <- rows$weight * rows$count * multipliers * used
-  times <- sort(unique(rows$entry[used]))
-  entered <- pmax(findInterval(rows$entry, times), 1L)
-  # The number of entry times before each row's exit.
-  left <- findInterval(rows$time, times, left.open = TRUE)
-  total <- \(x, by) cpp_sum_by(x, by + 1L, length(times) + 1L)
-  between <- function(x) {
-    (cumsum(total(x, entered)) -
-      cumsum(c(0, total(x, left)))[seq_len(length(times) + 1L)])[-1L]
-  }
-  present <- between(amount)
-  share <- ifelse(present > 0, total(amount, entered)[-1L] / present, 0)
-  onward <- function(x) c(rev(cumsum(rev(x))), 0)
-  values <- exp(-onward(log1p(-pmin(share, 1)))[left + 1L])
+  source <- part_rows(study, "source")
+  rows <- slice_columns(study$rows[c("entry", "time")], source)
+  amount <- (study$rows$weight * study$rows$count * multipliers)[source]
+  late <- rows$entry > min(rows$entry)
+  x <- censoring_columns(study)
+  cox <- weighted_cox(x, survival::Surv(-rows$time, -rows$entry, late), amount)
+  risk <- exp(drop(x %*% cox$coefficients))
+  sets <- entry_sets(rows$entry, rows$time, late)
+  baseline <- loss_hazard(amount, risk, sets)
+  staying <- pmax(1 - baseline$hazard, 0)
+  cumulative <- risk * sets$after_exit(-log(staying))
   pullback <- function(slope) {
-    pull <- cumsum(total(slope * used, left))[seq_along(times)]
-    pull <- ifelse(pull == 0, 0, pull / (1 - share) / present)
-    exposure <- c(0, cumsum(pull * share))
-    amount * (pull[entered] - exposure[left + 1L] + exposure[entered])
+    slope <- slope[source]
+    pull <- sets$left(slope * risk)
+    pull <- ifelse(pull == 0, 0, pull / staying)
+    in_eta <- slope * cumulative + baseline$in_eta(pull)
+    change <- baseline$in_amount(pull) +
+      through_cox(in_eta, cox, x, late, amount, risk, sets)
+    cpp_pad(amount * change, length(source), study_height(study))
   }
-  list(values = ifelse(used, values, !rows$labelled), pullback = pullback)
+  list(
+    values = exp(cpp_pad(cumulative, length(source), study_height(study))),
+    pullback = pullback
+  )
+}
+
+#' As `risk_sets()`, over the times at which someone enters late
+#' @param entry,exit Double, by row.
+#' @param late Logical, by row.
+#' @return Those functions; with the total that has `left` by each time, and the
+#'   total over the times from each row's exit on, `after_exit`.
+#' @noRd
+entry_sets <- function(entry, exit, late) {
+  times <- sort(unique(entry[late]))
+  # A row is present from the time numbered `first`, and has left at `gone`.
+  first <- findInterval(entry, times, left.open = TRUE) + 1L
+  gone <- findInterval(exit, times, left.open = TRUE) + 1L
+  total <- \(x, place) {
+    cpp_sum_by(x, place, length(times) + 1L)[seq_along(times)]
+  }
+  left <- function(x) cumsum(total(x, gone))
+  list(
+    at_risk = function(x) cumsum(total(x, first)) - left(x),
+    leaving = function(x) total(x * late, first),
+    up_to = function(x) c(0, cumsum(x))[gone] - c(0, cumsum(x))[first],
+    at_loss = function(x) c(x, 0)[first] * late,
+    left = left,
+    after_exit = function(x) c(rev(cumsum(rev(x))), 0)[gone]
+  )
 }
 
 #' @param study A study.
@@ -103,7 +135,7 @@ with_entry <- function(study, multipliers) {
   for (j in seq_len(if (is.null(late)) 0L else ncol(multipliers))) {
     change <- fit_entry(study, multipliers[, j])$values / late
     multipliers[, j] <- ifelse(
-      late * multipliers[, j] > 0,
+      multipliers[, j] > 0,
       multipliers[, j] * change,
       0
     )

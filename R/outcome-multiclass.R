@@ -38,6 +38,7 @@ outcome_kind.outcome_multiclass <- function(outcome) {
   own <- list(
     metrics = c("brier", "log_loss", "accuracy", "auc"),
     curves = character(),
+    words = list(anchor_label = paste("Share of class", outcome$event)),
     classes = outcome$classes,
     predictions = function(values, outcome) {
       chances <- class_chances(values, outcome$classes, outcome$label)

@@ -94,8 +94,8 @@ outcome_kind <- function(outcome) UseMethod("outcome_kind")
 #' @param timeline `NULL`, or a function like `timeline()`.
 #' @param implied A function like `residual_model()`.
 #' @param tilt A function like `residual_tilt()`.
-#' @param learner A `function(settings, outcome)` giving a `learner` and a `family` to
-#'   use in place of the user's, or `NULL`.
+#' @param learner A `function(settings, outcome)` giving a `learner` and a
+#'   `family` to use in place of the user's, or `NULL`.
 #' @param account A `function(outcome)`: what a fit to it claims of new rows.
 #' @param numbers A `function(y, outcome)` that codes values as `rows$y` is.
 #' @param text A `function(outcome)` that describes it in print.

@@ -58,7 +58,8 @@ evaluate_tests <- function(formulas, data, settings) {
   judged <- lapply(formulas, function(x) with_own_seed(seed, judge(x)))
   check_same_rows(field_of(judged, "result"), "test")
   if (length(unique(lapply(judged, \(x) names(x$metrics)))) > 1L) {
-    refuse("argument", "The tests have different default metrics. Give {.arg metrics}.")
+    refuse("argument", "The tests have different default metrics. Give {.arg
+                        metrics}.")
   }
   judged
 }
@@ -81,67 +82,6 @@ evaluate_accuracy <- function(diagnostic, settings) {
     metrics = planned$metrics,
     result = new_performance(inferred, weighting$result, settings, description)
   )
-}
-
-accuracy_choices <- function(diagnostic, settings) {
-  alone <- !has_target(diagnostic$data)
-  if (alone) {
-    sample_estimator(settings$estimator)
-  }
-  if ("model_based" %in% settings$estimator) {
-    refuse("argument", "{.val model_based} needs a model's predicted risks.")
-  }
-  chosen <- list(
-    metrics = settings$metrics %||% default_accuracy(diagnostic, settings),
-    estimator = settings$estimator %||% c(if (!alone) "weighting", "naive")
-  )
-  check_accuracy_metrics(chosen, diagnostic, settings)
-  if (
-    !knows_prevalence(diagnostic, settings) &&
-      any(c("ppv", "npv") %in% chosen$metrics)
-  ) {
-    chosen$note <- paste(
-      "PPV and NPV need a `prevalence`; or `sampling = \"cohort\"`, if the",
-      "sample's own is the population's."
-    )
-    if (!is.null(settings$metrics)) {
-      refuse("argument", "{chosen$note}")
-    }
-    chosen$metrics <- setdiff(chosen$metrics, c("ppv", "npv"))
-  }
-  chosen
-}
-
-default_accuracy <- function(diagnostic, settings) {
-  if (diagnostic$cases_only) {
-    "sensitivity"
-  } else if (diagnostic$marker && is.null(settings$threshold)) {
-    "auc"
-  } else {
-    names(accuracy_formulas)
-  }
-}
-
-check_accuracy_metrics <- function(chosen, diagnostic, settings) {
-  metrics <- chosen$metrics
-  broken <- c(
-    "A target of cases alone gives only their crude sensitivity." = diagnostic$cases_only &&
-      (any(metrics != "sensitivity") || !is.null(diagnostic$standardize)),
-    "A measurement needs a `threshold` for any metric but the AUC." = diagnostic$marker &&
-      is.null(settings$threshold) &&
-      any(metrics != "auc"),
-    "The AUC can have neither an outcome model nor `standardize`." = "auc" %in%
-      metrics &&
-      (any(estimator_models[chosen$estimator] != "none") ||
-        !is.null(diagnostic$standardize)),
-    "A given `prevalence` is not that of each subgroup, so cannot go with `by`." = !is.null(
-      diagnostic$by
-    ) &&
-      !is.null(diagnostic$prevalence)
-  )
-  for (reason in names(which(broken))) {
-    refuse("argument", "{reason}")
-  }
 }
 
 accuracy_fields <- function(diagnostic, weighting, settings) {
@@ -173,17 +113,4 @@ accuracy_fields <- function(diagnostic, weighting, settings) {
       paste("over", code_text(diagnostic$standardize[[2L]]))
     }
   )
-}
-
-check_plain_design <- function(data, settings) {
-  if (
-    !is.null(c(data$source$roles$site, data$target$labels)) ||
-      "labelled" %in% settings$estimator
-  ) {
-    refuse("argument", c(
-      "{.fn transport_accuracy} cannot use {.arg site} or {.arg target_outcome}.",
-      i = "Give the test to {.fn transport_performance} as a column of 0 and 1,
-           with {.code threshold = 0.5}."
-    ))
-  }
 }

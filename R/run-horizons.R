@@ -35,9 +35,10 @@ across_horizons <- function(judge, settings) {
 }
 
 check_integrable <- function(horizons) {
-  if (length(horizons) < 5L) {
+  if (length(horizons) < 5L || max(diff(c(0, horizons))) > max(horizons) / 3) {
     refuse("argument", c(
-      "The integrated Brier score needs the Brier score at 5 or more horizons.",
+      "The integrated Brier score needs the Brier score at 5 or more horizons,
+       with no step from 0 on that is over a third of the last.",
       i = "Give them as in {.code horizon = seq(0.5, 5, by = 0.5)}."
     ))
   }

@@ -67,6 +67,7 @@ label_guides <- function(weighting, outcome_model, settings, study) {
 # The pipeline speaks of its source, which here is the labelled rows.
 label_words <- function(text) {
   text <- sub("its source rows have", "the source has", text, fixed = TRUE)
+  text <- sub("its\\s+source\\s+rows", "the source", text)
   sub("the( weighted)? source", "the\\1 labelled sample", text)
 }
 

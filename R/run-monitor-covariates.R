@@ -31,7 +31,8 @@ row_values <- function(part) {
 period_contributions <- function(periods, reference, study, formula, threads) {
   parts <- Filter(length, field_of(periods, "values"))
   columns <- formula_columns(formula)
-  if (length(columns) == 0L || length(parts) == 0L) {
+  others <- Filter(\(x) !is.null(x$values) && !x$name %in% reference, periods)
+  if (length(columns) == 0L || length(others) == 0L) {
     return(NULL)
   }
   rows <- unlist(field_of(parts, "rows"))

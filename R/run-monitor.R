@@ -3,73 +3,86 @@
 
 #' @param evaluation From `prepare_evaluation()`, for a target with periods.
 #' @param settings The checked arguments of `transport_monitor()`.
-#' @return A list: the periods' `cells`, each with its `period` and `rows`; their
-#'   `changes` in that form; the `reference` periods and their cells, the
+#' @return A list: the periods' `cells`, each with its `period` and `rows`;
+#'   their `changes` in that form; the `reference` periods and their cells, the
 #'   `baseline`; and `contributions`, as from `period_contributions()`.
 #' @noRd
 monitor <- function(evaluation, settings) {
-  study <- evaluation$study
-  metrics <- settle_metrics(settings$metrics, study$outcome, settings$threshold)
-  chosen <- settle_estimators(settings$estimator, metrics, study)
+  metrics <- settle_metrics(
+    settings$metrics,
+    evaluation$study$outcome,
+    settings$threshold
+  )
+  chosen <- settle_estimators(settings$estimator, metrics, evaluation$study)
   settings$estimator <- c(
-    if (has_labels(study)) "labelled",
+    if (has_labels(evaluation$study)) "labelled",
     transport_estimator(chosen)
   )
-  settings$spread <- evaluation$predictors[[1L]]$spread
+  predictor <- evaluation$predictors[[1L]]
+  settings$spread <- predictor$spread
   validated <- validate(evaluation, settings)
+  validation <- validated$models[[1L]]
   study <- with_facts(
     add_censoring(model_study(validated$study, 1L), evaluation$censoring),
     models = describe_models(evaluation$predictors, validated$models)
   )
   members <- split(seq_len(study_height(study)), study$rows$period)
   reference <- choose_reference(study, members, evaluation, settings)
-  settings$threshold <- settings$earlier$threshold %||% reference$threshold()
+  settings$threshold <- reference$threshold
   settings$metrics <- expand_metrics(metrics, settings$threshold)
-  base <- analyse_period(
-    reference$periods,
-    study,
-    members,
-    evaluation,
-    settings
-  )
-  periods <- lapply(
-    cli::cli_progress_along(members, "Monitoring"),
-    function(k) {
-      name <- names(members)[k]
-      part <- if (identical(name, reference$periods)) {
-        base
-      } else {
-        analyse_period(name, study, members, evaluation, settings)
-      }
-      describe_period(name, part, if (!name %in% reference$periods) base, study)
-    }
-  )
   sites <- back_test(evaluation, 1L, settings)
+  c(
+    follow_periods(study, members, reference$periods, evaluation, settings),
+    list(
+      threshold = settings$threshold,
+      sites = sites,
+      fields = judged_fields(predictor, validation, study, settings),
+      labels = label_count_text(study),
+      notes = c(
+        study$notes,
+        site_notes(sites),
+        model_doubts(study, predictor, validation)
+      )
+    )
+  )
+}
+
+#' @param reference Character: its periods.
+#' @inheritParams choose_reference
+#' @noRd
+follow_periods <- function(study, members, reference, evaluation, settings) {
+  analyse <- \(periods) {
+    analyse_part(periods_study(periods, study, members), evaluation, settings)
+  }
+  base <- analyse(reference)
+  people <- study_people(study)
+  follow <- function(k) {
+    name <- names(members)[k]
+    part <- if (identical(name, reference)) base else analyse(name)
+    rows <- part$weighting$result$size$target %||% sum(people[members[[k]]])
+    describe_period(
+      name,
+      if (rows > 0) rows else NA,
+      part,
+      if (!name %in% reference) base,
+      study
+    )
+  }
+  periods <- lapply(cli::cli_progress_along(members, "Monitoring"), follow)
   costs <- unlist(field_of(periods, "cost"))
-  predictor <- evaluation$predictors[[1L]]
-  validation <- validated$models[[1L]]
   list(
     cells = bind_rows(field_of(periods, "cells")),
     changes = bind_rows(field_of(periods, "changes")),
     baseline = base$cells,
-    reference = reference$periods,
+    reference = reference,
     contributions = period_contributions(
       periods,
-      reference$periods,
+      reference,
       study,
       evaluation$adjust$formula,
       settings$threads
     ),
-    threshold = settings$threshold,
-    sites = sites,
     sampling_cost = if (length(costs) > 0L) max(costs),
-    fields = judged_fields(predictor, validation, study, settings),
-    labels = label_count_text(study),
-    notes = c(
-      study$notes,
-      site_notes(sites),
-      model_doubts(study, predictor, validation)
-    ),
     remarks = do.call(c, field_of(periods, "remarks"))
   )
 }
@@ -77,7 +90,7 @@ monitor <- function(evaluation, settings) {
 #' The user's reference, or else the first period that can be weighted
 #' @param members A list of each period's rows.
 #' @inheritParams monitor
-#' @return A list: its `periods`, and a function giving the `threshold` there.
+#' @return A list: its `periods`, and the `threshold` there.
 #' @noRd
 choose_reference <- function(study, members, evaluation, settings) {
   given <- settings$earlier$reference %||% settings$reference
@@ -87,26 +100,30 @@ choose_reference <- function(study, members, evaluation, settings) {
                         {.val {utils::head(names(members), 3)}}; not
                         {.val {unknown}}.")
   }
-  problem <- NULL
-  for (periods in if (is.null(given)) names(members) else list(given)) {
-    weighting <- tryCatch(
-      without_remarks(weigh_part(
-        periods_study(periods, study, members),
-        evaluation$adjust$formula,
-        settings
-      )),
-      transportpred_error = identity
-    )
-    if (!rlang::is_condition(weighting)) {
-      settings$estimator <- transport_estimator(settings$estimator)
-      threshold <- \() {
-        settle_threshold(weighting, evaluation$outcome_model, settings)
-      }
-      return(list(periods = periods, threshold = threshold))
-    }
-    problem <- problem %||% weighting
+  weigh <- function(periods) {
+    study <- periods_study(periods, study, members)
+    without_remarks(weigh_part(study, evaluation$adjust$formula, settings))
   }
-  stop(problem)
+  problem_in <- \(period) rlang::catch_cnd(weigh(period), "transportpred_error")
+  periods <- given %||%
+    Find(
+      \(x) is.null(problem_in(x)),
+      names(members),
+      nomatch = names(members)[1L]
+    )
+  # Pooled with others, a period with no overlap could pass unseen.
+  for (period in periods) {
+    problem <- problem_in(period)
+    if (!is.null(problem)) {
+      refuse("support", "The reference period {.val {period}} cannot be analysed.", .parent = problem)
+    }
+  }
+  settings$estimator <- transport_estimator(settings$estimator)
+  list(
+    periods = periods,
+    threshold = settings$earlier$threshold %||%
+      settle_threshold(weigh(periods), evaluation$outcome_model, settings)
+  )
 }
 
 periods_study <- function(periods, study, members) {
@@ -116,10 +133,6 @@ periods_study <- function(periods, study, members) {
   period_study(study, sort(unlist(members[periods], use.names = FALSE)))
 }
 
-analyse_period <- function(periods, study, members, evaluation, settings) {
-  analyse_part(periods_study(periods, study, members), evaluation, settings)
-}
-
 # For each metric, the labelled estimate if there is one, or else the other.
 best_cells <- function(cells) {
   usable <- cells$estimator != "labelled" | !is.na(cells$std_error)
@@ -127,23 +140,24 @@ best_cells <- function(cells) {
 }
 
 #' @param name String: the period.
+#' @param rows Number of its people.
 #' @param part,base From `analyse_part()`: its own, and the reference's. That is
 #'   `NULL` if the period is part of the reference.
 #' @param study The whole study.
 #' @return A list: its `cells` and `changes`, the `cost` to those of sampling
-#'   a lazy target, any `remarks`, and the `values` that `period_contributions()` reads.
+#'   a lazy target, any `remarks`, and the `values` that
+#'   `period_contributions()` reads.
 #' @noRd
-describe_period <- function(name, part, base, study) {
-  result <- part$weighting$result
+describe_period <- function(name, rows, part, base, study) {
   label <- function(cells) {
-    cbind(cells, period = name, rows = result$size$target %||% NA_real_)
+    cbind(cells, period = name, rows = as.double(rows))
   }
   changes <- if (!is.null(part$influence) && !is.null(base$influence)) {
     period_changes(part, base, study)
   } else {
     list(cells = replace(part$cells, c("raw", "std_error"), NA_real_))
   }
-  remarks <- as.character(weighting_notes(result))
+  remarks <- as.character(weighting_notes(part$weighting$result))
   list(
     name = name,
     cells = label(part$cells),
@@ -153,6 +167,9 @@ describe_period <- function(name, part, base, study) {
     values = if (!is.null(part$influence)) row_values(part)
   )
 }
+
+# Fewer say too little of how their own covariates vary, and would raise alerts.
+least_period_rows <- 10
 
 # A transported estimate is set against the reference's transported one, so that
 # the source's error cancels. A labelled one is set against its best.
@@ -173,6 +190,10 @@ period_changes <- function(part, base, study) {
     second$cells$withheld,
     first$cells$withheld
   )
+  sizes <- vapply(list(part, base), \(x) x$weighting$result$size$target, 0)
+  if (min(sizes) < least_period_rows) {
+    first$cells$withheld[] <- "too few rows"
+  }
   study <- sampled_rows(study, rows)
   list(
     cells = subtract_estimates(first, second, study),

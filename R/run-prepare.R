@@ -67,6 +67,7 @@ evaluation_formulas <- function(predictors, response, data, settings) {
   )
   check_not_outcome(given$outcome_model, outcome, "outcome_model")
   check_not_outcome(given$by, outcome, "by")
+  check_not_treatment(given$by, data, "by")
   adjust_for <- remember_last(function(read) {
     resolve_adjust(
       settings$adjust,

@@ -19,7 +19,8 @@ label_variances <- function(x, metrics, threads) {
   ))
   statistic <- state$statistics[[1L]]
   if (is.character(statistic)) {
-    refuse("outcome", "{metrics[[1]]$label} cannot be planned for: {statistic}.")
+    refuse("outcome", "{metrics[[1]]$label} cannot be planned for:
+                       {statistic}.")
   }
   study <- weighting$study
   masses <- estimator_masses(estimators$outcome, state, state$weights)$masses

@@ -17,12 +17,16 @@ modifier_legend <- paste(
 
 modifier_fields <- function(x) {
   scale <- utils::tail(tidy(x)$std.error, 1L)
-  text <- sprintf(
-    "%s in the target (%s), %s in the source",
-    number_text(x$errors$target, scale),
-    x$errors$estimator,
-    number_text(x$errors$source, scale)
-  )
+  text <- if (x$weighting$size$alone) {
+    paste(number_text(x$errors$source), "in the sample")
+  } else {
+    sprintf(
+      "%s in the target (%s), %s in the source",
+      number_text(x$errors$target, scale),
+      x$errors$estimator,
+      number_text(x$errors$source, scale)
+    )
+  }
   stats::setNames(text, x$label)
 }
 
@@ -40,7 +44,12 @@ modifier_columns <- function(x) {
     interval_text(table$conf.low, table$conf.high, scale)
   )
   names(columns)[5L] <- interval_heading(x$level)
-  columns
+  # With no target there is no gap.
+  if (x$weighting$size$alone) {
+    lapply(columns[1:3], utils::head, -2L)
+  } else {
+    columns
+  }
 }
 
 #' @export

@@ -27,7 +27,11 @@ monitor_table <- function(x) {
     change,
     list(
       p.value = p,
-      alert = (p < x$false_alarm / tests) %in% TRUE,
+      alert = replace(
+        p < x$false_alarm / tests,
+        cells$period %in% x$reference,
+        FALSE
+      ),
       driver = main_drivers(changes, x$contributions)
     )
   ))
@@ -36,6 +40,9 @@ monitor_table <- function(x) {
 # The covariate that moves each change furthest in its own direction. A labelled
 # change need not come from the covariates at all.
 main_drivers <- function(changes, contributions) {
+  if (is.null(contributions)) {
+    return(rep(NA_character_, vec_size(changes)))
+  }
   key <- function(x) paste(x$period, x$id, sep = "\r")
   own <- which(changes$estimator != "labelled" & !is.na(changes$raw))
   place <- own[match(key(contributions), key(changes)[own])]
@@ -52,17 +59,22 @@ main_drivers <- function(changes, contributions) {
 print.transport_monitor <- function(x, ...) {
   x <- open_result(x)
   table <- monitor_table(x)
-  alerts <- table[table$alert, ]
+  alerts <- table[which(table$alert), ]
+  untested <- names(which(tapply(is.na(table$alert), table$period, all)))
   print_title("Performance over the target's periods")
   print_fields(c(
     x$fields,
     Periods = sprintf("%d, by %s", nlevels(table$period), x$over),
     Reference = parts_text(x$reference),
     Alerts = sprintf(
-      "in %d of the periods. One with no change has at most a %s chance of one.",
+      paste(
+        "in %d of the periods. One with no change has",
+        "at most a %s chance of one."
+      ),
       length(unique(alerts$period)),
       percent_text(x$false_alarm)
-    )
+    ),
+    `NOT TESTED` = if (length(untested) > 0L) parts_text(untested)
   ))
   if (nrow(alerts) > 0L) {
     print_table(alert_columns(utils::tail(alerts, 20L), x$level), 2L)
@@ -147,7 +159,7 @@ draw_monitor <- function(table, baseline, over, level) {
     ) +
     ggplot2::geom_point(position = dodge, size = 1.2) +
     ggplot2::geom_point(
-      ggplot2::aes(alpha = as.double(.data$alert)),
+      ggplot2::aes(alpha = as.double(.data$alert %in% TRUE)),
       position = dodge,
       shape = 1,
       size = 3.5,

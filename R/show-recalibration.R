@@ -6,7 +6,7 @@ print.transport_recalibration <- function(x, ...) {
   equation <- x$equation %||% tailored_equation(x)
   if (!is.null(equation)) {
     print_table(equation_columns(equation), end = "")
-    print_wrapped(equation$reading, "")
+    print_wrapped(equation_text(equation), "")
   }
   print_table(update_columns(x))
   print_fields(c(

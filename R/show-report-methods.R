@@ -5,18 +5,30 @@
 #' @return One paragraph.
 #' @noRd
 report_methods <- function(x, comparison) {
+  fields <- x$fields[
+    if (is.null(comparison)) TRUE else names(x$fields) == "Subgroups"
+  ]
+  described <- \(name, text) sprintf(text, fields[among(name, names(fields))])
   sentences <- c(
     aim_sentence(x),
+    described("Model", "The model was: %s."),
+    described("Threshold", "The threshold was %s."),
+    described("Prevalence", "The prevalence was %s."),
+    described(
+      "Standardised",
+      "Sensitivity and specificity were standardised %s."
+    ),
+    design_sentences(x$weighting$size),
     if (!x$weighting$size$alone) weighting_sentences(x),
     censoring_sentence(x$weighting$censoring, x$outcome$horizon),
     validation_sentence(x),
-    sprintf(
-      "Performance was also estimated within subgroups %s.",
-      x$fields[among("Subgroups", names(x$fields))]
-    ),
+    described("Subgroups", "Performance was also estimated in subgroups %s."),
     if (!is.null(comparison)) {
       sprintf(
-        "The %d candidates were judged in the same rows, and their differences were paired.",
+        paste(
+          "The %d candidates were judged in the same rows,",
+          "and their differences were paired."
+        ),
         length(comparison$models)
       )
     },
@@ -60,6 +72,24 @@ aim_sentence <- function(x) {
   )
 }
 
+design_sentences <- function(size) {
+  sampling <- size[["sampling"]]
+  c(
+    sprintf(
+      "Estimates and intervals allowed for the %s's %s.",
+      names(sampling),
+      sampling
+    ),
+    if (size$clusters > 0L && !"survey design" %in% sampling) {
+      sprintf("Intervals allowed for %s clusters.", count_text(size$clusters))
+    },
+    sprintf(
+      "%s had a competing event first, and counted as non-events.",
+      count_text(size[["competing"]])
+    )
+  )
+}
+
 weighting_sentences <- function(x) {
   estimators <- c(
     labelled = paste(
@@ -67,7 +97,8 @@ weighting_sentences <- function(x) {
       "probabilities and augmented by an outcome model"
     ),
     doubly_robust = paste(
-      "were doubly robust: they combined those weights with a regression of the",
+      "were doubly robust: they combined those",
+      "weights with a regression of the",
       "outcome in the source"
     ),
     weighting = "were weighted means of the source",
@@ -106,7 +137,7 @@ censoring_sentence <- function(text, horizon) {
 validation_sentence <- function(x) {
   if (!identical(x$validation$scheme %||% "external", "external")) {
     sprintf(
-      "The model was fitted to the source; its validation was: %s.",
+      "What was fitted to the source was validated thus: %s.",
       validation_text(x$validation)
     )
   }
@@ -115,7 +146,10 @@ validation_sentence <- function(x) {
 missing_sentence <- function(weighting) {
   if (!is.null(weighting$imputed)) {
     sprintf(
-      "Missing values were imputed %d times, and results were pooled by Rubin's rules.",
+      paste(
+        "Missing values were imputed %d times, and",
+        "results were pooled by Rubin's rules."
+      ),
       weighting$imputed
     )
   } else if (length(weighting$notes) > 0L) {

@@ -1,11 +1,11 @@
 #' Write a report for a journal or a model review
 #'
-#' Writes one self-contained HTML or Word file. It has the question and design, a
-#' methods paragraph, the flow of rows, the populations, overlap, the model's
+#' Writes one self-contained HTML or Word file. It has the question and design,
+#' a methods paragraph, the flow of rows, the populations, overlap, the model's
 #' equation, its performance and curves, what is known of outcome shift, what
 #' modifies its error, a sensitivity analysis, the assumptions, the items of the
-#' TRIPOD+AI checklist that it answers, references and the software's versions. A
-#' section that the result cannot support says why.
+#' TRIPOD+AI checklist that it answers, references and the software's versions.
+#' A section that the result cannot support says why.
 #'
 #' Covariates are shown by their `label` attributes, where they have any. With
 #' several horizons, the curves and the analyses after them are for the last.
@@ -16,8 +16,8 @@
 #' never read as markup or code. It needs rmarkdown and pandoc.
 #'
 #' @param x A result of [transport_performance()], [transport_mse()],
-#'   [transport_compare()] or [transport_accuracy()]; or a [transport_model()], which is judged by the
-#'   default metrics first.
+#'   [transport_compare()] or [transport_accuracy()]; or a [transport_model()],
+#'   which is judged by the default metrics first.
 #' @param file String: a path that ends in `.html` or `.docx`.
 #' @param ... Must be empty.
 #' @param title String, or `NULL` for a default.

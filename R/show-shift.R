@@ -43,7 +43,7 @@ shift_test_text <- function(shift) {
       "estimates hold either way."
     ),
     verdict,
-    tolower(shift$label[1L]),
+    sub("^(.)", "\\L\\1", shift$label[1L], perl = TRUE),
     means[1L],
     means[2L]
   )

@@ -38,7 +38,8 @@ site_summary <- function(x) {
 
 site_legend <- function(x) {
   paste(
-    "An error is the mean distance from the sites' observed values. The last two",
+    "An error is the mean distance from the sites'",
+    "observed values. The last two",
     "columns count the sites whose observed value lay within the",
     paste0(exact_text(100 * x$level), "%"),
     "confidence interval (CI) and new-site interval, allowing for that value's",

@@ -15,11 +15,13 @@
 #' @return
 #' * `tidy()`, `as.data.frame()`: a data frame with a row for each metric and
 #'   estimator, and columns `metric`, `estimator`, `estimate`, `std.error`,
-#'   `conf.low` and `conf.high`; and any `horizon`, `threshold`, `rule` and `subgroup`. A source
-#'   with sites adds `pred.low` and `pred.high`; see [transport_sites()].
+#'   `conf.low` and `conf.high`; and any `horizon`, `threshold`, `rule` and
+#'   `subgroup`. A source with sites adds `pred.low` and `pred.high`; see
+#'   [transport_sites()].
 #' * `coef()`, `vcov()`, `confint()`: the headline (first) estimator's
 #'   estimates, covariance and intervals, named by metric: with several
-#'   thresholds or subgroups, as in `"ppv@0.1[male]"`; with several horizons, as in `"auc@t5"`.
+#'   thresholds or subgroups, as in `"ppv@0.1[male]"`; with several horizons, as
+#'   in `"auc@t5"`.
 #' * `summary()`: prints also the differences from the source, the degrees of
 #'   freedom, and each estimate before it was kept within its range.
 #' * `augment()`: the source rows that judged the model, with `.weight`, the

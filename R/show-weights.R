@@ -12,7 +12,13 @@ weighting_fields <- function(x) {
   size <- x$size
   if (size$alone) {
     return(c(
-      Rows = count_text(size$source),
+      Rows = toString(c(
+        count_text(size$source),
+        sprintf("with its %s", size[["sampling"]]),
+        if (size$clusters > 0L) {
+          paste("in", count_text(size$clusters), "clusters")
+        }
+      )),
       Censoring = x$censoring,
       Imputed = imputed_text(x)
     ))

@@ -20,6 +20,14 @@ study_size <- function(study) {
     events = if (isTRUE(study$classed) && is.null(rows$class)) {
       cpp_total(rows$y)
     },
+    competing = if (length(study$outcome[["others"]]) > 0L) {
+      sum(
+        rows$status == 1 &
+          rows$y == 0 &
+          at_most(rows$time, study$outcome$horizon)
+      )
+    },
+    sampling = if (!cpp_all_one(rows$weight)) sampling_kinds(study),
     nested = is_nested(study),
     alone = all(rows$labelled)
   )
@@ -48,4 +56,16 @@ row_flow <- function(study, target_flow) {
     Target = if (!is_nested(study)) rest,
     `Rest of cohort` = if (is_nested(study)) rest
   )
+}
+
+# For each table that has weights, what they come from.
+sampling_kinds <- function(study) {
+  kind <- function(name) {
+    part <- study$parts[[name]]
+    weights <- study$rows$weight[part_rows(study, name)]
+    if (table_kind(part)$in_memory && any(weights != 1)) {
+      if (table_kind(part)$own_design) "survey design" else "sampling weights"
+    }
+  }
+  c(source = kind("source"), target = kind("target"))
 }

@@ -22,7 +22,8 @@ group_labels <- function(x) {
 #' @noRd
 with_periods <- function(part, over) {
   if (!table_kind(part)$has_rows) {
-    refuse("argument", "{.arg over} needs the target's rows, not a table of it.")
+    refuse("argument", "{.arg over} needs the target's rows, not a table of
+                        it.")
   }
   columns <- formula_columns(over)
   check_columns(part$table, columns, part$label)

@@ -44,8 +44,8 @@ known_labels <- function(table) {
   }
   known <- !seq_along(table[[1L]]) %in% gaps[[1L]]
   if (!any(known)) {
-    refuse("missing", "{.field {names(table)}} of {.arg target} {?is/are} missing
-                       in every row. Leave {.arg target_outcome} out.")
+    refuse("missing", "{.field {names(table)}} of {.arg target} {?is/are}
+                       missing in every row. Leave {.arg target_outcome} out.")
   }
   known
 }
@@ -71,14 +71,8 @@ label_chances <- function(probability, part, known) {
     return(list(chance = chance, words = "a simple random sample"))
   }
   chance <- read_column(part, probability)
-  used <- chance[setdiff(seq_along(chance), blank)]
-  if (!is.numeric(chance) || !isTRUE(all(used > 0 & used <= 1))) {
-    refuse("weights", c(
-      "Column {.field {probability}} must be above 0 and at most 1 in every row
-       of {.arg target}, labelled or not.",
-      i = "Labels say nothing of rows that could not have had one. Leave those
-           out of the target."
-    ))
+  if (!is.numeric(chance) || any(chance < 0 | chance > 1, na.rm = TRUE)) {
+    refuse("weights", "Column {.field {probability}} must hold probabilities.")
   }
   list(chance = chance, words = paste("with the probabilities in", probability))
 }
@@ -114,14 +108,7 @@ refuse_unknown_chances <- function(known) {
 }
 
 check_label_arguments <- function(columns, probability) {
-  expected <- "the name of a column, in quotes"
-  with_cause(columns, "argument", "{.arg target_outcome} must be {expected}.", expected = expected)
-  if (
-    !is.null(columns) &&
-      (!is.character(columns) || anyNA(columns) || length(columns) == 0L)
-  ) {
-    refuse_argument("target_outcome", expected)
-  }
+  check_column_name(columns[1L], "target_outcome")
   if (is.null(probability)) {
     return(invisible())
   }

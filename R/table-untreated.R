@@ -30,6 +30,7 @@ without_treatment <- function(data, name) {
   }
   none <- vec_slice(data$source$table[[name]], 1L)
   data$target$table[[name]] <- rep(none, vec_size(data$target$table))
+  data$source$treated <- name
   data$notes <- c(data$notes, untreated_note(name, sum(treated)))
   data
 }
@@ -38,9 +39,21 @@ untreated_note <- function(name, count) {
   sprintf(
     paste(
       "Results are those had nobody been treated (%s), so the outcomes of %s",
-      "are not used. Every confounder of treatment must be in `adjust`."
+      "are not used. Every confounder of treatment must be in `adjust`, and a",
+      "column of predictions must hold those for no treatment."
     ),
     name,
     rows_text(count)
   )
+}
+
+check_not_treatment <- function(formula, data, argument) {
+  if (any(data$source$treated %in% all.vars(formula))) {
+    refuse("argument", c(
+      "{.arg {argument}} cannot use {.field {data$source$treated}}, which now
+       says that nobody is treated.",
+      i = "For the treated alone, give them as the target of
+           {.fn transport_data}."
+    ))
+  }
 }

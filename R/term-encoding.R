@@ -77,7 +77,10 @@ evaluate_term <- function(term, frame, env) {
   compute <- function(rows) {
     with_decimal_point(suppressWarnings(eval(term, rows, env)))
   }
-  values <- with_cause(compute(frame), "term", "Cannot compute {.code {code_text(term)}}.", term = term)
+  values <- with_cause(
+    compute(frame),
+    "term", "Cannot compute {.code {code_text(term)}}.", term = term
+  )
   if (!is.atomic(values) || NROW(values) != vec_size(frame)) {
     refuse("term", "{.code {code_text(term)}} does not give one value a row.")
   }

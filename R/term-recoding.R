@@ -90,7 +90,8 @@ with_gaps <- function(frame, columns) {
   if (length(columns) > 0L) frame
 }
 
-#' A term that has a value for a gap, as `is.na(x)` does, needs no stand-in there
+#' A term that has a value for a gap, as `is.na(x)` does, needs no stand-in
+#' there
 #' @param values The term's, from the stand-ins.
 #' @param compute A function that gives the term in a frame.
 #' @param frame From `with_gaps()`.

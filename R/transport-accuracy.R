@@ -15,9 +15,9 @@
 #'   `adjust` may hold covariates that only cases have, such as stage: leave
 #'   them `NA` in non-cases. If covariates relate to the disease differently in
 #'   the two populations, as they do after matching, the disease's interactions
-#'   with them are needed. Logistic and entropy weights get those when a likelihood
-#'   ratio test at 1% calls for them, and the print then shows them. Overlap is
-#'   checked within cases and within non-cases.
+#'   with them are needed. Logistic and entropy weights get those when a
+#'   likelihood ratio test at 1% calls for them, and the print then shows them.
+#'   Overlap is checked within cases and within non-cases.
 #' * **It lacks the disease, and `prevalence` is given.** The source's logistic
 #'   model of disease is shifted until the target has that prevalence. This
 #'   assumes that the odds ratios of disease are shared, and that this model is
@@ -28,27 +28,28 @@
 #' * **There is no target.** Predictive values are given only with `prevalence`
 #'   or `sampling = "cohort"`.
 #'
-#' * **The target has only cases**, as a cancer registry does. Give it the disease
-#'   column too. Only the sensitivity can be estimated.
+#' * **The target has only cases**, as a cancer registry does. Give it the
+#'   disease column too. Only the sensitivity can be estimated.
 #'
-#' A study that matched its controls to its cases needs a target with the disease
-#' column: the matching has removed the odds ratios that the other routes use.
+#' A study that matched its controls to its cases needs a target with the
+#' disease column: the matching has removed the odds ratios that the other
+#' routes use.
 #'
 #' A given `prevalence` is taken as exact. The naive estimator uses the source's
 #' own sensitivity and specificity, with the same prevalence as the others (or a
 #' cohort source's own, where that is estimated).
 #'
 #' @section Measurements, and two tests:
-#' A numeric test with 10 or more values and no `threshold` is a measurement, and
-#' gets its AUC; higher values must point to disease. For a scale with fewer
-#' values, ask for `metrics = "auc"`. [transport_curve()] draws its ROC curve. Do
-#' not judge it as a model with [transport_performance()]: that assumes a shared
-#' risk of disease, which a case-control study does not have.
+#' A numeric test with 10 or more values and no `threshold` is a measurement,
+#' and gets its AUC; higher values must point to disease. For a scale with fewer
+#' values, ask for `metrics = "auc"`. [transport_curve()] draws its ROC curve.
+#' Do not judge it as a model with [transport_performance()]: that assumes a
+#' shared risk of disease, which a case-control study does not have.
 #'
-#' A list of formulas compares tests that were done in the same people. Each is set
-#' against the first, with paired intervals, as in [transport_compare()]. To give
-#' two measurements thresholds of their own, write them in, as in
-#' `I(crp >= 10) ~ sepsis`.
+#' A list of formulas compares tests that were done in the same people. Each is
+#' set against the first, with paired intervals, as in [transport_compare()]. To
+#' give two measurements thresholds of their own, write them in, as in `I(crp >=
+#' 10) ~ sepsis`.
 #'
 #' @section Marginal adjustment:
 #' Cases and non-cases differ in their covariates, so crude sensitivity and
@@ -98,7 +99,8 @@
 #' @param na_action String: `"fail"` stops at a missing value in a column that
 #'   is used; `"omit"` drops such rows and counts them.
 #' @return An object of class `transport_performance`; see
-#'   [transport_performance-methods]. For several tests, a `transport_comparison`.
+#'   [transport_performance-methods]. For several tests, a
+#'   `transport_comparison`.
 #' @seealso `vignette("diagnostic-tests")`
 #' @examples
 #' set.seed(1)

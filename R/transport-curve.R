@@ -12,8 +12,9 @@
 #' * `"precision_recall"`: the PPV (precision) at each sensitivity (recall).
 #' * `"calibration"`: the mean outcome at each prediction, from a natural spline
 #'   with 4 knots (in the logit, for a binary outcome). By default it spans the
-#'   middle 98% of the source's predictions. Its plot adds the mean outcome in each
-#'   tenth of the target's predictions, and their spread in both populations.
+#'   middle 98% of the source's predictions. Its plot adds the mean outcome in
+#'   each tenth of the target's predictions, and their spread in both
+#'   populations.
 #' * `"decision"`: net benefit at each risk threshold, for the model and for
 #'   treating everyone.
 #'

@@ -38,20 +38,24 @@
 #' labels' mean outcome with the one that the source predicts. A shift that
 #' leaves that mean alone shows only in the metrics.
 #'
-#' Unless every row is labelled, `label_probability` must say how rows came to be:
+#' Unless every row is labelled, `label_probability` must say how rows came to
+#' be:
 #'
 #' * One number, their share, if they are a simple random sample.
 #' * The name of a column with every row's probability, as from
 #'   [transport_sample()]. Labels that are too few, or whose predictions are too
 #'   high or low for those probabilities, are refused.
 #' * A one-sided formula of the target's columns, if those decided who has a
-#'   label. A logistic model is fitted to them and to the prediction. It is right
-#'   only if having a label says nothing more of the outcome.
+#'   label. A logistic model is fitted to them and to the prediction. It is
+#'   right only if having a label says nothing more of the outcome.
 #'
 #' That last condition fails where outcomes arrive late, since deaths are known
-#' sooner than survival, and no check can be sure to see it. Write the outcome as
-#' `Surv(time, status)` instead, and give every row's follow-up so far, as in
+#' sooner than survival, and no check can be sure to see it. Write the outcome
+#' as `Surv(time, status)` instead, and give every row's follow-up so far, as in
 #' `target_outcome = c("time", "status")`.
+#'
+#' With `target_counts`, a labelled row stands for that many people who were
+#' each labelled, and each had that outcome. Models are never fitted to labels.
 #'
 #' @section Had nobody been treated:
 #' A model that guides treatment should predict the risk without it. `treated`
@@ -59,20 +63,22 @@
 #' are then used, and they are weighted to stand for the whole target:
 #' `transport_cohort(cohort, treated = "statin")` estimates the model's
 #' performance in the whole cohort had nobody taken a statin. A model that reads
-#' the column is told that nobody is treated. `adjust` must hold every confounder
-#' of treatment, which no data can check, and every kind of person must have had
+#' the column is told that nobody is treated; a column of predictions must
+#' already be those for no treatment. `adjust` must hold every confounder of
+#' treatment, which no data can check, and every kind of person must have had
 #' some chance of going untreated. Treatment is taken to be decided at the start
 #' of follow-up.
 #'
 #' @section A survey:
-#' `target` or `source` can be a design from `survey::svydesign()`, `svrepdesign()` or
-#' `calibrate()`, here or in any function. Its weights are used throughout, and
-#' its part of each variance is the survey package's, with its strata,
-#' clusters, replicate weights and options for a lone sampling unit. Restrict it
-#' with `subset()`. The bootstrap is refused, because it would ignore the
-#' design. Linear calibration can give negative weights, with which no model
-#' can be fitted. They are refused in a source. In a target, the nearest positive weights that give the adjustment terms
-#' the same totals then stand in for them, and a message says so.
+#' `target` or `source` can be a design from `survey::svydesign()`,
+#' `svrepdesign()` or `calibrate()`, here or in any function. Its weights are
+#' used throughout, and its part of each variance is the survey package's, with
+#' its strata, clusters, replicate weights and options for a lone sampling unit.
+#' Restrict it with `subset()`. The bootstrap is refused, because it would
+#' ignore the design. Linear calibration can give negative weights, with which
+#' no model can be fitted. They are refused in a source. In a target, the
+#' nearest positive weights that give the adjustment terms the same totals then
+#' stand in for them, and a message says so.
 #'
 #' @section Imputed tables:
 #' `source`, `target` or `cohort` can be a `mids` object from `mice::mice()`,
@@ -104,12 +110,12 @@
 #' @param site String or `NULL`: the source's column of sites. The target needs
 #'   no such column.
 #' @param target_outcome Strings or `NULL`: the target's column of outcomes; or
-#'   its columns, if the outcome is made of several. Where their names differ from
-#'   the source's, write them as in `c(time = "days", status = "dead")`.
+#'   its columns, if the outcome is made of several. Where their names differ
+#'   from the source's, write them as in `c(time = "days", status = "dead")`.
 #' @param label_probability A number, the name of a column, a one-sided formula
 #'   or `NULL`; see A partly labelled target.
-#' @param treated String or `NULL`: the source's logical or 0/1 column that marks
-#'   treated rows.
+#' @param treated String or `NULL`: the source's logical or 0/1 column that
+#'   marks treated rows.
 #' @param cohort A data frame with covariates for everyone, and outcomes for the
 #'   source rows. The outcomes of other rows are never read.
 #' @param in_source String: the logical or 0/1 column that marks source rows.
@@ -161,7 +167,8 @@ transport_data <- function(
   check_label_arguments(target_outcome, label_probability)
   if (!is.null(check_column_name(treated)) && !is.null(target_outcome)) {
     refuse("argument", "The target's outcomes include the effect of treatment,
-                          so {.arg treated} cannot go with {.arg target_outcome}.")
+                        so {.arg treated} cannot go with {.arg
+                        target_outcome}.")
   }
   designs <- lapply(
     imputations(separate_samples(source, target, roles)),

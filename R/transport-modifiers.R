@@ -6,8 +6,9 @@
 #' splits the gap between the target's and the source's error among them.
 #'
 #' Any other metric, such as the AUC, is examined through what each row adds to
-#' it: the metric's value plus the row's influence. That is the row's "loss" below.
-#' A covariate modifies the metric if shifting it would change the metric.
+#' it: the metric's value plus the row's influence. That is the row's "loss"
+#' below. A covariate modifies the metric if shifting it would change the
+#' metric.
 #'
 #' A category enters as indicators, and a number as a natural spline with up to
 #' three degrees of freedom.

@@ -10,7 +10,9 @@
 #' from the covariates, such as older or sicker patients. It cannot see a change
 #' in the outcomes of people with the same covariates, such as a new treatment
 #' would bring. For that, give `target_outcome` in [transport_data()]. Each
-#' period that has labels then gets a `"labelled"` estimate too.
+#' period that has labels then gets a `"labelled"` estimate too. A column of
+#' probabilities can be 0 in the other periods, and one number or a formula
+#' applies within each period that has any.
 #'
 #' @section Changes and alerts:
 #' A change is a period's estimate less the reference's. Both come from the same
@@ -20,28 +22,29 @@
 #'
 #' A period raises an alert if some change is too large for chance. The level of
 #' each test is `false_alarm` divided by the number of the period's estimates.
-#' So a period in which nothing has changed raises an alert with a probability of
-#' at most `false_alarm`. All periods share the reference's own noise, so choose
-#' a long one. In large periods a trivial change can raise an alert: read its
-#' size too.
+#' So a period in which nothing has changed raises an alert with a probability
+#' of at most `false_alarm`. All periods share the reference's own noise, so
+#' choose a long one. In large periods a trivial change can raise an alert: read
+#' its size too.
 #'
 #' A change that comes from the covariates is split among them by one linear
 #' regression, as in [transport_modifiers()]. The split is descriptive, and its
 #' parts need not add up to the whole.
 #'
 #' @section Periods that cannot be analysed:
-#' A period that the source cannot stand for, as when it has a new category, gets
-#' `NA` and a warning with the reason. The others go on. Weak overlap is reported
-#' by period.
+#' A period that the source cannot stand for, as when it has a new category,
+#' gets `NA` and a warning with the reason. The others go on. Such a period may
+#' well have changed most, so its `alert` is `NA` and the print lists it as not
+#' tested. So is a period of under 10 rows. Weak overlap is reported by period.
 #'
 #' A model that was trained on the source is cross-validated once, and the
-#' intervals take those predictions as fixed. A threshold that is given as a rule
-#' is chosen in the reference, and then held.
+#' intervals take those predictions as fixed. A threshold that is given as a
+#' rule is chosen in the reference, and then held.
 #'
 #' @inheritParams transport_performance
 #' @param over A one-sided formula of the target's columns, such as `~ month`
-#'   or `~ format(date, "%Y-%m")`. Its values are the periods, of which there can
-#'   be 1,000. They are ordered as a factor's levels are, or else by value.
+#'   or `~ format(date, "%Y-%m")`. Its values are the periods, of which there
+#'   can be 1,000. They are ordered as a factor's levels are, or else by value.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param reference The period that the others are compared with, or several to
 #'   be taken together. The default is the first that can be analysed.
@@ -52,11 +55,11 @@
 #'   predicted.
 #' @param validation String: `"cv"` or `"apparent"`.
 #' @return An object of class `transport_monitor`, with no row-level data.
-#'   `plot()` draws the chart. `tidy()` and `as.data.frame()` give a row for each
-#'   period, metric and estimator: its `rows`; its estimate and interval; its
-#'   `change`, with `change.std.error`, `change.low`, `change.high` and `p.value`;
-#'   whether that is an `alert`; and the covariate that is its main `driver`.
-#'   `$contributions` has every covariate's part in each change.
+#'   `plot()` draws the chart. `tidy()` and `as.data.frame()` give a row for
+#'   each period, metric and estimator: its `rows`; its estimate and interval;
+#'   its `change`, with `change.std.error`, `change.low`, `change.high` and
+#'   `p.value`; whether that is an `alert`; and the covariate that is its main
+#'   `driver`. `$contributions` has every covariate's part in each change.
 #' @examples
 #' set.seed(1)
 #' risk <- function(newdata) plogis(-7 + 0.09 * newdata$age)
@@ -130,6 +133,7 @@ transport_monitor <- function(
   if (data$nested) {
     refuse("argument", "The monitor needs a source and a separate target.")
   }
+  check_not_treatment(over, data, "over")
   settings$over <- freeze_formula(
     over,
     list(source = data$target, target = data$target)

@@ -43,20 +43,21 @@
 #' [transport_curve()].
 #'
 #' The ICI (integrated calibration index), E50 and E90 use the spline of
-#' [transport_curve()]. Noise alone keeps them above 0, so they are too high for a
-#' well calibrated model in a small sample. Their lower limits allow for that.
+#' [transport_curve()]. Noise alone keeps them above 0, so they are too high for
+#' a well calibrated model in a small sample. Their lower limits allow for that.
 #'
 #' @section No target:
-#' With no `target`, the result is the ordinary validation in the source, and the
-#' other functions follow suit. `adjust` is then not needed.
+#' With no `target`, the result is the ordinary validation in the source, and
+#' the other functions follow suit. `adjust` is then not needed.
 #'
 #' @section Three or more classes:
 #' The model must give a column of probabilities named for each class. The
 #' metrics are then `"log_loss"`; `"brier"`, which is half the sum of the
 #' classes' squared errors; `"accuracy"`, the share of people whose likeliest
-#' class is their own; and `"auc"`, which gives each class's AUC against the rest
-#' and the mean of those. The outcome model is a logistic regression for each
-#' class. For any other metric, a curve or a tilt, name one class as `event`.
+#' class is their own; and `"auc"`, which gives each class's AUC against the
+#' rest and the mean of those. The outcome model is a logistic regression for
+#' each class. For any other metric, a curve or a tilt, name one class as
+#' `event`.
 #'
 #' @section What the weights balance:
 #' The weights balance the terms of `adjust`, any predictor of the model that
@@ -104,9 +105,9 @@
 #' * `"naive"` is the source's own mean of \eqn{L}, with its sampling weights if
 #'   it has any. It is shown for comparison.
 #' * `"labelled"` uses the target's own labels (see [transport_data()]). It is
-#'   doubly robust within the target: labelled rows are weighted by the inverse of
-#'   their probabilities, and \eqn{h} is the source's outcome model, recalibrated
-#'   to the labels. With under 30 labels the source is not used.
+#'   doubly robust within the target: labelled rows are weighted by the inverse
+#'   of their probabilities, and \eqn{h} is the source's outcome model,
+#'   recalibrated to the labels. With under 30 labels the source is not used.
 #'
 #' Other metrics are computed from the joint distribution of prediction and
 #' outcome that each estimator implies. The doubly robust AUC is thus the AUC of
@@ -154,26 +155,28 @@
 #'
 #' **Competing risks.** Write the status as a factor whose first level is
 #' censoring, as in `Surv(time, factor(status))`, and name the `event`. Someone
-#' who has another event first is a known non-event. The observed risk is then the
-#' Aalen-Johansen estimate.
+#' who has another event first is a known non-event. The observed risk is then
+#' the Aalen-Johansen estimate.
 #'
-#' **Late entry.** With `Surv(entry, time, status)`, rows are also weighted by the
-#' inverse of their chance of having entered in time to be seen. Risks are from
-#' time 0. Entry must be unrelated to the outcome and to the covariates.
+#' **Late entry.** With `Surv(entry, time, status)`, rows are also weighted by
+#' the inverse of their chance of having entered in time to be seen. Risks are
+#' from time 0. That chance is modelled with the terms of `censoring`, and
+#' given those, entry must say nothing of the outcome.
 #'
 #' **Several horizons** give a row for each, and `$horizons` has each one's own
-#' result. A function must then take `horizon` as an argument. With five or more,
-#' `"integrated_brier"` is the mean of the Brier score from time 0 to the last, by
-#' the trapezoid rule.
+#' result. A function must then take `horizon` as an argument. With five or
+#' more, `"integrated_brier"` is the mean of the Brier score from time 0 to the
+#' last, by the trapezoid rule.
 #'
-#' **The order of events.** `"c_index"` is the chance that, of two people, the one
-#' who has the event first and by the horizon has the higher risk. `"cox_slope"` is
-#' the coefficient of the predicted risk's complementary log-log in a Cox model
-#' that stops at the horizon; its best value is 1. With `censoring = ~ 1` they are
-#' Uno's C and the usual Cox slope. Otherwise, and with competing risks or late
-#' entry, they use the rows whose outcome is known, with their censoring weights;
-#' a competing event then stays at risk. No outcome model gives that order, so
-#' asking for either makes weighting the default estimator.
+#' **The order of events.** `"c_index"` is the chance that, of two people, the
+#' one who has the event first and by the horizon has the higher risk.
+#' `"cox_slope"` is the coefficient of the predicted risk's complementary
+#' log-log in a Cox model that stops at the horizon; its best value is 1. With
+#' `censoring = ~ 1` they are Uno's C and the usual Cox slope. Otherwise, and
+#' with competing risks or late entry, they use the rows whose outcome is known,
+#' with their censoring weights; a competing event then stays at risk. No
+#' outcome model gives that order, so asking for either makes weighting the
+#' default estimator.
 #'
 #' A stratified `coxph` must be fitted with `model = TRUE`. A model with an
 #' offset, a frailty, a time-varying term or a scale by stratum must be given as

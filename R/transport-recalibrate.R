@@ -1,13 +1,13 @@
 #' Recalibrate a model for the target
 #'
-#' Updates an established model so that its predictions suit the target, and says
-#' how large an update the data support. The update is fitted to the source,
-#' weighted as in [transport_model()]. With no target, it is the ordinary
-#' recalibration in the source.
+#' Updates an established model so that its predictions suit the target, and
+#' says how large an update the data support. The update is fitted to the
+#' source, weighted as in [transport_model()]. With no target, it is the
+#' ordinary recalibration in the source.
 #'
-#' The *score* is the model's prediction on the scale of its link: the logit of a
-#' risk unless the model has another link, and the complementary log-log of a risk
-#' by a horizon, which for a Cox model is its linear predictor.
+#' The *score* is the model's prediction on the scale of its link: the logit of
+#' a risk unless the model has another link, and the complementary log-log of a
+#' risk by a horizon, which for a Cox model is its linear predictor.
 #'
 #' * `"intercept"` adds a constant to the score. For a censored outcome it
 #'   estimates a new baseline hazard.
@@ -17,11 +17,18 @@
 #' With competing risks the update is a regression of the event by the horizon,
 #' and holds for that horizon alone.
 #'
+#' An outcome with late entry cannot be used. A Cox model that is updated in
+#' imputed tables has a baseline for each, and so no one equation.
+#'
+#' An intercept or a slope keeps the original model inside it, with any rows
+#' that it holds. [transport_strip()] therefore refuses one, unless the original
+#' was a [published_model()], a function or a column.
+#'
 #' @section Which update the data support:
 #' The model as it stands and each update are compared by their cross-validated
-#' squared error in the target, as in [transport_compare()]. The one supported is
-#' the simplest whose error is within one standard error of the lowest. The folds
-#' are random: use `set.seed()`.
+#' squared error in the target, as in [transport_compare()]. The one supported
+#' is the simplest whose error is within one standard error of the lowest. The
+#' folds are random: use `set.seed()`.
 #'
 #' An update that is fitted to the source cannot correct outcome shift. If you
 #' have some of the target's outcomes, give those rows as the `source`.
@@ -34,11 +41,12 @@
 #' @param ... Must be empty. Later arguments must be named.
 #' @param horizon Number: for a censored outcome, the time by which risk is
 #'   predicted.
-#' @return A [transport_model()] of class `transport_recalibration`. It predicts,
-#'   and [transport_performance()] judges it by cross-validation. `coef()` gives
-#'   the update's own coefficients, and [model_equation()] the whole new equation.
-#'   `$supported` names the update that the data support, or is `"none"`, and
-#'   `$updates` is a data frame of each one's error.
+#' @return A [transport_model()] of class `transport_recalibration`. It
+#'   predicts, and [transport_performance()] judges it by cross-validation.
+#'   `coef()` gives the update's own coefficients (a new Cox baseline has none),
+#'   and [model_equation()] the whole new equation. `$supported` names the
+#'   update that the data support, or is `"none"`, and `$updates` is a data
+#'   frame of each one's error.
 #' @examples
 #' set.seed(1)
 #' paper <- published_model(
@@ -80,9 +88,41 @@ transport_recalibrate <- function(
   check_choice(update, updates)
   settings <- check_request(environment(), tailor = check_tailor(tailor))
   data <- resolve_data(source, target, data)
+  plan <- recalibration_plan(model, data, update, settings)
+  shared <- c(
+    settings[without(
+      names(settings),
+      c("adjust", "event", "outcome", "folds")
+    )],
+    plan[c("family", "event")],
+    list(
+      data = data,
+      adjust = adjust %||% if (table_kind(data$target)$has_rows) plan$terms
+    )
+  )
+  call <- \(verb, first, ...) {
+    do.call(verb, c(list(first, ...), shared), quote = TRUE)
+  }
+  fit <- call(transport_model, plan$formulas[[update]])
+  candidates <- c(list(none = model), plan$formulas)
+  compared <- without_remarks(call(
+    transport_compare,
+    candidates,
+    outcome = outcome,
+    folds = folds
+  ))
+  if (update != "coefficients") {
+    fit$equation <- updated_equation(fit, plan)
+    fit$holds_model <- plan$holds_rows
+  }
+  new_recalibration(fit, update, compared)
+}
+
+# `plan_updates()`, from the model's predictions in the source alone.
+recalibration_plan <- function(model, data, update, settings) {
   if (!is.null(data$target$labels)) {
     refuse("argument", "To recalibrate on the target's labels, give the labelled
-                        rows as {.arg source} and all of its rows as {.arg target}.")
+                        rows as {.arg source}, and all as {.arg target}.")
   }
   alone <- source_alone(data$source)
   evaluation <- without_remarks(prepare_evaluation(
@@ -95,51 +135,7 @@ transport_recalibrate <- function(
     refuse("argument", "This model has no equation whose coefficients could be
                         refitted. Update its {.val intercept} or {.val slope}.")
   }
-  coded <- evaluation$study$outcome
-  shared <- c(
-    settings[c(
-      "horizon",
-      "censoring",
-      "method",
-      "tailor",
-      "restrict",
-      "trim",
-      "na_action",
-      "pool_levels",
-      "threads"
-    )],
-    list(
-      data = data,
-      adjust = adjust %||% if (table_kind(data$target)$has_rows) plan$terms,
-      family = plan$family,
-      event = outcome_kind(coded)$account(coded)$event
-    )
-  )
-  fit <- do.call(
-    transport_model,
-    c(list(plan$formulas[[update]]), shared),
-    quote = TRUE
-  )
-  compared <- without_remarks(do.call(
-    transport_compare,
-    c(
-      list(
-        c(list(none = model), plan$formulas),
-        outcome = outcome,
-        folds = folds
-      ),
-      shared
-    ),
-    quote = TRUE
-  ))
-  if (update != "coefficients") {
-    fit$equation <- updated_equation(
-      fit,
-      evaluation$predictors[[1L]]$equation,
-      plan
-    )
-  }
-  new_recalibration(fit, update, compared)
+  plan
 }
 
 new_recalibration <- function(fit, update, compared) {
@@ -154,7 +150,7 @@ new_recalibration <- function(fit, update, compared) {
       0,
       USE.NAMES = FALSE
     ),
-    excess = excess$estimate,
+    excess = replace(excess$estimate, excess$estimate < 1e-12, 0),
     std.error = excess$std.error
   )
   near <- excess$estimate <= pmax(excess$std.error, 1e-12, na.rm = TRUE)

@@ -22,12 +22,13 @@
 #' @param ... Must be empty.
 #' @param width Number or `NULL`: in place of `n`, the full width that the
 #'   metric's confidence interval should have.
-#' @param metric String or `NULL`: the metric to plan for, as `coef(x)` names it.
-#'   The default is the first.
+#' @param metric String or `NULL`: the metric to plan for, as `coef(x)` names
+#'   it. The default is the first.
 #' @return An object of class `transport_sample`. `$n` is the number of labels,
 #'   and `$width` the interval's expected width. `tidy()` and `as.data.frame()`
 #'   give a row for each of the target's, in order, with its `probability` and
-#'   whether it is `selected`. A row that `x` left out has a probability of `NA`.
+#'   whether it is `selected`. A row that `x` left out has a probability of
+#'   `NA`.
 #' @examples
 #' set.seed(1)
 #' risk <- function(newdata) plogis(-7 + 0.09 * newdata$age)
@@ -44,9 +45,9 @@
 #' plan
 #' clinic <- cbind(clinic, tidy(plan))
 #'
-#' # The charts are reviewed, and show more deaths than the source would suggest.
-#' clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 * risk(clinic), NA)
-#' judge(transport_data(cohort, clinic,
+#' # The charts are reviewed, and show more deaths than the source would
+#' suggest. clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 *
+#' risk(clinic), NA) judge(transport_data(cohort, clinic,
 #'   target_outcome = "died", label_probability = "probability"
 #' ))
 #' @export

@@ -1,8 +1,8 @@
 #' Check transport against each of the source's sites
 #'
 #' A confidence interval allows for sampling error alone. Real hospitals also
-#' differ in ways that no covariate records, and a source with several sites shows
-#' by how much. Name them with `site` in [transport_data()], and
+#' differ in ways that no covariate records, and a source with several sites
+#' shows by how much. Name them with `site` in [transport_data()], and
 #' [transport_performance()] leaves out each in turn. It estimates the site's
 #' performance from the other sites and the site's covariates, and compares that
 #' with what the site's own outcomes give. This function shows that *back-test*.
@@ -11,10 +11,11 @@
 #' Each site's deviation is its observed value less its transported one, on the
 #' scale where the metric is unbounded (see Intervals in
 #' [transport_performance()]). A random-effects model, fitted by restricted
-#' maximum likelihood, separates their real spread \eqn{\tau} from their sampling
-#' error. With \eqn{K} sites, the interval is the estimate plus the mean
-#' deviation, plus or minus \eqn{t_{K-2}} times the root of three variances:
-#' \eqn{\tau^2}, that of the mean deviation, and that of the estimate.
+#' maximum likelihood, separates their real spread \eqn{\tau} from their
+#' sampling error. With \eqn{K} sites, the interval is the estimate plus the
+#' mean deviation, plus or minus \eqn{t_{K-2}} times the root of three
+#' variances: \eqn{\tau^2}, that of the mean deviation, and that of the
+#' estimate.
 #'
 #' It should hold the target's true value **if the target is one more site like
 #' these**. It is too narrow for a target that is unlike them all, as another
@@ -24,8 +25,8 @@
 #'
 #' @section Which sites are left out:
 #' A site must have 30 rows, and 10 events and non-events at the whole source's
-#' rate. Of those, the largest 50 are used. The others always stay in the source.
-#' The interval needs 3 sites, and is very wide with fewer than about 6.
+#' rate. Of those, the largest 50 are used. The others always stay in the
+#' source. The interval needs 3 sites, and is very wide with fewer than about 6.
 #'
 #' A model that was trained on the source is refitted without the site, and
 #' cross-validated in the others, in five folds. A site's rows that are like no
@@ -74,8 +75,8 @@ transport_sites <- function(x, ..., level = NULL) {
   if (length(sites$tested) == 0L) {
     refuse("argument", c(
       "This result has no site that was left out.",
-      i = "It needs {.arg site} in {.fn transport_data}, intervals, and sites that
-           are large enough; see {.help transport_sites}."
+      i = "It needs {.arg site} in {.fn transport_data}, intervals, and sites
+           that are large enough; see {.help transport_sites}."
     ))
   }
   level <- check_level(level %||% x$level)

@@ -58,8 +58,9 @@ stored_metrics <- function(metrics, x, timed = FALSE) {
     ]
   }
   if (length(metrics) == 0L) {
-    refuse("argument", "Give the {.arg metrics} again. A result does not store your
-                          own loss, and this cannot use the order of events.")
+    refuse("argument", "Give the {.arg metrics} again. A result does not store
+                        your own loss, and this cannot use the order of
+                        events.")
   }
   metrics <- check_metrics(metrics)
   if (!timed) {

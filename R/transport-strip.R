@@ -7,9 +7,9 @@
 #'
 #' What remains is aggregate, but not all of it is anonymous: the labels and
 #' shares of levels however rare, a spline's knots (by default its boundary
-#' knots are the source's extremes), the medians that stand in for missing values,
-#' and any values quoted in warnings. A Cox
-#' model keeps its event times, and a forest its splits and leaves.
+#' knots are the source's extremes), the medians that stand in for missing
+#' values, and any values quoted in warnings. A Cox model keeps its event times,
+#' and a forest its splits and leaves.
 #'
 #' Your own functions, in a formula or a learner, are kept with the values that
 #' they use and nothing else. A summary such as `mean(cohort$age)` is kept as

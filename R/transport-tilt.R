@@ -1,10 +1,10 @@
 #' Ask what happens if outcomes differ beyond the covariates
 #'
 #' Every other estimate assumes that people with the same covariates have the
-#' same outcomes in both populations, which only sites or labels can check; see [transport_data()]. This gives
-#' each metric over a range of departures from that, at the departure that
-#' matches a known prevalence or mean, and at the point where a requirement
-#' fails.
+#' same outcomes in both populations, which only sites or labels can check; see
+#' [transport_data()]. This gives each metric over a range of departures from
+#' that, at the departure that matches a known prevalence or mean, and at the
+#' point where a requirement fails.
 #'
 #' @section Outcome shift:
 #' Given the covariates, the target's outcome has the source's distribution
@@ -190,7 +190,13 @@ new_tilt <- function(x, tilters, clauses, settings) {
         outcome = x$outcome,
         cells = cells,
         tipping = tipping_points(clauses, do.call(rbind, along), estimates),
-        notes = c(if (!settings$label) weighting_notes(x$weighting), notes)
+        notes = c(
+          if (!settings$label) weighting_notes(x$weighting),
+          notes,
+          if (!is.null(x$labels)) {
+            "A tilt starts from the source, and uses no label."
+          }
+        )
       )
     ),
     "transport_tilt"

@@ -7,13 +7,13 @@
 #' [transport_performance()] compute the same weights for themselves;
 #' `transport_weights(result)` returns the ones that they used.
 #'
-#' @param source A data frame with covariates and outcomes. For a survey design or
-#'   imputed tables, see [transport_data()].
+#' @param source A data frame with covariates and outcomes. For a survey design
+#'   or imputed tables, see [transport_data()].
 #' @param target A data frame with covariates, a
 #'   [table in a database][transportpred-databases], a survey design (see
 #'   [transport_data()]) or a [target_summary()]. An outcome column is not
-#'   read; to use one, see [transport_data()]. Functions that fit or judge a model
-#'   take `NULL` to mean the source itself.
+#'   read; to use one, see [transport_data()]. Functions that fit or judge a
+#'   model take `NULL` to mean the source itself.
 #' @param adjust A one-sided formula: the terms of the participation model.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param data In place of `source` and `target`: a design from

@@ -11,6 +11,14 @@ label_weighter <- function(study, threads) {
     return(modelled_labels(study, labels$terms, threads))
   }
   chance <- labels$chance[study$rows$index] %||% 1
+  if (!isTRUE(all(chance > 0))) {
+    refuse("weights", c(
+  "{.arg label_probability} is 0 or missing in
+         {rows_text(sum(!(chance > 0) %in% TRUE))} of the target.",
+  i = "Every row needs one, labelled or not. Labels say nothing of rows that
+             could not have had one, so leave those out of the target."
+  ))
+  }
   if (!all(labelled)) {
     check_label_chances(study, chance)
   }
@@ -24,8 +32,8 @@ label_weighter <- function(study, threads) {
 modelled_labels <- function(study, terms, threads) {
   terms <- terms[study$rows$index, , drop = FALSE]
   if (anyNA(terms)) {
-    refuse("missing", "The terms of {.arg label_probability} have missing values.
-                       Fill them in.")
+    refuse("missing", "The terms of {.arg label_probability} have missing
+                       values. Fill them in.")
   }
   score <- outcome_kind(study$outcome)$score(study$rows$prediction)
   design <- new_design(list(cbind(terms, score)), study_height(study))

@@ -1,8 +1,8 @@
 #' Assumptions, and the overlap check
 #'
-#' Every estimate in this package rests on two assumptions. Every function checks
-#' the second. The first can be checked only with several sites in the source, or
-#' some outcomes from the target; see [transport_data()].
+#' Every estimate in this package rests on two assumptions. Every function
+#' checks the second. The first can be checked only with several sites in the
+#' source, or some outcomes from the target; see [transport_data()].
 #'
 #' @section The assumptions:
 #' **A1, the same outcome given the covariates.** People with the same values of

@@ -1,5 +1,5 @@
-# The monitor's time for 100 periods, against one analysis of all their rows; and
-# the time of other large or wide analyses.
+# The monitor's time for 100 periods, against one analysis of all their rows;
+# and the time of other large or wide analyses.
 #
 #   Rscript bench/monitor.R
 library(transportpred)

@@ -47,8 +47,8 @@ the formula's terms make, with categories as indicators.
 \details{
 \itemize{
 \item \code{learner_glm()}: a generalised linear model; for a censored outcome, a Cox
-model. With competing risks it is a regression of the event by \code{horizon}, whose
-standard errors take the censoring weights as known.
+model. With competing risks it is a regression of the event by \code{horizon},
+whose standard errors take the censoring weights as known.
 \item \code{learner_glmnet()}: the lasso, or with \code{alpha} under 1 the elastic net. Its
 penalty is tuned over a path of 50 unless \code{lambda} gives the values. It
 also takes glmnet's \code{nlambda}, \code{lambda.min.ratio}, \code{penalty.factor} (named

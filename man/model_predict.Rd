@@ -31,8 +31,8 @@ model_equation(model, ...)
 
 \item{...}{Methods must accept and may ignore further arguments.}
 
-\item{rows}{Integer: the positions, among its training rows, of those to train
-on. Some may repeat.}
+\item{rows}{Integer: the positions, among its training rows, of those to
+train on. Some may repeat.}
 
 \item{horizon}{Number or \code{NULL}: for a survival model, the time by which risk
 is predicted.}
@@ -53,7 +53,8 @@ the time.
 \item \code{model_refit()}: a model of the same class. The package has its own way of
 refitting the classes that it can, so only your methods give one.
 \item \code{model_equation()}: a list of named \code{coefficients}, and a \code{reading}: one
-sentence on how their sum becomes a prediction.
+sentence on how their sum becomes a prediction. The package's own add any
+\code{definitions} of splines, scaled terms and offsets.
 }
 
 All but the first give \code{NULL} where the model does not tell.
@@ -69,7 +70,7 @@ and of those that it inherits from.
 \tabular{lll}{
    Generic \tab What it gives \tab With no method \cr
    \code{model_predict()} \tab A prediction for each row, on the response scale. \tab  \cr
-   \code{model_inputs()} \tab The columns that the model reads. \tab \code{adjust} is needed. \cr
+   \code{model_inputs()} \tab The columns that it reads. \tab \code{adjust} is needed. \cr
    \code{model_outcome()} \tab Its outcome and event. \tab \code{outcome} is needed. \cr
    \code{model_training_rows()} \tab What it was trained on. \tab They may go unseen. \cr
    \code{model_refit()} \tab The model, trained again. \tab Its own rows are refused. \cr

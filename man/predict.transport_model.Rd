@@ -39,9 +39,9 @@ GLM or Cox model predicts, allowing for the estimated weights; or
 }
 \value{
 A double vector with a value for each row; \code{NA} where a predictor is
-missing, unless the fit has an indicator for that predictor. A level that the
-source lacked is an error, unless the fit pooled that column's levels. With an interval, a
-matrix with columns \code{fit}, \code{lwr} and \code{upr}.
+missing, unless the fit has an indicator for that predictor. A level that
+the source lacked is an error, unless the fit pooled that column's levels.
+With an interval, a matrix with columns \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
 Predict from a tailored model

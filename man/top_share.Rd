@@ -29,9 +29,9 @@ sensitivity in the target is at least 90\%.
 }
 
 The cut-off is chosen for the whole target, by the headline estimator, and is
-printed. Subgroups and the naive estimate use that same cut-off; each model of
-a comparison gets its own. People with equal predictions are flagged together,
-so a model that gives few distinct risks can overshoot the aim, and
+printed. Subgroups and the naive estimate use that same cut-off; each model
+of a comparison gets its own. People with equal predictions are flagged
+together, so a model that gives few distinct risks can overshoot the aim, and
 the print then says by how much. With imputed tables, the cut-off is that of
 the first imputation.
 

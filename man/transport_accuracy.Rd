@@ -106,7 +106,8 @@ on it.}
 }
 \value{
 An object of class \code{transport_performance}; see
-\link{transport_performance-methods}. For several tests, a \code{transport_comparison}.
+\link{transport_performance-methods}. For several tests, a
+\code{transport_comparison}.
 }
 \description{
 Estimates sensitivity, specificity, predictive values and likelihood ratios
@@ -127,9 +128,9 @@ model, and the prevalence is the target's unless \code{prevalence} is given.
 \code{adjust} may hold covariates that only cases have, such as stage: leave
 them \code{NA} in non-cases. If covariates relate to the disease differently in
 the two populations, as they do after matching, the disease's interactions
-with them are needed. Logistic and entropy weights get those when a likelihood
-ratio test at 1\% calls for them, and the print then shows them. Overlap is
-checked within cases and within non-cases.
+with them are needed. Logistic and entropy weights get those when a
+likelihood ratio test at 1\% calls for them, and the print then shows them.
+Overlap is checked within cases and within non-cases.
 \item \strong{It lacks the disease, and \code{prevalence} is given.} The source's logistic
 model of disease is shifted until the target has that prevalence. This
 assumes that the odds ratios of disease are shared, and that this model is
@@ -139,12 +140,13 @@ be shared. That fails for a case-control source, so you must state
 \code{sampling = "cohort"}.
 \item \strong{There is no target.} Predictive values are given only with \code{prevalence}
 or \code{sampling = "cohort"}.
-\item \strong{The target has only cases}, as a cancer registry does. Give it the disease
-column too. Only the sensitivity can be estimated.
+\item \strong{The target has only cases}, as a cancer registry does. Give it the
+disease column too. Only the sensitivity can be estimated.
 }
 
-A study that matched its controls to its cases needs a target with the disease
-column: the matching has removed the odds ratios that the other routes use.
+A study that matched its controls to its cases needs a target with the
+disease column: the matching has removed the odds ratios that the other
+routes use.
 
 A given \code{prevalence} is taken as exact. The naive estimator uses the source's
 own sensitivity and specificity, with the same prevalence as the others (or a
@@ -153,16 +155,15 @@ cohort source's own, where that is estimated).
 
 \section{Measurements, and two tests}{
 
-A numeric test with 10 or more values and no \code{threshold} is a measurement, and
-gets its AUC; higher values must point to disease. For a scale with fewer
-values, ask for \code{metrics = "auc"}. \code{\link[=transport_curve]{transport_curve()}} draws its ROC curve. Do
-not judge it as a model with \code{\link[=transport_performance]{transport_performance()}}: that assumes a shared
-risk of disease, which a case-control study does not have.
+A numeric test with 10 or more values and no \code{threshold} is a measurement,
+and gets its AUC; higher values must point to disease. For a scale with fewer
+values, ask for \code{metrics = "auc"}. \code{\link[=transport_curve]{transport_curve()}} draws its ROC curve.
+Do not judge it as a model with \code{\link[=transport_performance]{transport_performance()}}: that assumes a
+shared risk of disease, which a case-control study does not have.
 
-A list of formulas compares tests that were done in the same people. Each is set
-against the first, with paired intervals, as in \code{\link[=transport_compare]{transport_compare()}}. To give
-two measurements thresholds of their own, write them in, as in
-\code{I(crp >= 10) ~ sepsis}.
+A list of formulas compares tests that were done in the same people. Each is
+set against the first, with paired intervals, as in \code{\link[=transport_compare]{transport_compare()}}. To
+give two measurements thresholds of their own, write them in, as in \code{I(crp >= 10) ~ sepsis}.
 }
 
 \section{Marginal adjustment}{

@@ -46,14 +46,14 @@ takes as \code{model}. Or one \code{\link[=transport_model]{transport_model()}},
 unweighted form. Fits bring their own tables, if they agree, unless others
 are given.}
 
-\item{source}{A data frame with covariates and outcomes. For a survey design or
-imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design
+or imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
-take \code{NULL} to mean the source itself.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a
+model take \code{NULL} to mean the source itself.}
 
 \item{metrics}{As in \code{\link[=transport_performance]{transport_performance()}}. The first decides the order.
 Losses are best when low, calibration when near its ideal, and the rest

@@ -53,14 +53,14 @@ the source is clustered.}
 no such column.}
 
 \item{target_outcome}{Strings or \code{NULL}: the target's column of outcomes; or
-its columns, if the outcome is made of several. Where their names differ from
-the source's, write them as in \code{c(time = "days", status = "dead")}.}
+its columns, if the outcome is made of several. Where their names differ
+from the source's, write them as in \code{c(time = "days", status = "dead")}.}
 
 \item{label_probability}{A number, the name of a column, a one-sided formula
 or \code{NULL}; see A partly labelled target.}
 
-\item{treated}{String or \code{NULL}: the source's logical or 0/1 column that marks
-treated rows.}
+\item{treated}{String or \code{NULL}: the source's logical or 0/1 column that
+marks treated rows.}
 
 \item{cohort}{A data frame with covariates for everyone, and outcomes for the
 source rows. The outcomes of other rows are never read.}
@@ -116,21 +116,25 @@ labels buy validity. The print also tests for outcome shift, by comparing the
 labels' mean outcome with the one that the source predicts. A shift that
 leaves that mean alone shows only in the metrics.
 
-Unless every row is labelled, \code{label_probability} must say how rows came to be:
+Unless every row is labelled, \code{label_probability} must say how rows came to
+be:
 \itemize{
 \item One number, their share, if they are a simple random sample.
 \item The name of a column with every row's probability, as from
 \code{\link[=transport_sample]{transport_sample()}}. Labels that are too few, or whose predictions are too
 high or low for those probabilities, are refused.
 \item A one-sided formula of the target's columns, if those decided who has a
-label. A logistic model is fitted to them and to the prediction. It is right
-only if having a label says nothing more of the outcome.
+label. A logistic model is fitted to them and to the prediction. It is
+right only if having a label says nothing more of the outcome.
 }
 
 That last condition fails where outcomes arrive late, since deaths are known
-sooner than survival, and no check can be sure to see it. Write the outcome as
-\code{Surv(time, status)} instead, and give every row's follow-up so far, as in
+sooner than survival, and no check can be sure to see it. Write the outcome
+as \code{Surv(time, status)} instead, and give every row's follow-up so far, as in
 \code{target_outcome = c("time", "status")}.
+
+With \code{target_counts}, a labelled row stands for that many people who were each
+labelled, and each had that outcome. Models are never fitted to labels.
 }
 
 \section{Had nobody been treated}{
@@ -140,22 +144,24 @@ names a column that marks who was treated. Only the untreated rows' outcomes
 are then used, and they are weighted to stand for the whole target:
 \code{transport_cohort(cohort, treated = "statin")} estimates the model's
 performance in the whole cohort had nobody taken a statin. A model that reads
-the column is told that nobody is treated. \code{adjust} must hold every confounder
-of treatment, which no data can check, and every kind of person must have had
-some chance of going untreated. Treatment is taken to be decided at the start
-of follow-up.
+the column is told that nobody is treated; a column of predictions must already be those for
+no treatment. \code{adjust} must hold every
+confounder of treatment, which no data can check, and every kind of person
+must have had some chance of going untreated. Treatment is taken to be
+decided at the start of follow-up.
 }
 
 \section{A survey}{
 
-\code{target} or \code{source} can be a design from \code{survey::svydesign()}, \code{svrepdesign()} or
-\code{calibrate()}, here or in any function. Its weights are used throughout, and
-its part of each variance is the survey package's, with its strata,
-clusters, replicate weights and options for a lone sampling unit. Restrict it
-with \code{subset()}. The bootstrap is refused, because it would ignore the
-design. Linear calibration can give negative weights, with which no model
-can be fitted. They are refused in a source. In a target, the nearest positive weights that give the adjustment terms
-the same totals then stand in for them, and a message says so.
+\code{target} or \code{source} can be a design from \code{survey::svydesign()},
+\code{svrepdesign()} or \code{calibrate()}, here or in any function. Its weights are
+used throughout, and its part of each variance is the survey package's, with
+its strata, clusters, replicate weights and options for a lone sampling unit.
+Restrict it with \code{subset()}. The bootstrap is refused, because it would
+ignore the design. Linear calibration can give negative weights, with which
+no model can be fitted. They are refused in a source. In a target, the
+nearest positive weights that give the adjustment terms the same totals then
+stand in for them, and a message says so.
 }
 
 \section{Imputed tables}{

@@ -30,14 +30,14 @@ transport_model(
 \code{poly()}, \code{scale()} and splines, whose bases are learnt on the source; but
 not \code{s()}, \code{strata()} or \code{pspline()}.}
 
-\item{source}{A data frame with covariates and outcomes. For a survey design or
-imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design
+or imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
-take \code{NULL} to mean the source itself.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a
+model take \code{NULL} to mean the source itself.}
 
 \item{adjust}{A one-sided formula: the terms of the participation model. The
 default is the model's own terms. It may hold more covariates than the

@@ -45,18 +45,18 @@ outcome's scale, and is also given the \code{horizon} if it has that argument;
 \item the name of a column of predictions. The target need not have it.
 }}
 
-\item{source}{A data frame with covariates and outcomes. For a survey design or
-imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design
+or imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
-take \code{NULL} to mean the source itself.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a
+model take \code{NULL} to mean the source itself.}
 
 \item{over}{A one-sided formula of the target's columns, such as \code{~ month}
-or \code{~ format(date, "\%Y-\%m")}. Its values are the periods, of which there can
-be 1,000. They are ordered as a factor's levels are, or else by value.}
+or \code{~ format(date, "\%Y-\%m")}. Its values are the periods, of which there
+can be 1,000. They are ordered as a factor's levels are, or else by value.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both;
 or a \code{metric_set()} from yardstick.
@@ -136,11 +136,11 @@ on it.}
 }
 \value{
 An object of class \code{transport_monitor}, with no row-level data.
-\code{plot()} draws the chart. \code{tidy()} and \code{as.data.frame()} give a row for each
-period, metric and estimator: its \code{rows}; its estimate and interval; its
-\code{change}, with \code{change.std.error}, \code{change.low}, \code{change.high} and \code{p.value};
-whether that is an \code{alert}; and the covariate that is its main \code{driver}.
-\verb{$contributions} has every covariate's part in each change.
+\code{plot()} draws the chart. \code{tidy()} and \code{as.data.frame()} give a row for
+each period, metric and estimator: its \code{rows}; its estimate and interval;
+its \code{change}, with \code{change.std.error}, \code{change.low}, \code{change.high} and
+\code{p.value}; whether that is an \code{alert}; and the covariate that is its main
+\code{driver}. \verb{$contributions} has every covariate's part in each change.
 }
 \description{
 Estimates a model's performance in each month, hospital or other \emph{period} of
@@ -154,7 +154,9 @@ Without the target's outcomes, the monitor sees only the changes that come
 from the covariates, such as older or sicker patients. It cannot see a change
 in the outcomes of people with the same covariates, such as a new treatment
 would bring. For that, give \code{target_outcome} in \code{\link[=transport_data]{transport_data()}}. Each
-period that has labels then gets a \code{"labelled"} estimate too.
+period that has labels then gets a \code{"labelled"} estimate too. A column of
+probabilities can be 0 in the other periods, and one number or a formula applies
+within each period that has any.
 }
 
 \section{Changes and alerts}{
@@ -166,10 +168,10 @@ one, or against its transported one if it has no labels.
 
 A period raises an alert if some change is too large for chance. The level of
 each test is \code{false_alarm} divided by the number of the period's estimates.
-So a period in which nothing has changed raises an alert with a probability of
-at most \code{false_alarm}. All periods share the reference's own noise, so choose
-a long one. In large periods a trivial change can raise an alert: read its
-size too.
+So a period in which nothing has changed raises an alert with a probability
+of at most \code{false_alarm}. All periods share the reference's own noise, so
+choose a long one. In large periods a trivial change can raise an alert: read
+its size too.
 
 A change that comes from the covariates is split among them by one linear
 regression, as in \code{\link[=transport_modifiers]{transport_modifiers()}}. The split is descriptive, and its
@@ -179,12 +181,13 @@ parts need not add up to the whole.
 \section{Periods that cannot be analysed}{
 
 A period that the source cannot stand for, as when it has a new category, gets
-\code{NA} and a warning with the reason. The others go on. Weak overlap is reported
-by period.
+\code{NA} and a warning with the reason. The others go on. Such a period may well have
+changed most, so its \code{alert} is \code{NA} and the print lists it as not tested. So is
+a period of under 10 rows. Weak overlap is reported by period.
 
 A model that was trained on the source is cross-validated once, and the
-intervals take those predictions as fixed. A threshold that is given as a rule
-is chosen in the reference, and then held.
+intervals take those predictions as fixed. A threshold that is given as a
+rule is chosen in the reference, and then held.
 }
 
 \examples{

@@ -66,11 +66,13 @@ the original call.}
 \itemize{
 \item \code{tidy()}, \code{as.data.frame()}: a data frame with a row for each metric and
 estimator, and columns \code{metric}, \code{estimator}, \code{estimate}, \code{std.error},
-\code{conf.low} and \code{conf.high}; and any \code{horizon}, \code{threshold}, \code{rule} and \code{subgroup}. A source
-with sites adds \code{pred.low} and \code{pred.high}; see \code{\link[=transport_sites]{transport_sites()}}.
+\code{conf.low} and \code{conf.high}; and any \code{horizon}, \code{threshold}, \code{rule} and
+\code{subgroup}. A source with sites adds \code{pred.low} and \code{pred.high}; see
+\code{\link[=transport_sites]{transport_sites()}}.
 \item \code{coef()}, \code{vcov()}, \code{confint()}: the headline (first) estimator's
 estimates, covariance and intervals, named by metric: with several
-thresholds or subgroups, as in \code{"ppv@0.1[male]"}; with several horizons, as in \code{"auc@t5"}.
+thresholds or subgroups, as in \code{"ppv@0.1[male]"}; with several horizons, as
+in \code{"auc@t5"}.
 \item \code{summary()}: prints also the differences from the source, the degrees of
 freedom, and each estimate before it was kept within its range.
 \item \code{augment()}: the source rows that judged the model, with \code{.weight}, the

@@ -49,14 +49,14 @@ outcome's scale, and is also given the \code{horizon} if it has that argument;
 \item the name of a column of predictions. The target need not have it.
 }}
 
-\item{source}{A data frame with covariates and outcomes. For a survey design or
-imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design
+or imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
-take \code{NULL} to mean the source itself.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a
+model take \code{NULL} to mean the source itself.}
 
 \item{metrics}{Strings (see Metrics), a \code{\link[=metric_loss]{metric_loss()}}, or a list of both;
 or a \code{metric_set()} from yardstick.
@@ -195,14 +195,14 @@ to it, and so does a time that differs so from the horizon. For curves, see
 \code{\link[=transport_curve]{transport_curve()}}.
 
 The ICI (integrated calibration index), E50 and E90 use the spline of
-\code{\link[=transport_curve]{transport_curve()}}. Noise alone keeps them above 0, so they are too high for a
-well calibrated model in a small sample. Their lower limits allow for that.
+\code{\link[=transport_curve]{transport_curve()}}. Noise alone keeps them above 0, so they are too high for
+a well calibrated model in a small sample. Their lower limits allow for that.
 }
 
 \section{No target}{
 
-With no \code{target}, the result is the ordinary validation in the source, and the
-other functions follow suit. \code{adjust} is then not needed.
+With no \code{target}, the result is the ordinary validation in the source, and
+the other functions follow suit. \code{adjust} is then not needed.
 }
 
 \section{Three or more classes}{
@@ -210,9 +210,10 @@ other functions follow suit. \code{adjust} is then not needed.
 The model must give a column of probabilities named for each class. The
 metrics are then \code{"log_loss"}; \code{"brier"}, which is half the sum of the
 classes' squared errors; \code{"accuracy"}, the share of people whose likeliest
-class is their own; and \code{"auc"}, which gives each class's AUC against the rest
-and the mean of those. The outcome model is a logistic regression for each
-class. For any other metric, a curve or a tilt, name one class as \code{event}.
+class is their own; and \code{"auc"}, which gives each class's AUC against the
+rest and the mean of those. The outcome model is a logistic regression for
+each class. For any other metric, a curve or a tilt, name one class as
+\code{event}.
 }
 
 \section{What the weights balance}{
@@ -266,9 +267,9 @@ cannot estimate calibration.
 \item \code{"naive"} is the source's own mean of \eqn{L}, with its sampling weights if
 it has any. It is shown for comparison.
 \item \code{"labelled"} uses the target's own labels (see \code{\link[=transport_data]{transport_data()}}). It is
-doubly robust within the target: labelled rows are weighted by the inverse of
-their probabilities, and \eqn{h} is the source's outcome model, recalibrated
-to the labels. With under 30 labels the source is not used.
+doubly robust within the target: labelled rows are weighted by the inverse
+of their probabilities, and \eqn{h} is the source's outcome model,
+recalibrated to the labels. With under 30 labels the source is not used.
 }
 
 Other metrics are computed from the joint distribution of prediction and
@@ -321,26 +322,28 @@ usual Kaplan-Meier estimates.
 
 \strong{Competing risks.} Write the status as a factor whose first level is
 censoring, as in \code{Surv(time, factor(status))}, and name the \code{event}. Someone
-who has another event first is a known non-event. The observed risk is then the
-Aalen-Johansen estimate.
+who has another event first is a known non-event. The observed risk is then
+the Aalen-Johansen estimate.
 
-\strong{Late entry.} With \code{Surv(entry, time, status)}, rows are also weighted by the
-inverse of their chance of having entered in time to be seen. Risks are from
-time 0. Entry must be unrelated to the outcome and to the covariates.
+\strong{Late entry.} With \code{Surv(entry, time, status)}, rows are also weighted by
+the inverse of their chance of having entered in time to be seen. Risks are
+from time 0. That chance is modelled with the terms of \code{censoring}, and
+given those, entry must say nothing of the outcome.
 
 \strong{Several horizons} give a row for each, and \verb{$horizons} has each one's own
-result. A function must then take \code{horizon} as an argument. With five or more,
-\code{"integrated_brier"} is the mean of the Brier score from time 0 to the last, by
-the trapezoid rule.
+result. A function must then take \code{horizon} as an argument. With five or
+more, \code{"integrated_brier"} is the mean of the Brier score from time 0 to the
+last, by the trapezoid rule.
 
-\strong{The order of events.} \code{"c_index"} is the chance that, of two people, the one
-who has the event first and by the horizon has the higher risk. \code{"cox_slope"} is
-the coefficient of the predicted risk's complementary log-log in a Cox model
-that stops at the horizon; its best value is 1. With \code{censoring = ~ 1} they are
-Uno's C and the usual Cox slope. Otherwise, and with competing risks or late
-entry, they use the rows whose outcome is known, with their censoring weights;
-a competing event then stays at risk. No outcome model gives that order, so
-asking for either makes weighting the default estimator.
+\strong{The order of events.} \code{"c_index"} is the chance that, of two people, the
+one who has the event first and by the horizon has the higher risk.
+\code{"cox_slope"} is the coefficient of the predicted risk's complementary
+log-log in a Cox model that stops at the horizon; its best value is 1. With
+\code{censoring = ~ 1} they are Uno's C and the usual Cox slope. Otherwise, and
+with competing risks or late entry, they use the rows whose outcome is known,
+with their censoring weights; a competing event then stays at risk. No
+outcome model gives that order, so asking for either makes weighting the
+default estimator.
 
 A stratified \code{coxph} must be fitted with \code{model = TRUE}. A model with an
 offset, a frailty, a time-varying term or a scale by stratum must be given as

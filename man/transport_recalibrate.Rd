@@ -30,14 +30,14 @@ transport_recalibrate(
 \item{model}{Any model that \code{\link[=transport_performance]{transport_performance()}} takes, if it was not
 trained on the source.}
 
-\item{source}{A data frame with covariates and outcomes. For a survey design or
-imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
+\item{source}{A data frame with covariates and outcomes. For a survey design
+or imputed tables, see \code{\link[=transport_data]{transport_data()}}.}
 
 \item{target}{A data frame with covariates, a
 \link[=transportpred-databases]{table in a database}, a survey design (see
 \code{\link[=transport_data]{transport_data()}}) or a \code{\link[=target_summary]{target_summary()}}. An outcome column is not
-read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a model
-take \code{NULL} to mean the source itself.}
+read; to use one, see \code{\link[=transport_data]{transport_data()}}. Functions that fit or judge a
+model take \code{NULL} to mean the source itself.}
 
 \item{update}{String: \code{"intercept"}, \code{"slope"} or \code{"coefficients"}.}
 
@@ -93,22 +93,22 @@ fewer source rows than this, or none, are pooled into one.}
 on it.}
 }
 \value{
-A \code{\link[=transport_model]{transport_model()}} of class \code{transport_recalibration}. It predicts,
-and \code{\link[=transport_performance]{transport_performance()}} judges it by cross-validation. \code{coef()} gives
-the update's own coefficients, and \code{\link[=model_equation]{model_equation()}} the whole new equation.
-\verb{$supported} names the update that the data support, or is \code{"none"}, and
-\verb{$updates} is a data frame of each one's error.
+A \code{\link[=transport_model]{transport_model()}} of class \code{transport_recalibration}. It
+predicts, and \code{\link[=transport_performance]{transport_performance()}} judges it by cross-validation.
+\code{coef()} gives the update's own coefficients (a new Cox baseline has none), and \code{\link[=model_equation]{model_equation()}} the
+whole new equation. \verb{$supported} names the update that the data support, or
+is \code{"none"}, and \verb{$updates} is a data frame of each one's error.
 }
 \description{
-Updates an established model so that its predictions suit the target, and says
-how large an update the data support. The update is fitted to the source,
-weighted as in \code{\link[=transport_model]{transport_model()}}. With no target, it is the ordinary
-recalibration in the source.
+Updates an established model so that its predictions suit the target, and
+says how large an update the data support. The update is fitted to the
+source, weighted as in \code{\link[=transport_model]{transport_model()}}. With no target, it is the
+ordinary recalibration in the source.
 }
 \details{
-The \emph{score} is the model's prediction on the scale of its link: the logit of a
-risk unless the model has another link, and the complementary log-log of a risk
-by a horizon, which for a Cox model is its linear predictor.
+The \emph{score} is the model's prediction on the scale of its link: the logit of
+a risk unless the model has another link, and the complementary log-log of a
+risk by a horizon, which for a Cox model is its linear predictor.
 \itemize{
 \item \code{"intercept"} adds a constant to the score. For a censored outcome it
 estimates a new baseline hazard.
@@ -118,13 +118,20 @@ estimates a new baseline hazard.
 
 With competing risks the update is a regression of the event by the horizon,
 and holds for that horizon alone.
+
+An outcome with late entry cannot be used. A Cox model that is updated in
+imputed tables has a baseline for each, and so no one equation.
+
+An intercept or a slope keeps the original model inside it, with any rows that
+it holds. \code{\link[=transport_strip]{transport_strip()}} therefore refuses one, unless the original was a
+\code{\link[=published_model]{published_model()}}, a function or a column.
 }
 \section{Which update the data support}{
 
 The model as it stands and each update are compared by their cross-validated
-squared error in the target, as in \code{\link[=transport_compare]{transport_compare()}}. The one supported is
-the simplest whose error is within one standard error of the lowest. The folds
-are random: use \code{set.seed()}.
+squared error in the target, as in \code{\link[=transport_compare]{transport_compare()}}. The one supported
+is the simplest whose error is within one standard error of the lowest. The
+folds are random: use \code{set.seed()}.
 
 An update that is fitted to the source cannot correct outcome shift. If you
 have some of the target's outcomes, give those rows as the \code{source}.

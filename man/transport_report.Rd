@@ -16,8 +16,8 @@ transport_report(
 }
 \arguments{
 \item{x}{A result of \code{\link[=transport_performance]{transport_performance()}}, \code{\link[=transport_mse]{transport_mse()}},
-\code{\link[=transport_compare]{transport_compare()}} or \code{\link[=transport_accuracy]{transport_accuracy()}}; or a \code{\link[=transport_model]{transport_model()}}, which is judged by the
-default metrics first.}
+\code{\link[=transport_compare]{transport_compare()}} or \code{\link[=transport_accuracy]{transport_accuracy()}}; or a \code{\link[=transport_model]{transport_model()}},
+which is judged by the default metrics first.}
 
 \item{file}{String: a path that ends in \code{.html} or \code{.docx}.}
 
@@ -37,12 +37,12 @@ on it.}
 \code{file}, invisibly.
 }
 \description{
-Writes one self-contained HTML or Word file. It has the question and design, a
-methods paragraph, the flow of rows, the populations, overlap, the model's
+Writes one self-contained HTML or Word file. It has the question and design,
+a methods paragraph, the flow of rows, the populations, overlap, the model's
 equation, its performance and curves, what is known of outcome shift, what
 modifies its error, a sensitivity analysis, the assumptions, the items of the
-TRIPOD+AI checklist that it answers, references and the software's versions. A
-section that the result cannot support says why.
+TRIPOD+AI checklist that it answers, references and the software's versions.
+A section that the result cannot support says why.
 }
 \details{
 Covariates are shown by their \code{label} attributes, where they have any. With

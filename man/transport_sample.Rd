@@ -25,8 +25,8 @@ transport_sample(
 \item{width}{Number or \code{NULL}: in place of \code{n}, the full width that the
 metric's confidence interval should have.}
 
-\item{metric}{String or \code{NULL}: the metric to plan for, as \code{coef(x)} names it.
-The default is the first.}
+\item{metric}{String or \code{NULL}: the metric to plan for, as \code{coef(x)} names
+it. The default is the first.}
 
 \item{level}{Number or \code{NULL}: the confidence level; by default that of \code{x}.}
 
@@ -37,7 +37,8 @@ on it.}
 An object of class \code{transport_sample}. \verb{$n} is the number of labels,
 and \verb{$width} the interval's expected width. \code{tidy()} and \code{as.data.frame()}
 give a row for each of the target's, in order, with its \code{probability} and
-whether it is \code{selected}. A row that \code{x} left out has a probability of \code{NA}.
+whether it is \code{selected}. A row that \code{x} left out has a probability of
+\code{NA}.
 }
 \description{
 Finding a person's outcome, as by reviewing their chart, is costly. This says
@@ -72,9 +73,9 @@ plan <- transport_sample(judge(cohort, clinic), width = 0.4)
 plan
 clinic <- cbind(clinic, tidy(plan))
 
-# The charts are reviewed, and show more deaths than the source would suggest.
-clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 * risk(clinic), NA)
-judge(transport_data(cohort, clinic,
+# The charts are reviewed, and show more deaths than the source would
+suggest. clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 *
+risk(clinic), NA) judge(transport_data(cohort, clinic,
   target_outcome = "died", label_probability = "probability"
 ))
 }

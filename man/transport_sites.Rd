@@ -29,8 +29,8 @@ widened for that value's sampling error (\code{conf.held}, \code{pred.held}).
 }
 \description{
 A confidence interval allows for sampling error alone. Real hospitals also
-differ in ways that no covariate records, and a source with several sites shows
-by how much. Name them with \code{site} in \code{\link[=transport_data]{transport_data()}}, and
+differ in ways that no covariate records, and a source with several sites
+shows by how much. Name them with \code{site} in \code{\link[=transport_data]{transport_data()}}, and
 \code{\link[=transport_performance]{transport_performance()}} leaves out each in turn. It estimates the site's
 performance from the other sites and the site's covariates, and compares that
 with what the site's own outcomes give. This function shows that \emph{back-test}.
@@ -40,10 +40,11 @@ with what the site's own outcomes give. This function shows that \emph{back-test
 Each site's deviation is its observed value less its transported one, on the
 scale where the metric is unbounded (see Intervals in
 \code{\link[=transport_performance]{transport_performance()}}). A random-effects model, fitted by restricted
-maximum likelihood, separates their real spread \eqn{\tau} from their sampling
-error. With \eqn{K} sites, the interval is the estimate plus the mean
-deviation, plus or minus \eqn{t_{K-2}} times the root of three variances:
-\eqn{\tau^2}, that of the mean deviation, and that of the estimate.
+maximum likelihood, separates their real spread \eqn{\tau} from their
+sampling error. With \eqn{K} sites, the interval is the estimate plus the
+mean deviation, plus or minus \eqn{t_{K-2}} times the root of three
+variances: \eqn{\tau^2}, that of the mean deviation, and that of the
+estimate.
 
 It should hold the target's true value \strong{if the target is one more site like
 these}. It is too narrow for a target that is unlike them all, as another
@@ -55,8 +56,8 @@ Periods can serve as sites, but a trend over time is not extrapolated.
 \section{Which sites are left out}{
 
 A site must have 30 rows, and 10 events and non-events at the whole source's
-rate. Of those, the largest 50 are used. The others always stay in the source.
-The interval needs 3 sites, and is very wide with fewer than about 6.
+rate. Of those, the largest 50 are used. The others always stay in the
+source. The interval needs 3 sites, and is very wide with fewer than about 6.
 
 A model that was trained on the source is refitted without the site, and
 cross-validated in the others, in five folds. A site's rows that are like no

@@ -67,10 +67,10 @@ estimated \code{eta}. They take cross-validated predictions as fixed.
 }
 \description{
 Every other estimate assumes that people with the same covariates have the
-same outcomes in both populations, which only sites or labels can check; see \code{\link[=transport_data]{transport_data()}}. This gives
-each metric over a range of departures from that, at the departure that
-matches a known prevalence or mean, and at the point where a requirement
-fails.
+same outcomes in both populations, which only sites or labels can check; see
+\code{\link[=transport_data]{transport_data()}}. This gives each metric over a range of departures from
+that, at the departure that matches a known prevalence or mean, and at the
+point where a requirement fails.
 }
 \section{Outcome shift}{
 

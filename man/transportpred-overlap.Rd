@@ -4,9 +4,9 @@
 \alias{transportpred-overlap}
 \title{Assumptions, and the overlap check}
 \description{
-Every estimate in this package rests on two assumptions. Every function checks
-the second. The first can be checked only with several sites in the source, or
-some outcomes from the target; see \code{\link[=transport_data]{transport_data()}}.
+Every estimate in this package rests on two assumptions. Every function
+checks the second. The first can be checked only with several sites in the
+source, or some outcomes from the target; see \code{\link[=transport_data]{transport_data()}}.
 }
 \section{The assumptions}{
 

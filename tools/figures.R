@@ -1,5 +1,5 @@
-# Remakes what needs the stroke trial's data, which are downloaded: the figure of
-# the README's first example, and the vignette on outcome shift.
+# Remakes what needs the stroke trial's data, which are downloaded: the figure
+# of the README's first example, and the vignette on outcome shift.
 #
 #   Rscript tools/figures.R
 lines <- readLines("README.md")

@@ -1,4 +1,5 @@
-# The contract's laws for a plain validation, times to events, and recalibration.
+# The contract's laws for a plain validation, times to events, and
+# recalibration.
 
 # With no target, a fixed model has its naive estimates. So it has in a survey.
 law_alone <- function(result, cell, study, source) {
@@ -76,7 +77,8 @@ with_horizon <- function(model) {
   function(d, horizon = NULL) model(d)
 }
 
-# A source that has lost those who left before they entered still gives the truth.
+# A source that has lost those who left before they entered still gives the
+# truth.
 law_entry <- function(cell, study, target) {
   if (
     is.null(study$horizon) ||

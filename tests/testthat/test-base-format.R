@@ -105,7 +105,8 @@ layouts <- sapply(c("80827af", "ea32f32"), simplify = FALSE, function(layout) {
   readRDS(test_path("fixtures", sprintf("format-1-%s.rds", layout)))
 })
 
-# A print may gain lines, and word its verdict anew, but keeps all else in order.
+# A print may gain lines, and word its verdict anew, but keeps all else in
+# order.
 lost_words <- function(old, new) {
   words <- \(lines) strsplit(paste(lines, collapse = " "), "\\s+")[[1]]
   new <- words(new)

@@ -38,7 +38,7 @@ judge_times <- function(
   )
 }
 
-test_that("a competing event is a non-event, as in the Aalen-Johansen estimate", {
+test_that("a competing event is a non-event, as in Aalen-Johansen", {
   s <- followed()
   curve <- summary(
     survival::survfit(survival::Surv(time, factor(state)) ~ 1, s$source),
@@ -233,6 +233,7 @@ test_that("several horizons are each what they are alone, and covary", {
   expect_null(transport_strip(result)$horizons[[1]]$weighting$study)
 
   expect_refusal(judge(1, "integrated_brier"), "argument", "5 or more")
+  expect_refusal(judge(10:14 / 10, "integrated_brier"), "argument", "no step")
   expect_refusal(
     judge_times(s$source, horizon = 1:2),
     "argument",
@@ -240,7 +241,7 @@ test_that("several horizons are each what they are alone, and covary", {
   )
 })
 
-test_that("a model of competing risks is a regression under censoring weights", {
+test_that("competing risks are fitted under censoring weights", {
   s <- followed()
   fit <- transport_model(
     Surv(time, factor(state)) ~ age,
@@ -259,7 +260,7 @@ test_that("a model of competing risks is a regression under censoring weights", 
   )
 })
 
-test_that("a predicted risk's interval is the robust one of survfit() or glm()", {
+test_that("a predicted risk's interval is survfit()'s, or the sandwich's", {
   s <- followed(1500)
   new <- data.frame(age = c(45, 65))
   fit <- transport_model(Surv(time, state > 0) ~ age, s$source)
@@ -285,4 +286,29 @@ test_that("a predicted risk's interval is the robust one of survfit() or glm()",
     predict(fit, new, interval = "confidence")[, "upr"],
     plogis(predict(fit, new, "link") + reach)
   )
+})
+
+test_that("entry that depends on a covariate is allowed for", {
+  withr::local_seed(1)
+  people <- data.frame(x = rnorm(12000))
+  risk <- function(d) -expm1(-0.75 * exp(0.8 * d$x))
+  people$time <- pmin(rexp(12000, 0.75 * exp(0.8 * people$x)), 2)
+  people$entry <- pmax(0.8 - rexp(12000, 1.2 * exp(0.5 * people$x)), 0)
+  judge <- function(censoring) {
+    tidy(
+      conf.level = 0.999,
+      quietly(judge_times(
+        people[people$entry < people$time, ],
+        metrics = "observed_risk",
+        model = risk,
+        outcome = ~ Surv(entry, time, time < 2),
+        event = NULL,
+        adjust = ~x,
+        censoring = censoring
+      ))
+    )
+  }
+  truth <- mean(risk(people))
+  expect_true(judge(NULL)$conf.low < truth && truth < judge(NULL)$conf.high)
+  expect_lt(judge(~1)$conf.high, truth)
 })

@@ -37,7 +37,7 @@ test_that("with every row labelled, the estimate is the target's own", {
   expect_equal(curve(result)$estimate[c(1, 3)], curve(own)$estimate)
 })
 
-test_that("the estimate is the source's recalibrated risk plus weighted residuals", {
+test_that("the estimate is a recalibrated risk plus weighted residuals", {
   s <- study()
   s$target$chance <- ifelse(s$target$age > 58, 0.6, 0.3)
   known <- withr::with_seed(1, runif(350) < s$target$chance)
@@ -168,7 +168,7 @@ test_that("an imputed outcome is no label, and a fit keeps its labels unread", {
   skip_if_not_installed("mice")
   s <- study()
   data <- labelled_data(s, every_third(s), 1 / 3)
-  fit <- transport_model(died ~ age, data)
+  expect_message(fit <- transport_model(died ~ age, data), "not used to fit")
   expect_equal(coef(fit), coef(transport_model(died ~ age, s$source, s$target)))
   expect_equal(tidy(transport_mse(fit))$estimator[1], "labelled")
 
@@ -226,4 +226,18 @@ test_that("each row is drawn as often as its probability says", {
     chance,
     tolerance = 0.03
   )
+})
+
+test_that("only the rows that are analysed need a probability", {
+  s <- study()
+  s$target$chance <- replace(rep(1 / 3, 350), 1:2, NA)
+  judge <- \() {
+    quietly(judge_labels(
+      labelled_data(s, every_third(s), "chance"),
+      na_action = "omit"
+    ))
+  }
+  expect_refusal(judge(), "weights", "0 or missing in 2 rows")
+  s$target$age[1:2] <- NA
+  expect_equal(glance(judge())$n_target, 348)
 })

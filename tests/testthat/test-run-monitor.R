@@ -91,11 +91,12 @@ test_that("labels show a change that the covariates cannot", {
   s <- monthly()
   s$target$died[s$target$month == 3] <- 1 - s$target$died[s$target$month == 3]
   s$target$died[s$target$month != 3] <- NA
+  s$target$chance <- as.double(s$target$month == 3)
   data <- transport_data(
     s$source,
     s$target,
     target_outcome = "died",
-    label_probability = 1
+    label_probability = "chance"
   )
   table <- tidy(watch(data))
   expect_equal(table$alert[table$period == 3], c(TRUE, FALSE))
@@ -124,4 +125,29 @@ test_that("periods can be computed, and a rule is settled in the reference", {
   expect_equal(table$estimate, as.vector(tapply(flagged, s$target$month, mean)))
   expect_equal(table$estimate[1], 0.1)
   expect_refusal(watch(s$source, s$target, over = ~age), "limit", "periods")
+})
+
+test_that("a period that cannot be tested is not taken to be unchanged", {
+  s <- monthly()
+  s$target$month[1] <- 5
+  s$target$age[s$target$month == 3] <- s$target$age[s$target$month == 3] + 100
+  result <- quietly(watch(s$source, s$target))
+  expect_equal(tidy(result)$alert[c(1, 3, 5)], c(FALSE, NA, NA))
+  expect_equal(tidy(result)$rows, c(299, 300, 300, 300, 1))
+  expect_match(printed(result), "NOT TESTED: 3, 5")
+  expect_refusal(
+    watch(s$source, s$target, reference = 2:3),
+    "support",
+    "reference period"
+  )
+})
+
+test_that("the first period alone has estimates and no change", {
+  s <- monthly()
+  result <- watch(s$source, s$target[s$target$month == 1, ])
+  expect_equal(
+    tidy(result)$estimate,
+    tidy(watch(s$source, s$target))$estimate[1]
+  )
+  expect_match(printed(result), "in 0 of the periods")
 })

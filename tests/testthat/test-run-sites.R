@@ -35,7 +35,7 @@ test_that("each site is analysed as a target of the others", {
   )
 })
 
-test_that("the new-site interval is a random-effects model's prediction interval", {
+test_that("the new-site interval is that of a random-effects model", {
   result <- judge_sites(with_sites(), "calibration_intercept")
   sites <- result$sites$cells
   sites <- sites[sites$estimator == "difference", ]
@@ -61,7 +61,7 @@ test_that("the new-site interval is a random-effects model's prediction interval
   expect_equal(tidy(transport_sites(transport_strip(result))), table)
 })
 
-test_that("a model that was trained on the source is refitted without the site", {
+test_that("a model of the source is refitted without the site", {
   s <- with_sites()
   model <- lm(y ~ age + sex, s$source)
   table <- tidy(transport_sites(judge_sites(
@@ -125,6 +125,7 @@ test_that("had nobody been treated, the untreated stand for everyone", {
     quietly(analyse(transport_cohort(transform(people, drug = !drug), "drug")))
   )
   data <- transport_data(people, s$target, treated = "drug")
+  expect_refusal(analyse(data, by = ~drug), "argument", "nobody is treated")
   expect_equal(
     quietly(analyse(data, model = sees_drug)),
     quietly(analyse(people[people$drug == 0, ], s$target))

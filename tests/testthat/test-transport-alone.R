@@ -28,6 +28,8 @@ test_that("a survey as source has the survey's own variance", {
     data = s$source
   )
   table <- analyse(design, adjust = NULL)
+  result <- transport_mse(fixed_score, design, outcome = "y")
+  expect_match(report_methods(result, NULL), "the source's survey design")
   mean <- survey::svymean(~loss, design)
   expect_equal(
     c(table$estimate, table$std.error),

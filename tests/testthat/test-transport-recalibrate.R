@@ -31,7 +31,7 @@ test_that("each update is the weighted glm(), and its equation predicts", {
   expect_equal(predict(unserialize(serialize(fit, NULL)), s$training), expected)
 })
 
-test_that("it supports the update that is needed, and is judged out of sample", {
+test_that("the update that is needed is supported, and is cross-validated", {
   s <- study(3000)
   # Not the stream that drew the covariates.
   withr::local_seed(2)
@@ -112,4 +112,22 @@ test_that("a function or a column can be updated, but not in its own rows", {
   )
   expect_refusal(update(fixed_risk, "coefficients"), "argument", "no equation")
   expect_refusal(update(glm(died ~ age, binomial, s$source)), "validation")
+})
+
+test_that("an equation defines its bases, and the fit inside is not shared", {
+  s <- study()
+  model <- glm(died ~ scale(age) + offset(log(time)), binomial, s$training)
+  fit <- transport_recalibrate(model, s$source)
+  expect_match(
+    printed(fit),
+    sprintf("scale(age) is scale(age, center = %.15g", mean(s$training$age)),
+    fixed = TRUE
+  )
+  expect_match(printed(fit), "includes offset(log(time))", fixed = TRUE)
+  expect_refusal(transport_strip(fit), "argument", "training rows")
+  shared <- transport_strip(transport_recalibrate(paper, s$source))
+  expect_equal(
+    predict(shared, s$target),
+    predict(transport_recalibrate(paper, s$source), s$target)
+  )
 })

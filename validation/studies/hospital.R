@@ -110,7 +110,7 @@ untreated <- local({
 })
 
 list(
-  title = "Bias and coverage with classes, rules, gaps, missing values and treatment",
+  title = "Coverage with classes, rules, gaps, missing values and treatment",
   runs = 1000,
   scenarios = list(
     "three classes" = fixed_score(

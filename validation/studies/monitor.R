@@ -1,5 +1,5 @@
-# The monitor's alerts and changes, over 12 periods of 400 rows after a reference
-# of 1,200. Its stated false-alarm rate is 5% a period.
+# The monitor's alerts and changes, over 12 periods of 400 rows after a
+# reference of 1,200. Its stated false-alarm rate is 5% a period.
 
 period_people <- function(n, shift) {
   people <- normal_covariates(n, 2)

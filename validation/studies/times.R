@@ -1,5 +1,5 @@
-# Times to events under shift. Loss to follow-up depends on the covariates, and
-# the horizon is 1.
+# Times to events under shift. Loss to follow-up and late entry depend on the
+# covariates, and the horizon is 1.
 
 # `time` and `state` are as they would be with nobody lost.
 timed_design <- function(competing) {
@@ -23,7 +23,8 @@ with_losses_to_follow_up <- function(people, late = FALSE) {
   loss <- rexp(nrow(people), 0.4 * exp(0.5 * people$x1 - 0.3 * people$x2))
   people$state[loss < people$time] <- 0
   people$time <- pmin(people$time, loss)
-  people$entry <- late * pmax(runif(nrow(people), -0.6, 0.9), 0)
+  wait <- rexp(nrow(people), 1.2 * exp(0.3 * people$x1))
+  people$entry <- late * pmax(0.9 - wait, 0)
   people[!people$in_source | people$entry < people$time, ]
 }
 
@@ -138,7 +139,7 @@ calibrated <- fixed_score(
 )
 
 list(
-  title = "Bias and coverage for times to events, and for calibration's distances",
+  title = "Coverage for times to events, and for calibration's distances",
   runs = 1000,
   scenarios = list(
     "competing risks" = timed(0.4),
