@@ -7,7 +7,8 @@ updates <- c("intercept", "slope", "coefficients")
 #' @param data The source alone, as a `transport_data`.
 #' @param settings The checked arguments of `transport_recalibrate()`.
 #' @return A list: the `formulas` of the updates that it can have, their
-#'   `family` and `link`, and the model's own `terms`.
+#'   `family` and `link`, the model's own `terms`, its `event` and `equation`,
+#'   and whether it `holds_rows` of data.
 #' @noRd
 plan_updates <- function(model, evaluation, data, settings) {
   predictor <- evaluation$predictors[[1L]]

@@ -69,7 +69,7 @@ censoring_text <- function(study) {
       "Kaplan-Meier"
     }
   ) |>
-    paste0(if (!is.null(study$rows$late)) ", and likewise for late entry")
+    paste0(if (!is.null(study$rows$late)) ", and for late entry")
 }
 
 #' The default censoring model, which can use predictors that the target lacks

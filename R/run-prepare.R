@@ -41,7 +41,11 @@ prepare_evaluation <- function(predictors, data, settings) {
     ),
     adjust = used$adjust,
     by = used$by,
-    censoring = used$censoring_for(used$adjust),
+    censoring = check_entry_terms(
+      study,
+      used$censoring_for(used$adjust),
+      used$censoring
+    ),
     outcome_model = used$outcome_model
   )
 }

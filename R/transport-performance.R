@@ -160,8 +160,10 @@
 #'
 #' **Late entry.** With `Surv(entry, time, status)`, rows are also weighted by
 #' the inverse of their chance of having entered in time to be seen. Risks are
-#' from time 0. That chance is modelled with the terms of `censoring`, and
-#' given those, entry must say nothing of the outcome.
+#' from time 0. The terms of `censoring` rank the rows by how late they tend to
+#' enter, and the chance is estimated within groups of like rank. Given that
+#' rank, entry must say nothing of the outcome. People are taken to be lost to
+#' follow-up only after they enter.
 #'
 #' **Several horizons** give a row for each, and `$horizons` has each one's own
 #' result. A function must then take `horizon` as an argument. With five or

@@ -133,8 +133,8 @@ sooner than survival, and no check can be sure to see it. Write the outcome
 as \code{Surv(time, status)} instead, and give every row's follow-up so far, as in
 \code{target_outcome = c("time", "status")}.
 
-With \code{target_counts}, a labelled row stands for that many people who were each
-labelled, and each had that outcome. Models are never fitted to labels.
+With \code{target_counts}, a labelled row stands for that many people who were
+each labelled, and each had that outcome. Models are never fitted to labels.
 }
 
 \section{Had nobody been treated}{
@@ -144,11 +144,11 @@ names a column that marks who was treated. Only the untreated rows' outcomes
 are then used, and they are weighted to stand for the whole target:
 \code{transport_cohort(cohort, treated = "statin")} estimates the model's
 performance in the whole cohort had nobody taken a statin. A model that reads
-the column is told that nobody is treated; a column of predictions must already be those for
-no treatment. \code{adjust} must hold every
-confounder of treatment, which no data can check, and every kind of person
-must have had some chance of going untreated. Treatment is taken to be
-decided at the start of follow-up.
+the column is told that nobody is treated; a column of predictions must
+already be those for no treatment. \code{adjust} must hold every confounder of
+treatment, which no data can check, and every kind of person must have had
+some chance of going untreated. Treatment is taken to be decided at the start
+of follow-up.
 }
 
 \section{A survey}{

@@ -155,8 +155,8 @@ from the covariates, such as older or sicker patients. It cannot see a change
 in the outcomes of people with the same covariates, such as a new treatment
 would bring. For that, give \code{target_outcome} in \code{\link[=transport_data]{transport_data()}}. Each
 period that has labels then gets a \code{"labelled"} estimate too. A column of
-probabilities can be 0 in the other periods, and one number or a formula applies
-within each period that has any.
+probabilities can be 0 in the other periods, and one number or a formula
+applies within each period that has any.
 }
 
 \section{Changes and alerts}{
@@ -180,10 +180,10 @@ parts need not add up to the whole.
 
 \section{Periods that cannot be analysed}{
 
-A period that the source cannot stand for, as when it has a new category, gets
-\code{NA} and a warning with the reason. The others go on. Such a period may well have
-changed most, so its \code{alert} is \code{NA} and the print lists it as not tested. So is
-a period of under 10 rows. Weak overlap is reported by period.
+A period that the source cannot stand for, as when it has a new category,
+gets \code{NA} and a warning with the reason. The others go on. Such a period may
+well have changed most, so its \code{alert} is \code{NA} and the print lists it as not
+tested. So is a period of under 10 rows. Weak overlap is reported by period.
 
 A model that was trained on the source is cross-validated once, and the
 intervals take those predictions as fixed. A threshold that is given as a

@@ -327,8 +327,10 @@ the Aalen-Johansen estimate.
 
 \strong{Late entry.} With \code{Surv(entry, time, status)}, rows are also weighted by
 the inverse of their chance of having entered in time to be seen. Risks are
-from time 0. That chance is modelled with the terms of \code{censoring}, and
-given those, entry must say nothing of the outcome.
+from time 0. The terms of \code{censoring} rank the rows by how late they tend to
+enter, and the chance is estimated within groups of like rank. Given that
+rank, entry must say nothing of the outcome. People are taken to be lost to
+follow-up only after they enter.
 
 \strong{Several horizons} give a row for each, and \verb{$horizons} has each one's own
 result. A function must then take \code{horizon} as an argument. With five or

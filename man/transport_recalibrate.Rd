@@ -95,9 +95,10 @@ on it.}
 \value{
 A \code{\link[=transport_model]{transport_model()}} of class \code{transport_recalibration}. It
 predicts, and \code{\link[=transport_performance]{transport_performance()}} judges it by cross-validation.
-\code{coef()} gives the update's own coefficients (a new Cox baseline has none), and \code{\link[=model_equation]{model_equation()}} the
-whole new equation. \verb{$supported} names the update that the data support, or
-is \code{"none"}, and \verb{$updates} is a data frame of each one's error.
+\code{coef()} gives the update's own coefficients (a new Cox baseline has none),
+and \code{\link[=model_equation]{model_equation()}} the whole new equation. \verb{$supported} names the
+update that the data support, or is \code{"none"}, and \verb{$updates} is a data
+frame of each one's error.
 }
 \description{
 Updates an established model so that its predictions suit the target, and
@@ -122,9 +123,9 @@ and holds for that horizon alone.
 An outcome with late entry cannot be used. A Cox model that is updated in
 imputed tables has a baseline for each, and so no one equation.
 
-An intercept or a slope keeps the original model inside it, with any rows that
-it holds. \code{\link[=transport_strip]{transport_strip()}} therefore refuses one, unless the original was a
-\code{\link[=published_model]{published_model()}}, a function or a column.
+An intercept or a slope keeps the original model inside it, with any rows
+that it holds. \code{\link[=transport_strip]{transport_strip()}} therefore refuses one, unless the original
+was a \code{\link[=published_model]{published_model()}}, a function or a column.
 }
 \section{Which update the data support}{
 

@@ -293,17 +293,21 @@ test_that("entry that depends on a covariate is allowed for", {
   people <- data.frame(x = rnorm(12000))
   risk <- function(d) -expm1(-0.75 * exp(0.8 * d$x))
   people$time <- pmin(rexp(12000, 0.75 * exp(0.8 * people$x)), 2)
-  people$entry <- pmax(0.8 - rexp(12000, 1.2 * exp(0.5 * people$x)), 0)
-  judge <- function(censoring) {
+  # Those at low risk are mostly followed from the start.
+  people$entry <- runif(12000, 0, 1.3) * (runif(12000) < plogis(2 * people$x))
+  lost <- people$entry + rexp(12000, 0.5)
+  people$died <- people$time < pmin(lost, 2)
+  people$time <- pmin(people$time, lost)
+  judge <- function(censoring, adjust = ~x) {
     tidy(
       conf.level = 0.999,
       quietly(judge_times(
         people[people$entry < people$time, ],
         metrics = "observed_risk",
         model = risk,
-        outcome = ~ Surv(entry, time, time < 2),
+        outcome = ~ Surv(entry, time, died),
         event = NULL,
-        adjust = ~x,
+        adjust = adjust,
         censoring = censoring
       ))
     )
@@ -311,4 +315,5 @@ test_that("entry that depends on a covariate is allowed for", {
   truth <- mean(risk(people))
   expect_true(judge(NULL)$conf.low < truth && truth < judge(NULL)$conf.high)
   expect_lt(judge(~1)$conf.high, truth)
+  expect_refusal(judge(NULL, NULL), "argument", "time of entry")
 })

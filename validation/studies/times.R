@@ -20,11 +20,11 @@ timed_design <- function(competing) {
 }
 
 with_losses_to_follow_up <- function(people, late = FALSE) {
-  loss <- rexp(nrow(people), 0.4 * exp(0.5 * people$x1 - 0.3 * people$x2))
+  n <- nrow(people)
+  people$entry <- late * runif(n, 0, 1.2) * (runif(n) < plogis(people$x1))
+  loss <- people$entry + rexp(n, 0.4 * exp(0.5 * people$x1 - 0.3 * people$x2))
   people$state[loss < people$time] <- 0
   people$time <- pmin(people$time, loss)
-  wait <- rexp(nrow(people), 1.2 * exp(0.3 * people$x1))
-  people$entry <- late * pmax(0.9 - wait, 0)
   people[!people$in_source | people$entry < people$time, ]
 }
 
