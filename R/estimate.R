@@ -117,9 +117,9 @@ settle_estimators <- function(estimator, metrics, study) {
   predicts_target <- !anyNA(study$rows$prediction, recursive = TRUE)
   if (!predicts_target && (has_labels(study) || "model_based" %in% estimator)) {
     refuse("prediction", c(
-  "Labels and the model-based estimator need predictions in the target.",
-  i = "Give the target the model's columns."
-  ))
+      "Labels and the model-based estimator need predictions in the target.",
+      i = "Give the target the model's columns."
+    ))
   }
   needy <- names(metrics)[
     metric_flags(metrics, "by_prediction") & !predicts_target

@@ -81,6 +81,20 @@ settle_metrics <- function(metrics, outcome, threshold) {
     }
     return(multiclass_metrics(metrics, kind$classes))
   }
+  check_suited(metrics, outcome, kind)
+  if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
+    refuse("argument", c(
+      "{.arg threshold} and the metrics that use it go together.",
+      i = "They are {.val {known}}, for a binary outcome."
+    ), known = names(which(metric_flags(metric_registry(), "thresholded"))))
+  }
+  for (name in among(names(kind$words$labels), names(metrics))) {
+    metrics[[name]]$label <- kind$words$labels[[name]]
+  }
+  metrics
+}
+
+check_suited <- function(metrics, outcome, kind) {
   unsuited <- names(metrics)[metric_flags(metrics, "events")]
   if (!kind$events && length(unsuited) > 0L) {
     refuse("outcome", c(
@@ -95,16 +109,6 @@ settle_metrics <- function(metrics, outcome, threshold) {
                        status)} outcome. For a binary one, the C index is {.val
                        auc}.")
   }
-  if (any(metric_flags(metrics, "thresholded")) == is.null(threshold)) {
-    refuse("argument", c(
-  "{.arg threshold} and the metrics that use it go together.",
-      i = "They are {.val {known}}, for a binary outcome."
-  ), known = names(which(metric_flags(metric_registry(), "thresholded"))))
-  }
-  for (name in among(names(kind$words$labels), names(metrics))) {
-    metrics[[name]]$label <- kind$words$labels[[name]]
-  }
-  metrics
 }
 
 #' One copy of each metric for each of its thresholds and each subgroup

@@ -16,9 +16,11 @@ event_state <- function(states, event, label) {
     refuse("outcome", c(
       "{.arg event} must say which event of {.code {label}} is predicted.",
       i = if (identical(states, "1")) {
-  "Its status is not a factor, so name the event inside {.fn Surv}, as in
-           {.code Surv(time, status == 2)}, and leave {.arg event} out."
-  } else { "Set it to {.or {.val {states}}}. The others compete with it." }
+        "Its status is not a factor, so name the event inside {.fn Surv}, as in
+         {.code Surv(time, status == 2)}, and leave {.arg event} out."
+      } else {
+        "Set it to {.or {.val {states}}}. The others compete with it."
+      }
     ))
   }
   state

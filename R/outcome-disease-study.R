@@ -126,7 +126,7 @@ check_standardize <- function(diagnostic) {
   if (length(follows) > 0L) {
     refuse("argument", c(
       "{.arg standardize} and {.arg by} cannot use {.field {follows}}.",
-  i = "They may hold only covariates that cases and non-cases both have."
+      i = "They may hold only covariates that cases and non-cases both have."
     ))
   }
 }

@@ -49,28 +49,33 @@ check_disease_labels <- function(in_target, in_source, name) {
 code_test <- function(part, test, settings) {
   positive <- settings$positive
   threshold <- settings$threshold
-  name <- term_column(test)
   values <- given_values(part, test)
-  if (is.ordered(values) && is.null(positive) && "auc" %in% settings$metrics) {
-    values <- as.integer(values)
+  if (is.null(threshold) && !is_marker(values, settings)) {
+    return(code_results(values, positive, term_column(test), part$label))
   }
-  # A few codes may include one for unknown, so they are not taken for a scale.
-  measured <- is.numeric(values) &&
-    is.null(positive) &&
-    length(distinct_labels(values)) >
-      (if ("auc" %in% settings$metrics) 2L else 9L)
-  if (!is.null(threshold) || measured) {
-    if (!is.numeric(values) || !is.null(positive)) {
-      refuse("argument", "{.arg threshold} needs a numeric test, and no
-                          {.arg positive}.")
-    }
-    return(list(
-      score = as.double(values),
-      marker = TRUE,
-      positive = if (!is.null(threshold)) "at or above the threshold"
-    ))
+  graded <- is.ordered(values) && "auc" %in% settings$metrics
+  if (!(is.numeric(values) || graded) || !is.null(positive)) {
+    refuse("argument", "{.arg threshold} needs a numeric test, and no
+                        {.arg positive}.")
   }
-  check_categories(values, name, part$label)
+  list(
+    score = as.double(values),
+    marker = TRUE,
+    positive = if (!is.null(threshold)) "at or above the threshold"
+  )
+}
+
+# A few codes may include one for unknown, so they are not taken for a scale
+# unless the AUC is asked for.
+is_marker <- function(values, settings) {
+  ranked <- "auc" %in% settings$metrics
+  (is.numeric(values) || ranked && is.ordered(values)) &&
+    is.null(settings$positive) &&
+    length(distinct_labels(values)) > (if (ranked) 2L else 9L)
+}
+
+code_results <- function(values, positive, name, label) {
+  check_categories(values, name, label)
   labels <- sort(distinct_labels(values))
   keys <- event_key(labels)
   is_positive <- keys %in%

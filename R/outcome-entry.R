@@ -43,7 +43,7 @@ check_entry_terms <- function(study, terms, given) {
   if (isTRUE(study$outcome$late) && unnamed) {
     refuse("argument", c(
       "With late entry, say what the time of entry may depend on.",
-      i = "List the model's predictors, as in {.code censoring = ~ age + stage}.",
+      i = "List the predictors, as in {.code censoring = ~ age + stage}.",
       i = "Use {.code censoring = ~ 1} only if it depends on none of them."
     ))
   }
@@ -67,7 +67,7 @@ add_entry <- function(study) {
       "At some time before the last entry, nobody was under observation.",
       i = "Start the clock later: subtract a time from both entry and exit, and
            leave out those who had left by then.",
-  i = "Or leave out those who entered after the horizon."
+      i = "Or leave out those who entered after the horizon."
     ))
   }
   study <- with_columns(study, late = late)

@@ -78,7 +78,7 @@ class_chances <- function(values, classes, label = "the outcome") {
       "The model gives no probability for {.val {classes[is.na(place)]}}.",
       i = "It must give a numeric column named for each class of
            {.field {label}}. Set codes for unknown to NA.",
-  i = if (length(names) > 0L) "It gave {.val {names}}."
+      i = if (length(names) > 0L) "It gave {.val {names}}."
     ))
   }
   if (any(values < 0, abs(rowSums(values) - 1) > 0.02, na.rm = TRUE)) {

@@ -15,13 +15,9 @@ with_disease_interactions <- function(diagnostic, study, settings) {
     \(x) !any(all.vars(x) %in% own),
     formula_terms(adjust$formula)
   )
-  if (
-    !diagnostic$knows ||
-      diagnostic$cases_only ||
-      is_alone(study) ||
-      length(terms) == 0L ||
-      !settings$method$name %in% c("logistic", "entropy")
-  ) {
+  both_kinds <- diagnostic$knows && !diagnostic$cases_only && !is_alone(study)
+  linear <- settings$method$name %in% c("logistic", "entropy")
+  if (!all(both_kinds, linear, length(terms) > 0L)) {
     return(adjust)
   }
   wider <- adjust$formula

@@ -50,9 +50,9 @@ check_timed <- function(predictors, horizons) {
       about_model(
         names(predictors)[j],
         refuse("argument", c(
-        "This model gives one risk, so it can have only one {.arg horizon}.",
-        i = "For several, pass a {.code function(newdata, horizon)}."
-      ))
+          "This model gives one risk, so it can have only one {.arg horizon}.",
+          i = "For several, pass a {.code function(newdata, horizon)}."
+        ))
       )
     }
   }

@@ -115,8 +115,8 @@ choose_reference <- function(study, members, evaluation, settings) {
   for (period in periods) {
     problem <- problem_in(period)
     if (!is.null(problem)) {
-      refuse(
-"support", "The reference period {.val {period}} cannot be analysed.", .parent = problem)
+      refuse("support", "The reference period {.val {period}} cannot be
+                         analysed.", .parent = problem)
     }
   }
   settings$estimator <- transport_estimator(settings$estimator)

@@ -144,7 +144,7 @@ refuse_own_rows <- function() {
     i = "Give a source that it has not seen, or a column of out-of-sample
          predictions.",
     i = "A class of your own can have a {.fn model_refit} method.",
-  i = "To accept the optimism, use {.code validation = \"apparent\"}."
+    i = "To accept the optimism, use {.code validation = \"apparent\"}."
   ))
 }
 

@@ -13,7 +13,7 @@ report_sections <- function(x, tilt, figure, threads) {
   last <- share_nuisances(last_horizon(x), threads)
   of_model <- !is.null(x$predicts_target)
   moved <- !x$weighting$size$alone
-  single <- of_model && is.null(comparison)
+  single <- of_model & is.null(comparison)
   sections <- Filter(
     length,
     list(
@@ -30,16 +30,16 @@ report_sections <- function(x, tilt, figure, threads) {
           report_comparison(comparison, figure)
         }
       ),
-      `Outcome shift` = if (of_model && (moved || !is.null(x$sites))) {
+      `Outcome shift` = if (all(of_model, moved | !is.null(x$sites))) {
         or_reason(report_shift(x, figure))
       },
-      Curves = if (of_model || isTRUE(x$marker)) {
+      Curves = if (any(of_model, x$marker)) {
         or_reason(report_curves(comparison %||% last, last, figure, threads))
       },
-      `What modifies the error` = if (single && moved) {
+      `What modifies the error` = if (all(single, moved)) {
         or_reason(report_modifiers(last, figure, threads))
       },
-      `Sensitivity analysis` = if (single && (moved || !is.null(tilt))) {
+      `Sensitivity analysis` = if (all(single, moved | !is.null(tilt))) {
         or_reason(report_tilt(
           tilt %||% transport_tilt(last, threads = threads),
           figure

@@ -24,23 +24,7 @@ weighting_fields <- function(x) {
     ))
   }
   c(
-    Rows = paste0(
-      count_text(size$source),
-      " source",
-      if (size$nested) " in a cohort of " else " and ",
-      if (isTRUE(size$estimated)) "about ",
-      count_text(size$target),
-      if (!size$nested) " target",
-      sprintf(" (a %s)", table_words(x)$name),
-      if (size$clusters > 0L) {
-        paste0(
-          "; ",
-          count_text(size$clusters),
-          " clusters",
-          if (isTRUE(size$sampled)) " in the rows drawn"
-        )
-      }
-    ),
+    Rows = populations_text(x),
     Target = size$reduction,
     Weights = paste0(
       if (x$method == "logistic") {
@@ -66,6 +50,27 @@ weighting_fields <- function(x) {
     Censoring = x$censoring,
     Overlap = overlap_text(x),
     Imputed = imputed_text(x)
+  )
+}
+
+populations_text <- function(x) {
+  size <- x$size
+  paste0(
+    count_text(size$source),
+    " source",
+    if (size$nested) " in a cohort of " else " and ",
+    if (isTRUE(size$estimated)) "about ",
+    count_text(size$target),
+    if (!size$nested) " target",
+    sprintf(" (a %s)", table_words(x)$name),
+    if (size$clusters > 0L) {
+      paste0(
+        "; ",
+        count_text(size$clusters),
+        " clusters",
+        if (isTRUE(size$sampled)) " in the rows drawn"
+      )
+    }
   )
 }
 

@@ -151,9 +151,9 @@ settle_support <- function(study, gaps, restrict) {
       i = "Check that both tables use the same spelling, codes and units.",
       i = gaps[[1L]]$remedy,
       i = if (some_left && !is.null(gaps[[1L]]$labels)) {
-    "To pool rare and new labels, use {.arg pool_levels}."
-  },
-  i = if (some_left) {
+        "To pool rare and new labels, use {.arg pool_levels}."
+      },
+      i = if (some_left) {
         "Or use {.code restrict = TRUE} to estimate for the rest of the target."
       }
     ))

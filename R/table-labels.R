@@ -115,20 +115,20 @@ check_label_arguments <- function(columns, probability) {
   if (is.null(columns)) {
     refuse("argument", "{.arg label_probability} needs {.arg target_outcome}.")
   }
+  chance <- is_number(probability) && probability > 0 && probability <= 1
   if (inherits(probability, "formula")) {
-    check_one_sided(probability, "label_probability")
-  } else if (
-    !rlang::is_string(probability) &&
-      !(is_number(probability) && probability > 0 && probability <= 1)
-  ) {
+    check_label_formula(probability, columns)
+  } else if (!any(rlang::is_string(probability), chance)) {
     refuse_argument(
       "label_probability",
       "the name of a column, a one-sided formula, or one number from 0 to 1"
     )
   }
-  if (
-    inherits(probability, "formula") && any(columns %in% all.vars(probability))
-  ) {
+}
+
+check_label_formula <- function(probability, columns) {
+  check_one_sided(probability, "label_probability")
+  if (any(columns %in% all.vars(probability))) {
     refuse("argument", "{.arg label_probability} cannot use the outcome, which
                         unlabelled rows lack.")
   }

@@ -186,13 +186,13 @@ missing_note <- function(label, extent, counts, na_action, first = NULL) {
       },
       i = "Fill them in, or use {.code na_action = \"omit\"} to analyse complete
            rows only.",
-  i = if (na_action == "fail") {
-    "If the model itself takes missing values, use
+      i = if (na_action == "fail") {
+        "If the model itself takes missing values, use
          {.code na_action = \"indicator\"}."
-  } else {
-    "Indicators stand in for covariates only. The outcome and the model's
+      } else {
+        "Indicators stand in for covariates only. The outcome and the model's
          prediction must be known."
-  }
+      }
     ), extent = toString(c(extent, sprintf("first in row %d", first))))
   }
   sprintf("Left out %s of `%s`: missing %s.", extent, label, where)

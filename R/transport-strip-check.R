@@ -7,11 +7,11 @@
 check_stripped <- function(stripped, weighting) {
   if (isTRUE(stripped[["holds_model"]])) {
     refuse("argument", c(
-  "This holds the model that it recalibrates, and so perhaps that model's
-         training rows.",
-  i = "Share its equation instead: give {.fn model_equation}'s coefficients to
-             {.fn published_model}."
-  ))
+      "This holds the model that it recalibrates, and so perhaps that model's
+       training rows.",
+      i = "Share its equation instead: give {.fn model_equation}'s coefficients
+           to {.fn published_model}."
+    ))
   }
   fits <- c("tailored", "unweighted", "imputations")
   kept <- long_values(unclass(stripped)[without(names(stripped), fits)])

@@ -13,11 +13,11 @@ label_weighter <- function(study, threads) {
   chance <- labels$chance[study$rows$index] %||% 1
   if (!isTRUE(all(chance > 0))) {
     refuse("weights", c(
-  "{.arg label_probability} is 0 or missing in
-         {rows_text(sum(!(chance > 0) %in% TRUE))} of the target.",
-  i = "Every row needs one, labelled or not. Labels say nothing of rows that
-             could not have had one, so leave those out of the target."
-  ))
+      "{.arg label_probability} is 0 or missing in
+       {rows_text(sum(!(chance > 0) %in% TRUE))} of the target.",
+      i = "Every row needs one, labelled or not. Labels say nothing of rows that
+           could not have had one, so leave those out of the target."
+    ))
   }
   if (!all(labelled)) {
     check_label_chances(study, chance)

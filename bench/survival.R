@@ -33,12 +33,9 @@ peer <- function() {
     times = 1,
     null.model = FALSE
   )
-  with(
-    scored,
-    data.frame(
-      estimate = c(Brier$score$Brier, AUC$score$AUC),
-      std.error = c(Brier$score$se, AUC$score$se)
-    )
+  data.frame(
+    estimate = c(scored$Brier$score$Brier, scored$AUC$score$AUC),
+    std.error = c(scored$Brier$score$se, scored$AUC$score$se)
   )
 }
 

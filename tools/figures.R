@@ -2,6 +2,7 @@
 # of the README's first example, and the vignette on outcome shift.
 #
 #   Rscript tools/figures.R
+options(cli.progress_show_after = Inf)
 lines <- readLines("README.md")
 fences <- grep("^```", lines)
 first <- match("```r", lines)

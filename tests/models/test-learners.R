@@ -77,7 +77,7 @@ test_that("a parsnip learner that cannot be used is refused", {
     "argument",
     "tune"
   )
-  expect_refusal(fit(parsnip::mlp()), "argument", "case weights")
+  expect_refusal(fit(parsnip::nearest_neighbor()), "argument", "case weights")
 })
 
 for (name in c("parsnip", "mlr3")) {

@@ -17,7 +17,7 @@ classifiers <- list(
   ),
   glmnet = list(
     \(d) glmnet::glmnet(dummies(d), d$fate, "multinomial", lambda = 0.01),
-    \(m, d) predict(m, dummies(d), type = "response")[,, 1]
+    \(m, d) drop(predict(m, dummies(d), type = "response"))
   ),
   ranger = list(
     \(d) ranger::ranger(fate ~ x + years, d, 30, probability = TRUE),

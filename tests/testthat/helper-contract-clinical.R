@@ -47,17 +47,18 @@ law_times <- function(cell, study, source) {
   result <- judge_study(study, horizon = c(0.3, contract_horizon))
   people <- draw_contract(cell, 4000, 0)
   people$score <- log(-log1p(-contract_predictions(study, people)))
-  y <- survival::Surv(
+  people$y <- survival::Surv(
     pmin(people$time, contract_horizon),
     people$status * (people$time <= contract_horizon)
   )
   truth <- c(
     c_index = survival::concordance(
-      y ~ people$score,
+      y ~ score,
+      people,
       reverse = TRUE,
       timewt = "n/G2"
     )$concordance,
-    cox_slope = unname(coef(survival::coxph(y ~ people$score)))
+    cox_slope = unname(coef(survival::coxph(y ~ score, people)))
   )
   table <- tidy(result)
   last <- table$horizon == contract_horizon

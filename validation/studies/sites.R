@@ -40,8 +40,8 @@ new_site <- function(count, spread) {
     wider <- transform(
       table,
       estimator = "new site",
-      conf.low = pred.low,
-      conf.high = pred.high
+      conf.low = table$pred.low,
+      conf.high = table$pred.high
     )
     table$estimator <- "confidence"
     against(rbind(wider, table), true_scores(target$mean, risk_score(target)))

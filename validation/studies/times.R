@@ -58,15 +58,18 @@ timed_truth <- function(design) {
   people <- people[!people$in_source, ]
   by <- \(horizon) as.double(people$state == 1 & people$time <= horizon)
   risk <- inner(timed_risk(people))
-  y <- survival::Surv(ifelse(by(1) == 1, people$time, 1), by(1))
+  people$y <- survival::Surv(ifelse(by(1) == 1, people$time, 1), by(1))
   brier <- sapply(1:5 / 5, \(t) mean((by(t) - timed_risk(people, t))^2))
   c(
     true_scores(by(1), risk),
     observed_risk = mean(by(1)),
     expected_risk = mean(risk),
     distance_truth(by(1), risk, source_risk),
-    c_index = survival::concordance(y ~ risk, reverse = TRUE)$concordance,
-    cox_slope = coef(survival::coxph(y ~ log(-log1p(-risk))))[[1]],
+    c_index = survival::concordance(
+      people$y ~ risk,
+      reverse = TRUE
+    )$concordance,
+    cox_slope = coef(survival::coxph(people$y ~ log(-log1p(-risk))))[[1]],
     integrated_brier = mean((brier + c(0, brier[-5])) / 2)
   )
 }
