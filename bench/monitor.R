@@ -1,5 +1,4 @@
-# The monitor's time for 100 periods, against one analysis of all their rows;
-# and the time of other large or wide analyses.
+# The monitor's time for 100 periods, against one analysis of all their rows.
 #
 #   Rscript bench/monitor.R
 library(transportpred)
