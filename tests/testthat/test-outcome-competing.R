@@ -317,3 +317,19 @@ test_that("entry that depends on a covariate is allowed for", {
   expect_lt(judge(~1)$conf.high, truth)
   expect_refusal(judge(NULL, NULL), "argument", "time of entry")
 })
+
+test_that("a kind of person who is never seen early is refused", {
+  people <- followed(600)$source
+  people$prevalent <- seq_len(600) %% 2
+  people$entry <- people$prevalent * (0.5 + people$entry / 4)
+  expect_refusal(
+    judge_times(
+      people[people$entry < people$time, ],
+      outcome = ~ Surv(entry, time, died),
+      event = NULL,
+      censoring = ~prevalent
+    ),
+    "outcome",
+    "early risk is unknown"
+  )
+})
