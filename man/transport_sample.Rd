@@ -73,9 +73,9 @@ plan <- transport_sample(judge(cohort, clinic), width = 0.4)
 plan
 clinic <- cbind(clinic, tidy(plan))
 
-# The charts are reviewed, and show more deaths than the source would
-suggest. clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 *
-risk(clinic), NA) judge(transport_data(cohort, clinic,
+# The charts are reviewed, and show more deaths than the source suggests.
+clinic$died <- ifelse(clinic$selected, runif(5000) < 1.5 * risk(clinic), NA)
+judge(transport_data(cohort, clinic,
   target_outcome = "died", label_probability = "probability"
 ))
 }
