@@ -51,7 +51,7 @@ test_that("a competing event is a non-event, as in Aalen-Johansen", {
       event = event,
       censoring = ~1
     )
-    expect_equal(coef(result)[[1]], curve$pstate[, event + 1])
+    expect_equal(coef(result)[[1]], unname(curve$pstate[, event + 1]))
   }
   expect_match(printed(result), "event: 2 by time 1; competing: 1")
 })
