@@ -69,6 +69,10 @@ cpp_glm_leverage <- function(design, fit, gradient, by) {
     .Call(`_transportpred_cpp_glm_leverage`, design, fit, gradient, by)
 }
 
+cpp_glm_link_variance <- function(design, fit, rows) {
+    .Call(`_transportpred_cpp_glm_link_variance`, design, fit, rows)
+}
+
 cpp_design_crossproduct <- function(design, center, values) {
     .Call(`_transportpred_cpp_design_crossproduct`, design, center, values)
 }
@@ -91,6 +95,18 @@ cpp_scan <- function(x, source_rows, shares, people, rules) {
 
 cpp_histogram <- function(x, source_rows, shares, count) {
     .Call(`_transportpred_cpp_histogram`, x, source_rows, shares, count)
+}
+
+cpp_design_quantiles <- function(design, rows, shares) {
+    .Call(`_transportpred_cpp_design_quantiles`, design, rows, shares)
+}
+
+cpp_term_sums <- function(design, pieces, terms, by, weights, threads) {
+    .Call(`_transportpred_cpp_term_sums`, design, pieces, terms, by, weights, threads)
+}
+
+cpp_term_values <- function(design, pieces, terms) {
+    .Call(`_transportpred_cpp_term_values`, design, pieces, terms)
 }
 
 cpp_extremes <- function(x) {

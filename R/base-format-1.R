@@ -73,6 +73,11 @@ model_from_1 <- function(x) {
   x$learner <- x[["learner"]] %||%
     `class<-`(list(name = "glm", options = list()), "transport_learner")
   x$auto <- isTRUE(x[["auto"]])
+  # Its power was then the default, which update() would no longer give.
+  if (!x$auto && x$tailor == 1) {
+    x$call$tailor <- 1
+    if (!is.null(x$arguments)) x$arguments$tailor <- 1
+  }
   x
 }
 

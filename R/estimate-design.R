@@ -2,34 +2,58 @@
 
 #' @param weighting From `weigh_study()`.
 #' @param formula The user's frozen `outcome_model`, or `NULL` for the default.
-#' @param spec From `nuisance_learner()`, or `NULL`. A learner gets no splines.
-#' @return A design.
+#' @param spec From `nuisance_learner()`, or `NULL`. A learner that finds curves
+#'   by itself is given none.
+#' @param threads Integer.
+#' @return A design. The default has the names of any terms `added` for the
+#'   shift, and is `curved` if it has those or may have splines.
 #' @noRd
-outcome_design <- function(weighting, formula, spec = NULL) {
+outcome_design <- function(weighting, formula, spec, threads) {
   study <- weighting$study
   if (!is.null(formula)) {
     return(encode(learn_encoding(formula, source_frame(study)), study$frame))
   }
-  design <- weighting$design
-  models <- lapply(judged_predictions(study), score_prediction, design, study)
+  models <- lapply(
+    judged_predictions(study),
+    score_prediction,
+    weighting$design,
+    study
+  )
   linear <- lapply(Filter(\(x) x$beyond, models), \(x) x$score())
   names(linear) <- rep("prediction", length(linear))
-  if (!outcome_kind(study$outcome)$splines || !is.null(spec)) {
-    return(extend_design(design, linear))
+  design <- extend_design(weighting$design, linear)
+  if (!is.null(spec) && !learner_kind(spec$learner)$linear) {
+    return(design)
   }
+  levels <- weighting$result$adjust$encoding$levels
+  added <- weighting$nuisances$shift_terms(design, levels, threads)
+  splines <- outcome_kind(study$outcome)$splines
+  bends <- if (splines) default_splines(weighting, models)
+  bends <- Filter(length, bends)
+  added <- added[!names(added) %in% curve_name(names(bends))]
+  design <- extend_design(design, c(bends, added))
+  design$added <- distinct(names(added))
+  design$curved <- splines || length(added) > 0L
+  design
+}
+
+#' @inheritParams outcome_design
+#' @param models From `score_prediction()`.
+#' @return A list of blocks of columns, named by covariate.
+#' @noRd
+default_splines <- function(weighting, models) {
+  study <- weighting$study
   labelled <- study$rows$labelled
   covariates <- study$frame[formula_columns(weighting$result$adjust$formula)]
   summary <- lapply(models, \(x) if (x$beyond) x$score() else x$index())
+  names(summary) <- rep("prediction", length(summary))
   curves <- Filter(\(x) is_continuous(x, labelled), c(covariates, summary))
   knots <- spline_knots(
     sum(labelled),
-    varying_columns(design, study) + 2L,
+    varying_columns(weighting$design, study) + 2L,
     length(curves)
   )
-  bends <- lapply(curves, function(x) {
-    spline_bends(as.double(x), labelled, knots)
-  })
-  extend_design(design, c(linear, bends))
+  lapply(curves, \(x) spline_bends(as.double(x), labelled, knots))
 }
 
 varying_columns <- function(design, study) {

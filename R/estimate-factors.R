@@ -61,11 +61,12 @@ fixed_factor <- function(values) {
 #' @param weighted What the weighter gave.
 #' @param tilt The tilting factor. Its flag `spares_own` keeps the part of a
 #'   weight by which a row stands for itself.
+#' @param row_weights A matrix, rows by analyses.
 #' @return A function of the censoring factor. It gives factors, by the names
 #'   that `estimators` use. Under censoring each has another, `everyone`, for
 #'   what is known of lost rows too.
 #' @noRd
-source_weights <- function(plan, weighted, tilt) {
+source_weights <- function(plan, weighted, tilt, row_weights) {
   # Weights that leave out part of the target estimate something else.
   for (j in which(lengths(weighted$unsupported) > 0L)) {
     weighted$weights[, j] <- NaN
@@ -77,28 +78,33 @@ source_weights <- function(plan, weighted, tilt) {
     ),
     equal = fixed_factor(plan$study$rows$labelled)
   )
+  if (plan$steadies) {
+    plain$steady <- steady_weights(plain$transport, row_weights, plan$study)
+  }
+  capped <- plain$steady$capped
   if (!is.null(plan$members)) {
     plain <- lapply(plain, multiply_factors, fixed_factor(plan$members))
   }
-  tilted <- plain
-  if (!is.null(tilt)) {
-    tilted$transport <- tilt_weights(plain$transport, tilt)
-  }
+  tilts <- names(plain) != "equal" & !is.null(tilt)
+  tilted <- replace(plain, tilts, lapply(plain[tilts], tilt_weights, tilt))
   function(seen) {
-    if (is.null(seen)) {
-      return(tilted)
+    weights <- if (is.null(seen)) {
+      tilted
+    } else {
+      Map(censored_weights, plain, tilted, tilts, list(seen))
     }
-    weights <- lapply(tilted, multiply_factors, seen)
-    # A tilt depends on the outcome, so the rows that were seen must carry it.
-    if (!is.null(tilt)) {
-      change <- add_factors(tilted$transport, plain$transport, -1)
-      plain$transport <- add_factors(
-        plain$transport,
-        multiply_factors(change, seen)
-      )
-    }
-    Map(function(x, everyone) c(x, list(everyone = everyone)), weights, plain)
+    weights$steady <- weights$steady %||% weights$transport
+    c(weights, list(capped = capped))
   }
+}
+
+censored_weights <- function(plain, tilted, tilts, seen) {
+  # A tilt depends on the outcome, so the rows that were seen must carry it.
+  if (tilts) {
+    change <- add_factors(tilted, plain, -1)
+    plain <- add_factors(plain, multiply_factors(change, seen))
+  }
+  c(multiply_factors(tilted, seen), list(everyone = plain))
 }
 
 tilt_weights <- function(weights, tilt) {

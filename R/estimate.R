@@ -7,7 +7,7 @@ new_estimator <- function(label, weights, model = "none") {
 
 estimators <- list(
   labelled = new_estimator("target labels", "transport", "fitted"),
-  doubly_robust = new_estimator("doubly robust", "transport", "fitted"),
+  doubly_robust = new_estimator("doubly robust", "steady", "fitted"),
   weighting = new_estimator("weighting", "transport"),
   outcome = new_estimator("outcome model", "none", "fitted"),
   model_based = new_estimator("model-based", "none", "implied"),

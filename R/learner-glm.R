@@ -18,6 +18,7 @@ glm_learner <- function() {
     },
     coefficients = glm_coefficients,
     compiled = TRUE,
+    linear = TRUE,
     check = function(fits) check_tailored(list(columns = fits)),
     held_out = function(learner, options, task, weights, fold, path) {
       eta <- cpp_glm_held_out(

@@ -35,7 +35,8 @@ glmnet_learner <- function() {
       list(lambda = options[["lambda"]] %||% call_glmnet(rows, options)$lambda)
     },
     coefficients = function(fit) fit[, 1L],
-    offsets = TRUE
+    offsets = TRUE,
+    linear = TRUE
   )
 }
 

@@ -94,6 +94,10 @@ best_trial <- function(trials) {
       i = "Use fewer terms, or fix {.arg tailor} and the learner's options."
     ))
   }
-  # Of candidates that differ by rounding alone, the first.
+  least_error(errors)
+}
+
+# Of candidates that differ by rounding alone, the first.
+least_error <- function(errors) {
   which(errors <= min(errors, na.rm = TRUE) * (1 + 1e-9))[1L]
 }

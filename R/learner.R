@@ -37,6 +37,8 @@ learner_kinds <- once(function() {
 #' @param follow_up A function of a fit, giving the times that it covers.
 #' @param equation A function of the reported fit, giving a `new_equation()`.
 #' @param describe A function of the family, for print.
+#' @param linear Flag: whether it fits only the columns that it is given, and no
+#'   curves or interactions of them.
 #' @param plain Flag: whether that description names the learner too.
 #' @noRd
 new_learner_kind <- function(
@@ -46,6 +48,7 @@ new_learner_kind <- function(
   path = NULL,
   coefficients = NULL,
   memorises = FALSE,
+  linear = FALSE,
   foreign = FALSE,
   own_family = FALSE,
   compiled = FALSE,

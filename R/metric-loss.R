@@ -121,6 +121,7 @@ loss_metric <- function(
     share <- moment$proportion ||
       (bounded && identical(cases$kind$range, c(0, 1)))
     moment$range <- c(if (moment$signed) -Inf else 0, if (share) 1 else Inf)
+    moment$skew <- as.double(has_tail(moment, cases))
     moment$trials <- if (share) list(cases$labelled)
     moment
   }
@@ -176,4 +177,9 @@ metric_integrated_brier <- function() {
     events = TRUE,
     ideal = -Inf
   )
+}
+
+# Whether a loss is positive, and as large as its outcome can be.
+has_tail <- function(moment, cases) {
+  !moment$proportion && !moment$signed && is.infinite(cases$kind$range[2L])
 }

@@ -10,6 +10,7 @@ metric_rmse <- function() {
       list(error = error),
       function(error) sqrt(replace(error, error < 0, NaN)),
       function(error) list(error = 0.5 / sqrt(abs(error))),
+      skew = 2 * has_tail(error, cases),
       failure = "the mean squared error came out negative"
     )
   }

@@ -50,6 +50,8 @@ new_metric <- function(
 #'   reads. Their losses to follow-up are modelled apart.
 #' @param dimensions For a distance from 0, the number of coefficients whose
 #'   noise adds to it; otherwise 0.
+#' @param skew Number: 1 for the mean of a loss that has no upper bound, 2 for
+#'   its square root, and otherwise 0. See `skewed_limit()`.
 #' @param failure String: why the value may not be finite.
 #' @noRd
 new_statistic <- function(
@@ -61,6 +63,7 @@ new_statistic <- function(
   proportion = !is.null(trials),
   among = NULL,
   dimensions = 0L,
+  skew = 0,
   failure = NULL
 ) {
   list(
@@ -72,6 +75,7 @@ new_statistic <- function(
     proportion = proportion,
     among = among,
     dimensions = dimensions,
+    skew = skew,
     failure = failure
   )
 }

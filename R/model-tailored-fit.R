@@ -89,8 +89,14 @@ new_model <- function(formula, weighting, settings) {
       prototypes = column_prototypes(study, columns, study$rows$labelled),
       weighting = weighting$result
     ),
-    tailor_model(settings$learner, task, weighting, settings$tailor)
+    tailor_model(
+      settings$learner,
+      task,
+      weighting,
+      settings$power %||% settings$tailor
+    )
   )
+  model$auto <- settings[["auto"]] %||% model$auto
   check_fitted(model, design)
   caution_each("estimate", c(saturation_note(model), withheld_note(model)))
   new_result(model, "transport_model")

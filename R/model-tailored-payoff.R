@@ -20,13 +20,12 @@ tailor_model <- function(learner, task, weighting, tailor) {
     amount <- row_weights(task$study)
     try_powers(learner, task, weighting$result$weights, amount, tried)
   }
-  tuned <- length(powers) > 1L || needs_tuning(learner)
-  chosen <- trials[[if (tuned) best_trial(trials[seq_along(powers)]) else 1L]]
+  chosen <- chosen_trial(trials[seq_along(powers)], learner)
   unweighted <- trials[[match(0, tried)]]
   tailored <- finish_learner(learner, task, weighting, chosen)
   list(
     tailor = chosen$power,
-    auto = length(powers) > 1L,
+    auto = length(powers) > 1L && !is.na(chosen$error),
     tailored = tailored,
     unweighted = if (chosen$power > 0) {
       finish_learner(learner, task, weighting, unweighted)

@@ -23,7 +23,7 @@ tailoring_powers <- function(tailor) {
 #' @param weights,amount Double, by row: the weights and the row weights.
 #' @param powers Double.
 #' @return A list with a result of `tune_learner()` for each, with its `power`,
-#'   and the `weights` and `fold` that it was given.
+#'   and the `weights`, `worth` and `fold` that it was given.
 #' @noRd
 try_powers <- function(learner, task, weights, amount, powers) {
   labelled <- task$study$rows$labelled
@@ -36,12 +36,8 @@ try_powers <- function(learner, task, weights, amount, powers) {
   lapply(powers, function(power) {
     fitting <- cpp_tailoring_weights(weights, sum(labelled), power, amount)
     trial <- tune_learner(learner, task, fitting, worth, fold)
-    c(trial, list(power = power, weights = fitting, fold = fold))
+    c(trial, list(power = power, weights = fitting, worth = worth, fold = fold))
   })
-}
-
-must_choose <- function(learner, tailor) {
-  identical(tailor, "auto") || needs_tuning(learner)
 }
 
 #' @inheritParams try_powers
@@ -49,30 +45,82 @@ must_choose <- function(learner, tailor) {
 #' @return A list of the `power` and the learner's `options`.
 #' @noRd
 choose_fit <- function(learner, task, weights, amount, tailor) {
-  if (!must_choose(learner, tailor)) {
+  if (is.numeric(tailor) && !needs_tuning(learner)) {
     return(list(power = tailor, options = learner$options))
   }
   powers <- tailoring_powers(tailor)
   trials <- try_powers(learner, task, drop(weights), amount, powers)
-  trials[[best_trial(trials)]]
+  chosen_trial(trials, learner)
 }
 
-#' The whole procedure, tuning included, for each column of row weights
-#' @inheritParams fit_tailored
+#' The trial with the least error
+#'
+#' Where no power can be judged, a half keeps most of the gain of full weights
+#' and little of their harm.
+#' @param trials From `try_powers()`.
+#' @inheritParams try_powers
+#' @noRd
+chosen_trial <- function(trials, learner) {
+  if (needs_tuning(learner) || !all(is.na(field_of(trials, "error")))) {
+    return(trials[[best_trial(trials)]])
+  }
+  middle(trials)
+}
+
+#' The power that each refit takes
+#'
+#' Cross-validating every power again would take 25 more fits for each refit.
+#' So that is done once, and a refit chooses by the errors of its own rows.
 #' @inheritParams choose_fit
+#' @param weights Double, by row: the whole sample's. It is evaluated only if
+#'   there is a choice.
+#' @return A function of a matrix of multipliers, rows by refits, giving a power
+#'   for each.
+#' @noRd
+power_chooser <- function(learner, task, weights, amount, tailor) {
+  powers <- tailoring_powers(tailor)
+  if (length(powers) == 1L) {
+    return(function(multipliers) rep(powers, ncol(multipliers)))
+  }
+  # The folds that are drawn next must not depend on the learner.
+  trials <- withr::with_preserve_seed(try_powers(
+    learner,
+    task,
+    drop(weights),
+    amount,
+    powers
+  ))
+  fitted <- Filter(\(x) !is.na(x$error), trials)
+  if (length(fitted) == 0L) {
+    return(power_chooser(learner, task, NULL, amount, middle(powers)))
+  }
+  losses <- vapply(fitted, \(x) x$worth * (x$held_out - task$y)^2, amount)
+  losses[fitted[[1L]]$worth == 0, ] <- 0
+  powers <- vapply(fitted, `[[`, 0, "power")
+  function(multipliers) {
+    powers[apply(crossprod(losses, multipliers), 2L, least_error)]
+  }
+}
+
+middle <- function(x) x[[(length(x) + 1L) %/% 2L]]
+
+#' Tune a learner's options and fit it, for each column of row weights
+#' @inheritParams fit_tailored
+#' @param powers Double, by column.
 #' @return A list of fits.
 #' @noRd
-tune_and_fit <- function(learner, task, weights, row_weights, tailor) {
-  fit <- function(weights, amount) {
-    choice <- choose_fit(learner, task, weights, drop(amount), tailor)
-    fit_tailored(learner, task, weights, amount, choice)
+tune_and_fit <- function(learner, task, weights, row_weights, powers) {
+  alike <- if (needs_tuning(learner)) seq_along(powers) else powers
+  fit <- function(columns) {
+    own <- function(x) {
+      if (length(columns) == ncol(x)) x else x[, columns, drop = FALSE]
+    }
+    amount <- own(row_weights)
+    power <- powers[columns[1L]]
+    choice <- choose_fit(learner, task, own(weights), drop(amount), power)
+    fit_tailored(learner, task, own(weights), amount, choice)
   }
-  if (!must_choose(learner, tailor)) {
-    return(fit(weights, row_weights))
-  }
-  lapply(seq_len(ncol(weights)), function(j) {
-    fit(weights[, j, drop = FALSE], row_weights[, j, drop = FALSE])[[1L]]
-  })
+  unsplit(lapply(split(seq_along(powers), alike), fit), alike)
 }
 
 #' @inheritParams try_powers

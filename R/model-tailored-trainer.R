@@ -33,6 +33,7 @@ tailored_trainer <- function(model, threads) {
 new_trainer <- function(model, task, tailor, refit, design) {
   learner <- model$learner
   amount <- row_weights(task$study)
+  powers <- power_chooser(learner, task, refit(cbind(amount)), amount, tailor)
   list(
     rows = length(amount),
     learner = learner,
@@ -42,7 +43,7 @@ new_trainer <- function(model, task, tailor, refit, design) {
       # To the power 0 any weights will do, unless they judge the tuning.
       unused <- identical(tailor, 0) && !needs_tuning(learner)
       weights <- if (unused) row_weights else refit(row_weights)
-      tune_and_fit(learner, task, weights, row_weights, tailor)
+      tune_and_fit(learner, task, weights, row_weights, powers(multipliers))
     },
     design = design
   )

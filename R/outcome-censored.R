@@ -77,10 +77,7 @@ censored_learner <- function(settings, outcome) {
   if (!is.null(settings[["family"]])) {
     refuse("argument", "A censored outcome takes no {.arg family}.")
   }
-  if (
-    is.null(settings[["horizon"]]) &&
-      (!cox || identical(settings$tailor, "auto"))
-  ) {
+  if (is.null(settings[["horizon"]]) && !cox) {
     refuse_without_horizon()
   }
   if (cox) {

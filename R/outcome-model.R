@@ -12,7 +12,8 @@ response_families <- list(
 #' @param row_weights A matrix, rows by analyses.
 #' @return A list: its `fits`, `fitted` (rows by analyses), and `pullback()`,
 #'   which for one analysis makes the function that turns derivatives in
-#'   `fitted` into derivatives in the row weights.
+#'   `fitted` into derivatives in the row weights. It may have `overfit()`,
+#'   which gives `residual_stretch()`.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
   seen <- cpp_extremes(response$values[seq_len(source_size(plan$study))])
@@ -37,17 +38,46 @@ fit_outcome_model <- function(response, plan, row_weights) {
     positive = exp(eta),
     signed = eta
   )
-  pullback <- function() {
-    through_fit <- fit$pullback()
-    mean_slope <- switch(
+  mean_slope <- function() {
+    switch(
       response$kind,
       binary = fitted * (1 - fitted),
       positive = fitted,
       signed = 1
     )
-    function(slope) through_fit(uncap_slope(slope * mean_slope, capped, cap))
   }
-  list(fits = fit$fits, fitted = fitted, pullback = pullback)
+  pullback <- function() {
+    through_fit <- fit$pullback()
+    in_link <- mean_slope()
+    function(slope) through_fit(uncap_slope(slope * in_link, capped, cap))
+  }
+  list(
+    fits = fit$fits,
+    fitted = fitted,
+    pullback = pullback,
+    overfit = if (plan$allows_for_overfit) {
+      once(\() residual_stretch(fit$fits[[1L]], mean_slope(), plan$study))
+    }
+  )
+}
+
+#' How much smaller than its error each row's residual is
+#'
+#' A model with many curves follows its rows, most closely where they are few,
+#' and that is where the weights are greatest. This is the HC2 correction.
+#' @param fit From `fit_glm()`, with one column.
+#' @param mean_slope Double, by row: the mean's slope in the linear predictor.
+#' @param study A study.
+#' @return Double, by row.
+#' @noRd
+residual_stretch <- function(fit, mean_slope, study) {
+  variance <- cpp_glm_link_variance(
+    fit$design,
+    fit$columns[[1L]],
+    source_size(study)
+  )
+  leverage <- drop(fit$weights * mean_slope) * variance / study$rows$count
+  1 / sqrt(1 - pmin(leverage, 0.75))
 }
 
 regress_response <- function(values, kind, plan, row_weights) {
@@ -64,7 +94,7 @@ regress_response <- function(values, kind, plan, row_weights) {
 #' The models that every metric, model and curve of one study share
 #' @param study A study.
 #' @return A list of functions: `censorer()`, as `new_censorer()`; and
-#'   `regress()`, which does not fit again what it has just fitted.
+#'   `regress()` and `shift_terms()`, which do not repeat what they last did.
 #' @noRd
 new_nuisances <- function(study) {
   force(study)
@@ -72,7 +102,13 @@ new_nuisances <- function(study) {
     task <- new_task(study, design, y, response_families[[kind]], threads)
     regress(task, row_weights, spec)
   }
-  list(censorer = once(\() new_censorer(study)), regress = remember_last(fit))
+  list(
+    censorer = once(\() new_censorer(study)),
+    regress = remember_last(fit),
+    shift_terms = remember_last(\(design, levels, threads) {
+      shift_terms(design, levels, study, threads)
+    })
+  )
 }
 
 #' Regress in the source, by a GLM or by a cross-fitted learner
@@ -100,6 +136,22 @@ regress <- function(task, row_weights, spec = NULL) {
   list(eta = eta, pullback = held_fixed)
 }
 
-outcome_learner_text <- function(spec) {
-  if (!is.null(spec)) paste("cross-fitted", learner_text(spec$learner))
+#' What is unusual in a plan's outcome model and its correction
+#' @param state From `fit_nuisances()`.
+#' @return Named strings.
+#' @noRd
+outcome_model_fields <- function(state) {
+  spec <- state$plan$outcome_learner
+  added <- state$plan$outcome_design$added
+  capped <- state$weights$capped
+  parts <- c(
+    if (!is.null(spec)) paste("cross-fitted", learner_text(spec$learner)),
+    if (length(added) > 0L) phrase("allows for a shift in {added}")
+  )
+  c(
+    `Outcome model` = if (length(parts) > 0L) paste(parts, collapse = "; "),
+    Capped = if (!is.null(capped)) {
+      phrase("{capped} extreme weight{?s}, in the doubly robust estimate")
+    }
+  )
 }

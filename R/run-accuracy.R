@@ -70,11 +70,15 @@ evaluate_accuracy <- function(diagnostic, settings) {
   settings$estimator <- chosen$estimator
   planned <- plan_accuracy(diagnostic, chosen$metrics, settings)
   weighting <- planned$weighting
-  inferred <- infer(fit_nuisances(planned$plan), list(), settings)
+  state <- fit_nuisances(planned$plan)
+  inferred <- infer(state, list(), settings)
   inferred$notes <- c(inferred$notes, chosen$note)
   description <- list(
     title = paste("Accuracy in the", population_name(weighting$study)),
-    fields = accuracy_fields(diagnostic, weighting, settings),
+    fields = c(
+      accuracy_fields(diagnostic, weighting, settings),
+      outcome_model_fields(state)
+    ),
     marker = diagnostic$marker && is.null(diagnostic$standardize)
   )
   list(
@@ -107,7 +111,6 @@ accuracy_fields <- function(diagnostic, weighting, settings) {
     ),
     Disease = outcome_text(study$outcome),
     Prevalence = prevalence,
-    `Outcome model` = outcome_learner_text(settings$outcome_learner),
     Subgroups = subgroups_text(diagnostic$by),
     Standardised = if (!is.null(diagnostic$standardize)) {
       paste("over", code_text(diagnostic$standardize[[2L]]))

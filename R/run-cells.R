@@ -27,6 +27,7 @@ population_cells <- function(state) {
       trials = rep.int(0, size),
       proportion = logical(size),
       dimensions = integer(size),
+      skew = rep.int(0, size),
       undefined = text,
       withheld = text,
       std_error = number,
@@ -63,6 +64,7 @@ describe_metric <- function(cells, state, id) {
   }
   cells$proportion[own] <- statistic$proportion
   cells$dimensions[own] <- statistic$dimensions
+  cells$skew[own] <- statistic$skew
   for (i in which(own)) {
     estimator <- cells$estimator[i]
     side <- if (estimator == "naive") "equal" else "transport"

@@ -26,6 +26,7 @@ subtract_estimates <- function(first, second, study) {
   cells$highest[] <- Inf
   cells$trials[] <- 0
   cells$dimensions <- if (!is.null(cells$dimensions)) 0L * cells$dimensions
+  cells$skew <- if (!is.null(cells$skew)) 0 * cells$skew
   class(cells) <- "data.frame"
   if (is.null(first$influence)) {
     return(cells)

@@ -97,6 +97,7 @@ judge_model <- function(evaluation, j, validation, weighting, settings) {
     title = paste("Performance in the", population_name(study)),
     fields = c(
       judged_fields(predictor, validation, study, settings),
+      outcome_model_fields(state),
       Subgroups = subgroups_text(evaluation$by)
     ),
     predicts_target = !anyNA(study$rows$prediction),
@@ -126,8 +127,7 @@ judged_fields <- function(predictor, validation, study, settings) {
     Model = predictor$label,
     Outcome = outcome_text(study$outcome),
     Threshold = threshold_text(settings$threshold),
-    Validation = validation_text(validation) %||% predictor$caveat,
-    `Outcome model` = outcome_learner_text(settings$outcome_learner)
+    Validation = validation_text(validation) %||% predictor$caveat
   )
 }
 

@@ -16,7 +16,10 @@ population_influence <- function(state) {
     function(statistic, masses, inputs, estimator) {
       slopes <- lapply(statistic$slopes(masses), by_row)
       models <- through_models[[estimator$model]]
-      amount * mass_derivative(slopes, inputs, attr(inputs, "weights"), models)
+      change <- mass_derivative(slopes, inputs, attr(inputs, "weights"), models)
+      used <- state$models[[estimator$model]][names(slopes)]
+      overfit <- Find(length, field_of(used, "overfit"))
+      amount * change * (if (is.null(overfit)) 1 else overfit())
     }
   )
   through_entry(state$plan$study, influence)

@@ -108,6 +108,9 @@ cell_interval <- function(cell, level) {
   }
   range <- c(cell$lowest, cell$highest)
   limits <- t_interval(cell$raw, cell$std_error, cell$df, level, range)
+  if (isTRUE(cell$skew > 0 && cell$raw > 0)) {
+    limits[2L] <- skewed_limit(cell$raw, limits[2L], cell$skew)
+  }
   if (cell$trials == 0 || !identical(range, c(0, 1))) {
     return(limits)
   }
@@ -122,6 +125,19 @@ cell_interval <- function(cell, level) {
   # more than a proportion does, so that interval sets a limit.
   widest <- widest_interval(cell, level)
   if (perfect) widest else project(limits, widest)
+}
+
+#' Move a loss's upper limit out, to allow for the errors that were not seen
+#'
+#' A sample that missed the rare large errors has too low an estimate, and too
+#' low a standard error by more still. The term added, on the log scale, is the
+#' one that the skewness of such a mean calls for, and it fades with the size.
+#' @param estimate,limit Positive numbers.
+#' @param skew As in `new_statistic()`.
+#' @noRd
+skewed_limit <- function(estimate, limit, skew) {
+  reach <- log(limit / estimate)
+  limit * exp(reach * min(skew * reach, 0.5))
 }
 
 # A saved result that has no `proportion` keeps the Clopper-Pearson interval

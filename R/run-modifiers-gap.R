@@ -13,12 +13,13 @@ split_gap <- function(state, loss, bases, threads) {
   gap <- ends$raw[1L] - ends$raw[2L]
   parts <- gap_contributions(study, loss, bases, threads)
   cells <- vec_slice(ends, rep(2:1, c(length(bases), 2L)))
-  cells[c("raw", "lowest", "highest", "trials", "dimensions")] <- list(
+  cells[c("raw", "lowest", "highest", "trials", "dimensions", "skew")] <- list(
     c(parts$values, gap - sum(parts$values), gap),
     -Inf,
     Inf,
     0,
-    0L
+    0L,
+    0
   )
   influence <- cbind(parts$influence, whole - rowSums(parts$influence), whole)
   list(

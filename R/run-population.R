@@ -11,6 +11,10 @@ population_plan <- function(weighting, outcome_model, settings) {
   models <- estimator_models[settings$estimator]
   learner <- settings$outcome_learner
   scheme <- study$models[[1L]]$scheme %||% "external"
+  design <- if (any(models == "fitted")) {
+    weighting$outcome_design %||%
+      outcome_design(weighting, outcome_model, learner, settings$threads)
+  }
   list(
     study = study,
     members = weighting$members,
@@ -21,12 +25,15 @@ population_plan <- function(weighting, outcome_model, settings) {
     censorer = weighting$nuisances$censorer(),
     regress = weighting$nuisances$regress,
     observes_target = !is.null(study$strata),
-    outcome_design = if (any(models == "fitted")) {
-      weighting$outcome_design %||%
-        outcome_design(weighting, outcome_model, learner)
-    },
+    outcome_design = design,
+    allows_for_overfit = isTRUE(design$curved) && is.null(learner),
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
+    steadies = is.null(outcome_model) &&
+      is.null(weighting$outcome_design) &&
+      target_kind(study)$has_rows &&
+      is.null(study$strata) &&
+      "doubly_robust" %in% settings$estimator,
     metrics = settings$metrics,
     estimators = chosen_estimators(settings$estimator, scheme),
     implies = any(models == "implied"),
@@ -53,7 +60,7 @@ fit_population <- function(plan, multipliers) {
   weighted <- weighted %||% plan$weighter(row_weights)
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
   tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
-  weights_given <- source_weights(plan, weighted, tilt)
+  weights_given <- source_weights(plan, weighted, tilt, row_weights)
   cases <- evaluation_cases(plan$study, plan$members)
   statistics <- lapply(plan$metrics, function(metric) {
     statistic <- prepare_metric(metric, cases)

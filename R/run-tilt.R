@@ -66,7 +66,7 @@ add_tilt_factors <- function(plan, weighting, x, label) {
       return(plan)
     }
     terms <- varying_terms(x$outcome_model, plan$study$frame)
-    design <- outcome_design(weighting, terms, x$outcome_learner)
+    design <- outcome_design(weighting, terms, x$outcome_learner, plan$threads)
     spares_own <- is_nested(plan$study) && !label && !x$weighting$size$alone
     c(plan, list(tilt_by = new_tilt_factor(plan, design, spares_own)))
   }

@@ -90,6 +90,9 @@ model_fields <- function(x) {
 # A power that was chosen for its low error cannot be tested by that error.
 payoff_text <- function(x) {
   payoff <- x$payoff
+  if (x$auto && x$tailor == 0) {
+    return("did not lower the cross-validated error in the target.")
+  }
   if (is.null(payoff) || x$tailor == 0) {
     return(NULL)
   }

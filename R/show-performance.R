@@ -98,7 +98,8 @@ estimator_labels <- function(x, cells = x$cells) {
     if (name == "difference") {
       return("target - source")
     }
-    raw <- !x$normalize && estimators[[name]]$weights == "transport"
+    raw <- !x$normalize &&
+      estimators[[name]]$weights %in% c("transport", "steady")
     paste0(estimators[[name]]$label, if (raw) ", unnormalised")
   }
   vapply(cells$estimator, label, "", USE.NAMES = FALSE)

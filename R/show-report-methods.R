@@ -20,6 +20,8 @@ report_methods <- function(x, comparison) {
     ),
     design_sentences(x$weighting$size),
     if (!x$weighting$size$alone) weighting_sentences(x),
+    described("Outcome model", "The outcome model: %s."),
+    described("Capped", "We capped %s."),
     censoring_sentence(x$weighting$censoring, x$outcome$horizon),
     validation_sentence(x),
     described("Subgroups", "Performance was also estimated in subgroups %s."),

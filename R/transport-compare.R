@@ -75,7 +75,7 @@ transport_compare <- function(
   data = NULL,
   formula = NULL,
   family = NULL,
-  tailor = 1,
+  tailor = "auto",
   reference = NULL,
   adjust = NULL,
   balance_prediction = TRUE,

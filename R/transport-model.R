@@ -76,7 +76,7 @@ transport_model <- function(
   censoring = NULL,
   method = "logistic",
   learner = learner_glm(),
-  tailor = 1,
+  tailor = "auto",
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
@@ -96,11 +96,15 @@ transport_model <- function(
   settings$call <- match.call()
   check_plain_terms(formula)
   data <- resolve_data(source, target, data)
-  # Coefficients can be pooled only if every imputation has the same knots.
+  # Coefficients can be pooled only if every imputation has the same knots and
+  # the same power.
   coding <- NULL
   fit <- function(data, settings) {
     model <- fit_model(formula, data, c(settings, coding))
-    coding <<- model[c("encoding", "recodings")]
+    coding <<- c(
+      model[c("encoding", "recodings", "auto")],
+      power = model$tailor
+    )
     model
   }
   columns <- function(...) model_columns(formula, ...)

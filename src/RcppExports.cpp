@@ -225,6 +225,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_link_variance
+Rcpp::NumericVector cpp_glm_link_variance(const Rcpp::List& design, const Rcpp::List& fit, int rows);
+RcppExport SEXP _transportpred_cpp_glm_link_variance(SEXP designSEXP, SEXP fitSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_link_variance(design, fit, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_crossproduct
 Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design, const Rcpp::NumericVector& center, const Rcpp::NumericVector& values);
 RcppExport SEXP _transportpred_cpp_design_crossproduct(SEXP designSEXP, SEXP centerSEXP, SEXP valuesSEXP) {
@@ -297,6 +309,45 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_histogram(x, source_rows, shares, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_design_quantiles
+Rcpp::List cpp_design_quantiles(const Rcpp::List& design, int rows, const Rcpp::NumericVector& shares);
+RcppExport SEXP _transportpred_cpp_design_quantiles(SEXP designSEXP, SEXP rowsSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_design_quantiles(design, rows, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_term_sums
+Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces, const Rcpp::IntegerMatrix& terms, const Rcpp::NumericVector& by, const Rcpp::NumericVector& weights, int threads);
+RcppExport SEXP _transportpred_cpp_term_sums(SEXP designSEXP, SEXP piecesSEXP, SEXP termsSEXP, SEXP bySEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type by(bySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_term_sums(design, pieces, terms, by, weights, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_term_values
+Rcpp::NumericVector cpp_term_values(const Rcpp::List& design, const Rcpp::List& pieces, const Rcpp::IntegerMatrix& terms);
+RcppExport SEXP _transportpred_cpp_term_values(SEXP designSEXP, SEXP piecesSEXP, SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_term_values(design, pieces, terms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -432,12 +483,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_glm_odds", (DL_FUNC) &_transportpred_cpp_glm_odds, 5},
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_glm_leverage", (DL_FUNC) &_transportpred_cpp_glm_leverage, 4},
+    {"_transportpred_cpp_glm_link_variance", (DL_FUNC) &_transportpred_cpp_glm_link_variance, 3},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
     {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
     {"_transportpred_cpp_use_portable_simd", (DL_FUNC) &_transportpred_cpp_use_portable_simd, 1},
     {"_transportpred_cpp_spread_by_kernel", (DL_FUNC) &_transportpred_cpp_spread_by_kernel, 4},
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
+    {"_transportpred_cpp_design_quantiles", (DL_FUNC) &_transportpred_cpp_design_quantiles, 3},
+    {"_transportpred_cpp_term_sums", (DL_FUNC) &_transportpred_cpp_term_sums, 6},
+    {"_transportpred_cpp_term_values", (DL_FUNC) &_transportpred_cpp_term_values, 3},
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
     {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},

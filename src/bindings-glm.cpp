@@ -11,22 +11,6 @@ namespace tp = transportpred;
 
 namespace {
 
-// Borrows the columns of a design made by new_design() in R.
-tp::Design as_design(const Rcpp::List& design) {
-  const auto rows = Rcpp::as<tp::Index>(design["rows"]);
-  tp::Design view(rows, Rcpp::as<bool>(design["intercept"]));
-  const Rcpp::List blocks = design["blocks"];
-  for (SEXP block : blocks) {
-    if (TYPEOF(block) != REALSXP || Rf_nrows(block) != rows) {
-      Rcpp::stop("a design block must be double, with one row per design row");
-    }
-    for (tp::Index first = 0; first < Rf_xlength(block); first += rows) {
-      view.add_column(REAL(block) + first);
-    }
-  }
-  return view;
-}
-
 // Null if it has none.
 const double* offset_of(const Rcpp::List& design) {
   SEXP offset = design["offset"];
@@ -56,11 +40,6 @@ Rcpp::NumericMatrix column_for_each(const Rcpp::List& fits,
                                     const tp::Design& x) {
   return Rcpp::no_init(static_cast<int>(x.rows()),
                        static_cast<int>(fits.size()));
-}
-
-Rcpp::NumericMatrix as_matrix(const tp::Matrix& values) {
-  return {static_cast<int>(values.rows()), static_cast<int>(values.cols()),
-          values.values().begin()};
 }
 
 Rcpp::NumericVector one_based(const std::vector<tp::Index>& positions) {
@@ -191,6 +170,22 @@ Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design,
     out[i] = factor[i] == 0 ? 0.0 : factor[i] * out[i];
   }
   return change;
+}
+
+// The variance of the linear predictor in the first `rows`, by the information
+// of `fit`; 0 in the rest.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_glm_link_variance(const Rcpp::List& design,
+                                          const Rcpp::List& fit, int rows) {
+  const tp::Design x = as_design(design);
+  const Rcpp::NumericMatrix root = fit["root"];
+  if (root.nrow() != x.cols() || rows > x.rows()) {
+    Rcpp::stop("the fit must match the design");
+  }
+  Rcpp::NumericVector variance(x.rows());
+  x.add_squared_products(doubles(fit["center"], x.cols()), root.begin(),
+                         root.ncol(), rows, variance.begin());
+  return variance;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -35,6 +35,19 @@ void Design::multiply(const double* center, const double* coefficients,
   }
 }
 
+void Design::add_squared_products(const double* center,
+                                  const double* directions, Index count,
+                                  Index rows, double* out) const {
+  std::vector<double> product(rows);
+  for (Index first = 0; first < rows; first += kBlockRows) {
+    const Index last = std::min(first + kBlockRows, rows);
+    for (Index k = 0; k < count; ++k) {
+      multiply(center, directions + k * cols(), first, last, product.data());
+      add_squared_difference(&product[first], 0, out + first, last - first);
+    }
+  }
+}
+
 void Design::multiply_transposed(const double* center, const double* values,
                                  double* out) const {
   for (Index j = 0; j < cols(); ++j) {

@@ -33,6 +33,11 @@ class Design {
   void multiply(const double* center, const double* coefficients, Index begin,
                 Index end, double* out) const;
 
+  // out += rowSums(((X - center) * directions)^2), in the first `rows`, for a
+  // matrix of `count` directions.
+  void add_squared_products(const double* center, const double* directions,
+                            Index count, Index rows, double* out) const;
+
   // out = (X - center)' * values. A row whose value is 0 is not read, so it
   // may be missing.
   void multiply_transposed(const double* center, const double* values,

@@ -1,5 +1,6 @@
 #include "ranks.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -28,6 +29,34 @@ class RankTotals {
 };
 
 }  // namespace
+
+void quantiles(const double* x, Index size, const double* shares,
+                      Index count, double* out) {
+  const auto ends = std::minmax_element(x, x + size);
+  const double low = *ends.first;
+  const double high = *ends.second;
+  // Most columns are indicators, which need only be counted.
+  const Index lowest = std::count(x, x + size, low);
+  const bool binary = lowest + std::count(x, x + size, high) >= size;
+  std::vector<double> values(x, binary ? x : x + size);
+  Index placed = 0;
+  const auto at = [&](Index rank) {
+    if (binary) return rank < lowest ? low : high;
+    if (rank >= placed) {
+      std::nth_element(values.begin() + placed, values.begin() + rank,
+                       values.end());
+      placed = rank + 1;
+    }
+    return values[rank];
+  };
+  for (Index k = 0; k < count; ++k) {
+    const double place = shares[k] * static_cast<double>(size - 1);
+    const auto rank = static_cast<Index>(place);
+    const double below = at(rank);
+    const double above = at(std::min(rank + 1, size - 1));
+    out[k] = below + (above - below) * (place - static_cast<double>(rank));
+  }
+}
 
 void mass_below(Index size, const double* sorted, const int* order,
                 const double* mass, double* below) {

@@ -92,8 +92,10 @@ law_truth <- function(result, cell, study, signal = 1) {
   lent <- cell$validation == "split" | is.na(table$conf.low)
   truth[table$metric == "expected_risk" & lent] <- NA
   # Opposite shifts make main effects wrong for the whole, though not its parts.
+  # The default outcome model must make up for that.
   if (cell$subgroups && cell$design != "table") {
-    truth[table$subgroup == "overall" & !naive] <- NA
+    robust <- naive | table$estimator == "doubly_robust"
+    truth[table$subgroup == "overall" & !robust] <- NA
   }
   misses("truth", result, replace(truth, !is.finite(truth), NA))
 }

@@ -12,7 +12,9 @@ numerical_influence <- function(estimates, amount, rows, step = 1e-4) {
   ))
 }
 
+# The allowance for overfit is no derivative, and is tested on its own.
 expect_derivatives <- function(plan) {
+  plan <- map_plans(plan, \(x) replace(x, "allows_for_overfit", FALSE))
   ones <- rep(1, study_height(plan$study))
   rows <- c(1:3, which.max(plan$study$frame$age), length(ones) - 0:2)
   numerical <- numerical_influence(\(x) drop(reanalyse(plan, x)), ones, rows)

@@ -186,7 +186,12 @@ for (layout in names(layouts)) {
     judged <- function(x, ...) {
       tidy(quietly(withr::with_seed(1, transport_mse(x, ...))))
     }
-    fresh <- transport_model(y ~ age + sex, saved$source, saved$target)
+    fresh <- transport_model(
+      y ~ age + sex,
+      saved$source,
+      saved$target,
+      tailor = 1
+    )
     expect_equal(judged(objects$model), judged(fresh), tolerance = 1e-6)
     expect_equal(
       coef(update(objects$model, . ~ age)),

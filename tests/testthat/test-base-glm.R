@@ -1,5 +1,12 @@
-tailor <- function(formula, s, ...) {
-  transport_model(formula, s$source, s$target, adjust = ~ age + sex, ...)
+tailor <- function(formula, s, ..., tailor = 1) {
+  transport_model(
+    formula,
+    s$source,
+    s$target,
+    adjust = ~ age + sex,
+    ...,
+    tailor = tailor
+  )
 }
 
 # Runs a test with the widest vector instructions, and with the portable ones.

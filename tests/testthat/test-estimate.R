@@ -68,7 +68,8 @@ test_that("optimism is what a refit loses outside its resample", {
     y ~ poly(x, 3),
     s$source,
     s$target,
-    adjust = ~x
+    adjust = ~x,
+    tailor = 1
   ))
   run <- function(validation) {
     coef(seeded(transport_mse(

@@ -82,7 +82,8 @@ test_that("glmnet and mgcv give what they give alone", {
       s$source,
       s$target,
       family = poisson,
-      learner = learner
+      learner = learner,
+      tailor = 1
     )
   }
   lasso <- fit(learner_glmnet(lambda = 0.02, thresh = 1e-14))
@@ -150,7 +151,13 @@ test_that("tuning never sees the fold that judges it", {
     },
     grid = list(rule = 1:2)
   )
-  fit <- quietly(transport_model(y ~ x, source, source["x"], learner = spy))
+  fit <- quietly(transport_model(
+    y ~ x,
+    source,
+    source["x"],
+    learner = spy,
+    tailor = 1
+  ))
   seen <- list()
   quietly(transport_mse(fit, folds = 3, inference = "none"))
   # Two rules in five inner folds, for each outer fold of 40 training rows.
@@ -161,7 +168,7 @@ test_that("tuning never sees the fold that judges it", {
 
 test_that("print says whether tailoring paid, and auto follows that", {
   s <- curved_study(3000)
-  wrong <- transport_model(y ~ x, s$source, s$target)
+  wrong <- transport_model(y ~ x, s$source, s$target, tailor = 1)
   expect_match(printed(wrong), "Tailoring: paid.", fixed = TRUE)
   expect_gte(update(wrong, tailor = "auto")$tailor, 0.75)
   expect_match(
@@ -195,7 +202,7 @@ test_that("the payoff is the weighted out-of-fold error, and is not random", {
   s <- curved_study(400)
   withr::local_seed(1)
   before <- .Random.seed
-  fit <- transport_model(y ~ x, s$source, s$target)
+  fit <- transport_model(y ~ x, s$source, s$target, tailor = 1)
   expect_identical(.Random.seed, before)
   sample <- fit$weighting$study
   fold <- inner_folds(sample, sample$rows$labelled)[seq_len(nrow(s$source))]

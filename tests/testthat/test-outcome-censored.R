@@ -130,7 +130,7 @@ test_that("an established model's risks are the survival package's", {
 test_that("a tailored Cox model is coxph() with the weights", {
   s <- survival_study()
   formula <- Surv(years, status) ~ age + sex
-  fit <- transport_model(formula, s$source, s$target, horizon = 5)
+  fit <- transport_model(formula, s$source, s$target, horizon = 5, tailor = 1)
   s$source$w <- hand_odds(s$source, s$target, ~ age + sex)
   cox <- survival::coxph(formula, s$source, weights = w, model = TRUE)
   expect_equal(coef(fit), coef(cox))

@@ -96,7 +96,7 @@ test_that("resampling keeps each stratum's size, and counts are multinomial", {
 
 test_that("a cross-validated model is refitted in each replicate", {
   s <- study()
-  fit <- transport_model(y ~ age, s$source, s$target)
+  fit <- transport_model(y ~ age, s$source, s$target, tailor = 1)
   result <- boot(fit, replicates = 2, folds = 3, estimator = "naive")
   sample <- result$weighting$study
   seed <- withr::with_seed(1, {

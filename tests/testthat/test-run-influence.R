@@ -140,11 +140,11 @@ test_that("the interval is a t interval on the metric's own scale", {
   s <- study()
   loss <- (s$source$y - fixed_score(s$source))^2
   u <- (loss - mean(loss)) / length(loss)
-  reach <- qt(0.95, sum(u^2)^2 / sum(u^4)) * sqrt(sum(u^2))
+  reach <- qt(0.95, sum(u^2)^2 / sum(u^4)) * sqrt(sum(u^2)) / mean(loss)
   table <- analyse(s$source, s$target, estimator = "naive", level = 0.9)
   expect_equal(
     c(table$conf.low, table$conf.high),
-    mean(loss) * exp(c(-1, 1) * reach / mean(loss))
+    mean(loss) * exp(c(-1, 1) * reach + c(0, reach^2))
   )
   z <- qnorm(0.975)
   expect_equal(t_interval(0.5, 0.1, Inf, 0.95, 0:1), plogis(c(-z, z) * 0.4))

@@ -2,7 +2,13 @@ seeded_mse <- function(...) withr::with_seed(1, transport_mse(...))
 
 test_that("cross-validation refits weights and model without each fold", {
   s <- study()
-  fit <- transport_model(y ~ age, s$source, s$target, adjust = ~ age + sex)
+  fit <- transport_model(
+    y ~ age,
+    s$source,
+    s$target,
+    adjust = ~ age + sex,
+    tailor = 1
+  )
   result <- seeded_mse(fit, folds = 4, estimator = "weighting")
   fold <- result$weighting$study$rows$fold
   expected <- numeric(300)
@@ -28,7 +34,7 @@ test_that("cross-validation refits weights and model without each fold", {
 
 test_that("a split is the paper's procedure", {
   s <- study()
-  fit <- transport_model(y ~ age, s$source, s$target)
+  fit <- transport_model(y ~ age, s$source, s$target, tailor = 1)
   result <- seeded_mse(
     fit,
     validation = "split",

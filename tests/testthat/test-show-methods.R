@@ -83,6 +83,7 @@ test_that("results print as expected", {
     s$source,
     s$target,
     adjust = ~region,
+    tailor = 1,
     trim = 0.99
   )
   expect_snapshot({

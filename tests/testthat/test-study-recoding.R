@@ -53,7 +53,8 @@ test_that("a model that is fitted here takes gaps, then and later", {
     y ~ age + bmi + sex,
     s$source,
     s$target,
-    na_action = "indicator"
+    na_action = "indicator",
+    tailor = 1
   ))
   filled <- lapply(s, filled_in, 0)
   terms <- y ~ age + bmi + sex + unknown
@@ -65,7 +66,7 @@ test_that("a model that is fitted here takes gaps, then and later", {
   )
   expect_equal(predict(fit), unname(fitted(by_hand)))
 
-  other <- transport_model(terms, filled$source, filled$target)
+  other <- transport_model(terms, filled$source, filled$target, tailor = 1)
   judge <- \(...) {
     withr::with_seed(
       1,

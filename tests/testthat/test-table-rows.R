@@ -168,9 +168,11 @@ test_that("a level only in the source gets no weight and raises no alarm", {
   for (kept in c("east", "west")) {
     target <- subset(s$target, region == kept)
     used <- s$source$region == kept
-    expect_silent(fit <- transport_model(y ~ age + region, s$source, target))
+    expect_silent(
+      fit <- transport_model(y ~ age + region, s$source, target, tailor = 1)
+    )
     expect_identical(weights(fit) > 0, used)
-    inner <- transport_model(y ~ age, s$source[used, ], target)
+    inner <- transport_model(y ~ age, s$source[used, ], target, tailor = 1)
     expect_equal(predict(fit, target), predict(inner, target), tolerance = 1e-8)
     expect_false(anyNA(tidy(fit)))
     run <- function(source) analyse(source, target, estimator = "weighting")

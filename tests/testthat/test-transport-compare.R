@@ -245,7 +245,7 @@ test_that("formulas that are fitted here are tailored to a restricted target", {
     run(transport_compare, list(a = y ~ age), tailor = 0:1)$coefficients[[
       "a (tailor = 1)"
     ]],
-    coef(run(transport_model, y ~ age))
+    coef(run(transport_model, y ~ age, tailor = 1))
   )
 })
 

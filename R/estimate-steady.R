@@ -1,0 +1,35 @@
+#' Cap the weights of the doubly robust estimator's correction
+#'
+#' One row with an extreme covariate can take most of the weight, and its
+#' residual is then most of the correction. The cap is the mean weight times the
+#' fourth root of the source's size. It rises without limit, so the estimator
+#' stays doubly robust in large samples.
+#' @param weights A factor.
+#' @param row_weights A matrix, rows by analyses.
+#' @param study A study.
+#' @return A factor; `NULL` if no weight is over the cap.
+#' @noRd
+steady_weights <- function(weights, row_weights, study) {
+  source <- part_rows(study, "source")
+  multiple <- length(source)^0.25
+  values <- weights$values[source, , drop = FALSE]
+  amount <- row_weights[source, , drop = FALSE]
+  totals <- colSums(amount)
+  means <- colSums(amount * values) / totals
+  cap <- rep(multiple * means, each = length(source))
+  capped <- which(values > cap)
+  if (length(capped) == 0L) {
+    return(NULL)
+  }
+  steady <- weights$values
+  steady[source, ] <- replace(values, capped, cap[capped])
+  pullback <- function() {
+    through_weights <- weights$pullback()
+    function(slope) {
+      in_mean <- multiple * sum(slope[capped]) / totals * study$rows$labelled
+      slope <- replace(slope, capped, 0) + in_mean * drop(row_weights)
+      through_weights(slope) + in_mean * (drop(weights$values) - means)
+    }
+  }
+  list(values = steady, pullback = once(pullback), capped = length(capped))
+}

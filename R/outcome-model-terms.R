@@ -1,0 +1,163 @@
+# The curves and interactions in which the populations differ. Weights that miss
+# one leave a bias only if the outcome model misses it too, so that model gets
+# them. On real data this costs less variance than giving them to the weights.
+#
+# They are chosen from the covariates alone, by forward selection on score tests
+# in a logistic model of being in the source.
+
+shift_rules <- list(
+  level = 0.05,
+  most_terms = 20L,
+  rows_a_term = 40,
+  events_a_term = 10,
+  least_rows = 15,
+  bent = 12L,
+  shortlist = 40L
+)
+
+#' @param design A design with names: the terms that the outcome model has.
+#' @param levels The `levels` of its encoding.
+#' @param study A study.
+#' @param threads Integer.
+#' @return A list of columns, each named in words.
+#' @noRd
+shift_terms <- function(design, levels, study, threads) {
+  room <- room_for_terms(study)
+  if (room == 0L || length(design$blocks) == 0L) {
+    return(NULL)
+  }
+  full <- with_first_levels(design, levels)
+  pieces <- column_pieces(full, source_size(study))
+  count <- sum(pieces$role == "bend") + choose(sum(pieces$role == "parent"), 2L)
+  scores <- if (count > 0) participation_scores(design, study, threads)
+  if (is.null(scores)) {
+    return(NULL)
+  }
+  sums <- function(terms, weights = scores$variance) {
+    cpp_term_sums(full, pieces, terms, scores$score, weights, threads)
+  }
+  threshold <- stats::qchisq(1 - shift_rules$level / count, 1)
+  plain <- cbind(which(pieces$role == "plain"), 1L)
+  tried <- likely_terms(pieces, sums, scores$score, threshold / 2)
+  chosen <- forward_selection(
+    sums(rbind(plain, tried)),
+    nrow(plain),
+    threshold,
+    room
+  )
+  terms <- whole_curves(tried, chosen, pieces)
+  columns <- term_columns(utils::head(terms, room), pieces, full)
+  Filter(\(x) rests_on_enough(x, design, study), columns)
+}
+
+# A covariate with one bend gets all of them. The outcome may bend elsewhere.
+whole_curves <- function(terms, chosen, pieces) {
+  curve <- pieces$column[terms[, 1L]] * (terms[, 2L] == 1L)
+  more <- which(curve > 0L & curve %in% curve[chosen])
+  terms[union(chosen, more), , drop = FALSE]
+}
+
+room_for_terms <- function(study) {
+  if (is_alone(study) || !target_kind(study)$has_rows) {
+    return(0L)
+  }
+  y <- if (isTRUE(study$classed)) source_outcomes(study$rows)
+  floor(min(
+    shift_rules$most_terms,
+    source_size(study) / shift_rules$rows_a_term,
+    if (!is.null(y)) min(sum(y), sum(1 - y)) / shift_rules$events_a_term
+  ))
+}
+
+#' @inheritParams shift_terms
+#' @return A list of each row's `score` and its `variance`; `NULL` if the model
+#'   cannot be fitted.
+#' @noRd
+participation_scores <- function(design, study, threads) {
+  amount <- row_weights(study)
+  member <- as.double(study$rows$labelled)
+  family <- response_families$binary
+  fit <- fit_glm(design, member, cbind(amount), family, threads)
+  if (!fit$columns[[1L]]$converged) {
+    return(NULL)
+  }
+  chance <- 1 / (1 + exp(-drop(fit$eta)))
+  score <- amount * (member - chance)
+  variance <- amount * chance * (1 - chance)
+  # Uneven sampling weights add to a score's variance.
+  uneven <- cpp_dot(variance, amount / study$rows$count) / cpp_total(variance)
+  list(score = score, variance = variance * uneven)
+}
+
+#' The terms that are worth an exact test
+#'
+#' Each product and square is first tested alone, in two sweeps of the rows.
+#' @param pieces From `column_pieces()`.
+#' @param sums A function of terms and weights, as `cpp_term_sums()`.
+#' @param score Double, by row.
+#' @param least Number: the chi-squared that a product must exceed.
+#' @return A matrix of terms.
+#' @noRd
+likely_terms <- function(pieces, sums, score, least) {
+  parents <- which(pieces$role == "parent")
+  bends <- which(pieces$role == "bend")
+  alone <- sums(cbind(parents, 1L), score)$products^2 /
+    sums(cbind(parents, parents))$products
+  pairs <- which(upper.tri(alone) & alone > least)
+  pairs <- utils::head(pairs[order(-alone[pairs])], shift_rules$shortlist)
+  bent <- pieces$column[parents][order(-diag(alone))]
+  bent <- among(bent, pieces$column[bends])
+  bends <- bends[pieces$column[bends] %in% bent[seq_len(shift_rules$bent)]]
+  cbind(
+    c(bends, parents[row(alone)[pairs]]),
+    c(rep(1L, length(bends)), parents[col(alone)[pairs]])
+  )
+}
+
+#' @param sums The terms' scores as `totals`, and their covariance as
+#'   `products`.
+#' @param given Number of leading terms that are in the model already.
+#' @param threshold Number: the least chi-squared that admits a term.
+#' @param room Number: the most terms to admit.
+#' @return Integer: positions among the other terms.
+#' @noRd
+forward_selection <- function(sums, given, threshold, room) {
+  score <- sums$totals
+  covariance <- sums$products
+  least <- 1e-6 * diag(covariance)
+  admit <- function(j) {
+    along <- covariance[, j] / covariance[j, j]
+    score <<- score - along * score[j]
+    covariance <<- covariance - tcrossprod(along, covariance[, j])
+  }
+  for (j in seq_len(given)) {
+    if (covariance[j, j] > least[j]) admit(j)
+  }
+  chosen <- integer()
+  while (length(chosen) < room) {
+    left <- diag(covariance)
+    statistic <- replace(score^2 / left, left <= least, 0)
+    statistic[seq_len(given)] <- 0
+    if (max(statistic) <= threshold) {
+      break
+    }
+    # Of terms that tie but for rounding, the first.
+    best <- which(statistic >= max(statistic) * (1 - 1e-8))[1L]
+    admit(best)
+    chosen <- c(chosen, best - given)
+  }
+  chosen
+}
+
+# What a few source rows alone tell apart would be fitted exactly, and so would
+# seem to have no error.
+rests_on_enough <- function(column, design, study) {
+  labelled <- study$rows$labelled
+  family <- response_families$signed
+  fit <- fit_glm(design, column, cbind(as.double(labelled)), family, 1L)
+  squares <- (column[labelled] - fit$eta[labelled])^2
+  isTRUE(
+    mean(squares) > 1e-6 * stats::var(column) &&
+      cpp_effective_size(squares) >= shift_rules$least_rows
+  )
+}

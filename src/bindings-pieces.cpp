@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <vector>
+
+#include "bindings.h"
+#include "core/kernels.h"
+#include "core/pieces.h"
+#include "core/ranks.h"
+
+namespace tp = transportpred;
+
+namespace {
+
+// From column_pieces() in R, for a design with an intercept.
+std::vector<tp::PieceProduct> as_terms(const tp::Design& design,
+                                       const Rcpp::List& pieces,
+                                       const Rcpp::IntegerMatrix& terms) {
+  const Rcpp::IntegerVector column = pieces["column"];
+  const double* low = doubles(pieces["low"], column.size());
+  const double* high = doubles(pieces["high"], column.size());
+  const double* center = doubles(pieces["center"], column.size());
+  const auto piece = [&](int position) -> tp::Piece {
+    const int j = position - 1;
+    if (j < 0 || j >= column.size() || column[j] >= design.cols()) {
+      Rcpp::stop("no such piece");
+    }
+    return {design.column(column[j]), low[j], high[j], center[j]};
+  };
+  std::vector<tp::PieceProduct> products(terms.nrow());
+  for (int i = 0; i < terms.nrow(); ++i) {
+    products[i] = {piece(terms(i, 0)), piece(terms(i, 1))};
+  }
+  return products;
+}
+
+}  // namespace
+
+// Describes the first `rows` of each column but the intercept.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_design_quantiles(const Rcpp::List& design, int rows,
+                                const Rcpp::NumericVector& shares) {
+  const tp::Design x = as_design(design);
+  if (rows < 1 || rows > x.rows() || !x.has_intercept()) {
+    Rcpp::stop("the design lacks those rows");
+  }
+  const auto columns = static_cast<int>(x.cols() - 1);
+  Rcpp::NumericMatrix quantiles(static_cast<int>(shares.size()), columns);
+  Rcpp::NumericVector means(columns);
+  for (int j = 0; j < columns; ++j) {
+    const double* column = x.column(j + 1);
+    means[j] = tp::total(column, rows) / rows;
+    tp::quantiles(column, rows, shares.begin(),
+                                     shares.size(), &quantiles(0, j));
+  }
+  return Rcpp::List::create(Rcpp::Named("quantiles") = quantiles,
+                            Rcpp::Named("means") = means);
+}
+
+// See tp::sum_terms().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces,
+                         const Rcpp::IntegerMatrix& terms,
+                         const Rcpp::NumericVector& by,
+                         const Rcpp::NumericVector& weights, int threads) {
+  const tp::Design x = as_design(design);
+  const tp::TermSums sums = tp::sum_terms(
+      as_terms(x, pieces, terms), doubles(by, x.rows()),
+      doubles(weights, x.rows()), x.rows(), threads, interrupt_poll());
+  return Rcpp::List::create(Rcpp::Named("totals") = sums.totals,
+                            Rcpp::Named("products") = as_matrix(sums.products));
+}
+
+// The values of the first term.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_term_values(const Rcpp::List& design,
+                                    const Rcpp::List& pieces,
+                                    const Rcpp::IntegerMatrix& terms) {
+  const tp::Design x = as_design(design);
+  Rcpp::NumericVector values = Rcpp::no_init(x.rows());
+  tp::term_values(as_terms(x, pieces, terms).at(0), 0, x.rows(),
+                  values.begin());
+  return values;
+}
