@@ -6,14 +6,18 @@
 #' which uses only the source's sampling weights if it has any, is shown beside
 #' it.
 #'
-#' Tailoring helps when the model is misspecified, as most are. If the model is
-#' right, weighting only adds variance. `print()` says which holds here, from
-#' five-fold cross-validation of both fits with the squared error weighted to
-#' the target; `transport_compare(fit)` makes the same comparison for any metric
-#' and estimator. Where the power or other options were tuned, the printed
-#' errors are the lowest found and so a little optimistic, whereas
-#' [transport_compare()] repeats the tuning within its folds. The fit's `tuning`
-#' is a data frame of every candidate's error.
+#' Weighting helps when the model is misspecified, but it also adds variance. So
+#' the weights are raised to a power between 0 (the unweighted model) and 1. By
+#' default that is whichever of 0, 0.25, 0.5, 0.75 and 1 has the least squared
+#' error in five-fold cross-validation, weighted to the target. The folds follow
+#' the order of the rows, and are not random. The power is 0.5 where no such
+#' error can be computed, as for a Cox model with no `horizon`.
+#'
+#' `print()` gives the power and the errors, and the fit's `tuning` is a data
+#' frame of every candidate's. The printed error is the lowest found, and so a
+#' little optimistic. `transport_compare(fit)` is the fair test against the
+#' unweighted fit: each of its folds chooses a power by the other folds' errors,
+#' and tunes any other option afresh.
 #'
 #' Standard errors are sandwich estimates that allow for the estimated weights,
 #' for sampling weights and for clusters. Those that `glm()` reports with the
@@ -44,9 +48,8 @@
 #'   whether tailoring paid, and can predict for others.
 #' @inheritParams transport_performance
 #' @param learner A [learner][learners].
-#' @param tailor The power of the weights in the fit: a number from 0 (the
-#'   unweighted model) to 1, or `"auto"` for whichever of 0, 0.25, 0.5, 0.75 and
-#'   1 has the least cross-validated error in the target.
+#' @param tailor The power of the weights in the fit: `"auto"`, or a number from
+#'   0 to 1. The reference uses 1.
 #' @return An object of class `transport_model`; see [transport_model-methods].
 #'   It holds the columns that it used, so that [transport_mse()] can
 #'   cross-validate it; [transport_strip()] removes them.

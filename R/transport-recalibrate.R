@@ -38,6 +38,8 @@
 #' @param model Any model that [transport_performance()] takes, if it was not
 #'   trained on the source.
 #' @param update String: `"intercept"`, `"slope"` or `"coefficients"`.
+#' @param tailor As in [transport_model()]. The default is 1, since an update is
+#'   to be calibrated in the target.
 #' @param ... Must be empty. Later arguments must be named.
 #' @param horizon Number: for a censored outcome, the time by which risk is
 #'   predicted.
