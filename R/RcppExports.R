@@ -21,10 +21,6 @@ cpp_estimator_total <- function(inputs, k, threads) {
     .Call(`_transportpred_cpp_estimator_total`, inputs, k, threads)
 }
 
-cpp_estimator_gradient <- function(inputs, slopes, apart) {
-    .Call(`_transportpred_cpp_estimator_gradient`, inputs, slopes, apart)
-}
-
 cpp_tailoring_weights <- function(weights, sources, power, row_weights) {
     .Call(`_transportpred_cpp_tailoring_weights`, weights, sources, power, row_weights)
 }
@@ -43,6 +39,18 @@ cpp_later_mass_below <- function(time, order, rank, mass) {
 
 cpp_mass_below <- function(sorted, order, mass) {
     .Call(`_transportpred_cpp_mass_below`, sorted, order, mass)
+}
+
+cpp_form_gram <- function(terms, rows, threads) {
+    .Call(`_transportpred_cpp_form_gram`, terms, rows, threads)
+}
+
+cpp_form_values <- function(terms, rows, coefficients, threads) {
+    .Call(`_transportpred_cpp_form_values`, terms, rows, coefficients, threads)
+}
+
+cpp_form_powers <- function(terms, coefficients, weights, threads) {
+    .Call(`_transportpred_cpp_form_powers`, terms, coefficients, weights, threads)
 }
 
 cpp_fit_glm <- function(design, y, weights, family, threads) {
@@ -81,8 +89,16 @@ cpp_glm_score <- function(y, eta, weights, family) {
     .Call(`_transportpred_cpp_glm_score`, y, eta, weights, family)
 }
 
-cpp_use_portable_simd <- function(portable) {
-    .Call(`_transportpred_cpp_use_portable_simd`, portable)
+cpp_fit_masses <- function(design, total, response, logistic, threads) {
+    .Call(`_transportpred_cpp_fit_masses`, design, total, response, logistic, threads)
+}
+
+cpp_simd_names <- function() {
+    .Call(`_transportpred_cpp_simd_names`)
+}
+
+cpp_use_simd <- function(name) {
+    invisible(.Call(`_transportpred_cpp_use_simd`, name))
 }
 
 cpp_spread_by_kernel <- function(source, target, bandwidth, threads) {
@@ -107,6 +123,10 @@ cpp_term_sums <- function(design, pieces, terms, by, weights, threads) {
 
 cpp_term_values <- function(design, pieces, terms) {
     .Call(`_transportpred_cpp_term_values`, design, pieces, terms)
+}
+
+cpp_spline_bends <- function(x, knots) {
+    .Call(`_transportpred_cpp_spline_bends`, x, knots)
 }
 
 cpp_extremes <- function(x) {
@@ -135,10 +155,6 @@ cpp_dot <- function(x, y) {
 
 cpp_effective_size <- function(weights, counts = NULL) {
     .Call(`_transportpred_cpp_effective_size`, weights, counts)
-}
-
-cpp_variance_df <- function(influence, counts) {
-    .Call(`_transportpred_cpp_variance_df`, influence, counts)
 }
 
 cpp_moments <- function(x, shares, spans) {

@@ -11,15 +11,22 @@ once <- function(compute) {
   }
 }
 
-#' Remember a function's last result, which several callers may ask for
+#' Remember a function's last results, which several callers may ask for
+#' @param count Integer: how many.
 #' @noRd
-remember_last <- function(compute) {
-  asked <- result <- NULL
+remember_last <- function(compute, count = 1L) {
+  asked <- results <- list()
   function(...) {
-    if (!identical(asked, list(...))) {
-      result <<- compute(...)
-      asked <<- list(...)
+    question <- list(...)
+    for (i in seq_along(asked)) {
+      if (identical(asked[[i]], question)) {
+        return(results[[i]])
+      }
     }
+    result <- compute(...)
+    kept <- seq_len(min(length(asked), count - 1L))
+    asked <<- c(list(question), asked[kept])
+    results <<- c(list(result), results[kept])
     result
   }
 }
@@ -28,18 +35,6 @@ remember_last <- function(compute) {
 #' @param compute A function of that code, which depends on nothing else.
 #' @noRd
 remember_by_code <- function(compute) {
-  asked <- results <- list()
-  function(formula) {
-    attributes(formula) <- NULL
-    for (i in seq_along(asked)) {
-      if (identical(asked[[i]], formula)) {
-        return(results[[i]])
-      }
-    }
-    result <- compute(formula)
-    kept <- seq_len(min(length(asked), 31L))
-    asked <<- c(list(formula), asked[kept])
-    results <<- c(list(result), results[kept])
-    result
-  }
+  remembered <- remember_last(compute, 32L)
+  function(formula) remembered(`attributes<-`(formula, NULL))
 }

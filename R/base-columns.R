@@ -122,8 +122,34 @@ is_bare_number <- function(x) is.null(attributes(x)) && is.numeric(x)
 is_text <- function(x) is.character(x) || inherits(x, "factor")
 
 distinct_labels <- function(x) {
-  labels <- as.character(unique(x))
+  labels <- if (is.factor(x)) {
+    levels(x)[vctrs::vec_unique(unclass(x))]
+  } else {
+    as.character(unique(x))
+  }
   labels[!is.na(labels)]
+}
+
+#' `factor(x, levels)`, which for a factor reads its levels and not its rows
+#' @param x A vector.
+#' @param levels Character. The default is those of `x` that occur.
+#' @noRd
+as_factor <- function(x, levels = NULL, ordered = is.ordered(x)) {
+  if (!is.factor(x)) {
+    return(
+      if (is.null(levels)) factor(x) else factor(x, levels, ordered = ordered)
+    )
+  }
+  own <- levels(x)
+  levels <- levels %||% own[tabulate(x, length(own)) > 0L]
+  levels <- levels[!is.na(levels)]
+  shape <- list(levels = levels, class = c(if (ordered) "ordered", "factor"))
+  if (
+    identical(attributes(x)[names(shape)], shape) && length(attributes(x)) == 2L
+  ) {
+    return(x)
+  }
+  `attributes<-`(match(own, levels)[x], shape)
 }
 
 plain_text <- function(x, name, label) {
@@ -137,7 +163,7 @@ plain_text <- function(x, name, label) {
   }
   blank <- labels[is_blank(labels)]
   if (is.factor(x)) {
-    return(factor(x, levels = setdiff(labels, blank)))
+    return(as_factor(x, setdiff(labels, blank)))
   }
   x <- as.vector(x)
   if (length(blank) > 0L) {

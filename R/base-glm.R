@@ -117,19 +117,37 @@ unidentified_rows <- function(column, design) {
 #' @noRd
 glm_sensitivity <- function(fit) {
   column <- fit$columns[[1L]]
-  eta <- fit$eta %||% glm_eta(column, fit$design)
-  score <- cpp_glm_score(fit$y, eta, fit$weights, fit$family)
+  score <- glm_score(fit)
   function(gradient) cpp_glm_leverage(fit$design, column, gradient, score)
 }
 
 #' Carry derivatives in the linear predictors back to the fit's weights
 #' @param fit From `solve_glm()` or `fit_glm()`, with one column.
-#' @return A function from one double vector, by row, to the other.
+#' @return A function from one double vector by row, or one form, to the other.
 #' @noRd
 glm_pullback <- function(fit) {
-  sensitivity <- glm_sensitivity(fit)
-  center <- fit$columns[[1L]]$center
+  column <- fit$columns[[1L]]
+  design <- fit$design
+  score <- glm_score(fit)
+  basis <- column_basis(
+    design$blocks,
+    design$rows,
+    design$intercept,
+    column$center
+  )
   function(slope) {
-    sensitivity(cpp_design_crossproduct(fit$design, center, slope))
+    form <- as_form(if (is_form(slope)) slope else cbind(as.double(slope)))
+    gradient <- form_crossprod(list(form_term(basis, NULL, NULL)), form)
+    step <- column$root %*% crossprod(column$root, gradient)
+    change <- with_terms(
+      form,
+      list(form_term(basis, step, seq_len(form$width), list(score)))
+    )
+    if (is_form(slope)) change else drop(form_values(change))
   }
+}
+
+glm_score <- function(fit) {
+  eta <- fit$eta %||% glm_eta(fit$columns[[1L]], fit$design)
+  cpp_glm_score(fit$y, eta, fit$weights, fit$family)
 }

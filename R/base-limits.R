@@ -6,7 +6,7 @@ limits <- list(
   replicates = 100000L,
   folds = 1000L,
   subgroups = 50L,
-  thresholds = 50L,
+  thresholds = 100L,
   points = 1000L,
   threads = 256L,
   pairs = 2e10,

@@ -44,9 +44,9 @@ uncap_slope <- function(slope, capped, cap) {
   if (length(capped) == 0L) {
     return(slope)
   }
-  slope[cap] <- slope[cap] + sum(slope[capped])
-  slope[capped] <- 0
-  slope
+  over <- replace(numeric(form_height(slope)), capped, 1)
+  at_cap <- replace(0 * over, cap, 1)
+  slope * (1 - over) + outer_like(slope, at_cap, column_totals(slope, over))
 }
 
 # Up to `count` positions, evenly spread among `rows`.

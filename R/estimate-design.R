@@ -26,7 +26,12 @@ outcome_design <- function(weighting, formula, spec, threads) {
     return(design)
   }
   levels <- weighting$result$adjust$encoding$levels
-  added <- weighting$nuisances$shift_terms(design, levels, threads)
+  added <- weighting$nuisances$shift_terms(
+    design,
+    levels,
+    threads,
+    weighting$weighted$fit
+  )
   splines <- outcome_kind(study$outcome)$splines
   bends <- if (splines) default_splines(weighting, models)
   bends <- Filter(length, bends)

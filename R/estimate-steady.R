@@ -25,10 +25,17 @@ steady_weights <- function(weights, row_weights, study) {
   steady[source, ] <- replace(values, capped, cap[capped])
   pullback <- function() {
     through_weights <- weights$pullback()
+    over <- replace(numeric(length(steady)), capped, 1)
+    # The mean's derivatives, in each row's weight and in its row weight.
+    share <- multiple / totals * study$rows$labelled
+    in_weight <- share * drop(row_weights)
+    in_row_weight <- share * (drop(weights$values) - means)
     function(slope) {
-      in_mean <- multiple * sum(slope[capped]) / totals * study$rows$labelled
-      slope <- replace(slope, capped, 0) + in_mean * drop(row_weights)
-      through_weights(slope) + in_mean * (drop(weights$values) - means)
+      in_cap <- column_totals(slope, over)
+      through_weights(
+        slope * (1 - over) + outer_like(slope, in_weight, in_cap)
+      ) +
+        outer_like(slope, in_row_weight, in_cap)
     }
   }
   list(values = steady, pullback = once(pullback), capped = length(capped))

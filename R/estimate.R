@@ -98,7 +98,10 @@ estimator_masses <- function(estimator, state, weights) {
     masses = new_masses(
       names(inputs),
       function(name) cpp_estimator_mass(inputs[[name]]),
-      function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+      remember_last(
+        \(name, k) cpp_estimator_total(inputs[[name]], k, threads),
+        8L
+      )
     )
   )
 }

@@ -212,7 +212,8 @@ as_prediction <- function(x, event) {
            binary outcome, the probability of the event."
     ))
   }
-  as.double(x)
+  # as.double() would copy the rows' names, and so spell each one out.
+  cpp_pad(x, length(x), length(x))
 }
 
 on_either_scale <- function(predict) {

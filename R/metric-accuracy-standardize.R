@@ -21,7 +21,7 @@ new_standardizer <- function(diagnostic, frame) {
     frame
   )
   x <- regression_matrix(design_matrix(design))
-  regress <- mass_regression(x, 0, logistic = TRUE)
+  regress <- mass_regression(x, 0, TRUE, 1L)
   known <- if (diagnostic$knows) as.double(frame[[diagnostic$disease]])
   fits <- function(masses) {
     if (diagnostic$knows) {
@@ -32,7 +32,7 @@ new_standardizer <- function(diagnostic, frame) {
   }
   function(coefficients, responses, case) {
     inverse <- function(fit) {
-      rep_len(1 / if (case) fit$mean else 1 - fit$mean, nrow(x))
+      rep_len(1 / if (case) fit$mean() else 1 - fit$mean(), nrow(x))
     }
     summed <- function(masses) {
       Reduce(`+`, Map(`*`, coefficients, mget(names(coefficients), masses)))
@@ -42,14 +42,17 @@ new_standardizer <- function(diagnostic, frame) {
     }
     slopes <- function(masses) {
       fit <- fits(masses)[[1L]]
-      reach <- fit$reach(crossprod(
-        x,
-        summed(masses) * inverse(fit) * (fit$mean - case)
-      ))
+      reach <- drop(
+        x %*%
+          fit$direction(crossprod(
+            x,
+            summed(masses) * inverse(fit) * (fit$mean() - case)
+          ))
+      )
       through_fit <- if (diagnostic$knows) {
-        list(reference = reach * (known - fit$mean))
+        list(reference = reach * (known - fit$mean()))
       } else {
-        list(one = -reach * fit$mean, case = reach)
+        list(one = -reach * fit$mean(), case = reach)
       }
       add_slopes(lapply(coefficients, `*`, inverse(fit)), through_fit)
     }

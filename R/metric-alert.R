@@ -11,7 +11,7 @@ alert_metrics <- function() {
       ratio_statistic(
         right,
         new_moment(list(one = 1)),
-        trials = list(cases$labelled)
+        trials = list(binned_rows(1, 1, cases))
       )
     }),
     metric("f1", "F1", function(alert, cases) {
@@ -19,7 +19,7 @@ alert_metrics <- function() {
       ratio_statistic(
         event_moment(2 * alert, 0, cases),
         event_moment(1 + alert, alert, cases),
-        trials = list(cases$labelled & (cases$y == 1 | alert == 1)),
+        trials = list(binned_rows(1, alert, cases)),
         proportion = FALSE
       )
     }),
@@ -28,7 +28,7 @@ alert_metrics <- function() {
       ratio_statistic(
         new_moment(list(everyone = alert)),
         new_moment(list(everyone = 1)),
-        trials = list(cases$labelled)
+        trials = list(binned_rows(1, 1, cases))
       )
     })
   )

@@ -21,7 +21,7 @@ prepare_auc <- function(cases) {
   sorted <- cases$rank[order]
   below <- function(mass) cpp_mass_below(sorted, order, mass)
   # The value and the slopes share this.
-  ranked <- remember_last(function(events, one) {
+  ranked <- remember_last(count = 3L, function(events, one) {
     others <- one - events
     lower <- below(others)
     list(
@@ -46,7 +46,7 @@ prepare_auc <- function(cases) {
     event_responses(cases),
     value,
     slopes,
-    trials = list(cases$y == 1, cases$y == 0),
+    trials = list(binned_rows(1, 0, cases), binned_rows(0, 1, cases)),
     proportion = FALSE
   )
 }

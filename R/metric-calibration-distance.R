@@ -29,11 +29,10 @@ distance_statistic <- function(cases, summarise) {
   if (is.character(score)) {
     return(score)
   }
-  shared <- cases$shared
-  x <- shared$basis <- shared$basis %||% calibration_basis(score, cases)
-  curve <- shared$curve <- shared$curve %||% calibration_fit(x, score, cases)
+  x <- shared_by_metrics(cases, "basis", calibration_basis(score, cases))
+  curve <- shared_by_metrics(cases, "curve", calibration_fit(x, score, cases))
   at <- function(fit, mass) {
-    gap <- fit$mean + curve$anchor - cases$prediction
+    gap <- fit$mean() + curve$anchor - cases$prediction
     if (anyNA(gap)) {
       return(list(value = NaN))
     }
@@ -49,7 +48,7 @@ distance_statistic <- function(cases, summarise) {
     if (is.na(found$value)) {
       return(list(one = NaN))
     }
-    steepness <- if (curve$logistic) fit$mean * (1 - fit$mean) else 1
+    steepness <- if (curve$logistic) fit$mean() * (1 - fit$mean()) else 1
     gradient <- crossprod(x, found$in_distance * found$sign * steepness)
     c(
       curve$slopes(fit, gradient),

@@ -37,6 +37,10 @@ calibration_metrics <- function() {
 #'   they have none.
 #' @noRd
 calibration_score <- function(cases) {
+  shared_by_metrics(cases, "score", link_score(cases))
+}
+
+link_score <- function(cases) {
   kind <- cases$kind
   prediction <- cases$prediction
   if (all(prediction == kind$range[1L] | prediction == kind$range[2L])) {
@@ -62,7 +66,7 @@ prepare_slope <- function(cases) {
     return(score)
   }
   level <- if (is.null(cases$aligned)) 0 else cases$aligned[, "level"]
-  emphasis <- if (is.null(cases$aligned)) 1 else cases$aligned[, "emphasis"]
+  emphasis <- if (!is.null(cases$aligned)) cases$aligned[, "emphasis"]
   score <- score - level
   source <- cpp_extremes(score[cases$labelled])
   if (diff(source) <= 1e-12 * max(abs(source))) {
@@ -82,19 +86,37 @@ prepare_slope <- function(cases) {
 #'   whether they are `logistic`; `fits(masses)`; and `slopes(fit, gradient)`,
 #'   which carries a gradient in the coefficients back to the masses.
 #' @noRd
-calibration_fit <- function(x, score, cases, emphasis = 1) {
+calibration_fit <- function(x, score, cases, emphasis = NULL) {
   outcome <- outcome_moment(cases)
   name <- names(outcome$responses)
   logistic <- cases$kind$link$name == "logit"
-  regress <- mass_regression(x, score - outcome$anchor, logistic)
+  regress <- mass_regression(x, score - outcome$anchor, logistic, cases$threads)
+  emphasised <- function(mass) if (is.null(emphasis)) mass else mass * emphasis
+  basis <- function(...) {
+    column_basis(
+      list(x),
+      nrow(x),
+      FALSE,
+      scales = Filter(length, list(emphasis, ...))
+    )
+  }
   list(
     responses = outcome$responses,
     anchor = outcome$anchor,
     logistic = logistic,
-    fits = \(masses) regress(masses$one * emphasis, masses[[name]] * emphasis),
+    fits = \(masses) {
+      regress(emphasised(masses$one), emphasised(masses[[name]]))
+    },
     slopes = function(fit, gradient) {
-      reach <- fit$reach(gradient) * emphasis
-      stats::setNames(list(-reach * fit$mean, reach), c("one", name))
+      direction <- fit$direction(gradient)
+      if (anyNA(direction)) {
+        return(list(one = NaN))
+      }
+      slopes <- list(
+        in_basis(-direction, basis(fit$mean())),
+        in_basis(direction, basis())
+      )
+      stats::setNames(slopes, c("one", name))
     }
   )
 }

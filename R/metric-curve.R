@@ -13,6 +13,7 @@ calibration_points <- function(cases, at) {
   }
   link <- cases$kind$link
   seen <- cases$kind$inner(cases$prediction)[cases$labelled]
+  range <- cpp_extremes(seen)
   ends <- stats::quantile(seen, c(0.01, 0.99), names = FALSE)
   at <- at %||% unique(seq(ends[1L], ends[2L], length.out = 40L))
   grid <- link$linkfun(at)
@@ -21,7 +22,7 @@ calibration_points <- function(cases, at) {
   regression <- calibration_regression(x[rows, , drop = FALSE], score, cases)
   prepare <- function(cases) {
     point <- match(cases$threshold, at)
-    if (!any(at_least(seen, at[point])) || !any(at_most(seen, at[point]))) {
+    if (!any(at_least(range, at[point])) || !any(at_most(range, at[point]))) {
       return("it lies beyond the source's predictions")
     }
     statistic <- regression(x[length(rows) + point, ], grid[point])
@@ -62,15 +63,23 @@ decision_points <- function(cases, at) {
 #' @noRd
 metric_group_mean <- function(edges) {
   prepare <- function(cases) {
-    group <- findInterval(cases$prediction, edges, left.open = TRUE) + 1L
-    inside <- as.double(group == cases$threshold)
+    group <- shared_by_metrics(cases, "groups", {
+      bin <- findInterval(cases$prediction, edges, left.open = TRUE) + 1L
+      bin_basis(bin, length(edges) + 1L)
+    })
+    inside <- in_basis(
+      as.double(seq_len(group$width) == cases$threshold),
+      group
+    )
     outcome <- outcome_moment(cases)
-    coefficients <- lapply(outcome$slopes(NULL), `*`, inside)
+    coefficients <- lapply(outcome$slopes(NULL), \(k) {
+      if (length(k) == 1L) k * inside else k * by_row(inside)
+    })
     ratio_statistic(
       new_moment(coefficients, outcome$responses),
       new_moment(list(one = inside)),
       range = cases$kind$range,
-      trials = if (cases$kind$events) list(inside == 1 & cases$labelled)
+      trials = if (cases$kind$events) list(binned_rows(inside, inside, cases))
     )
   }
   new_metric("observed", "Observed", prepare, thresholded = TRUE)

@@ -96,7 +96,7 @@ metric_absolute_error <- function() {
 
 metric_log_loss <- function() {
   loss <- function(y, prediction) {
-    -log(ifelse(y == 1, prediction, 1 - prediction))
+    -log(abs(1 - y - prediction))
   }
   loss_metric("log_loss", "Log loss", loss, "log loss", events = TRUE)
 }
@@ -138,6 +138,10 @@ loss_metric <- function(
 #' @return A statistic with a flag `signed`, or the reason that there is none.
 #' @noRd
 loss_moment <- function(loss, response, cases) {
+  shared_by_metrics(cases, response, new_loss_moment(loss, response, cases))
+}
+
+new_loss_moment <- function(loss, response, cases) {
   source <- seq_len(sum(cases$labelled))
   observed <- loss(cases$y[source], cases$prediction[source])
   undefined <- length(missing_rows(observed))
@@ -148,22 +152,22 @@ loss_moment <- function(loss, response, cases) {
     ))
   }
   either <- if (cases$predicts_target) cases$kind$either(loss, cases)
-  if (!is.null(either) && all(is.finite(unlist(either)))) {
+  if (!is.null(either) && is.finite(sum(vapply(either, cpp_total, 0)))) {
     moment <- event_moment(either[[1L]], either[[2L]], cases)
-    return(describe_loss(moment, unlist(either)))
+    return(describe_loss(moment, either))
   }
   kind <- if (min(observed) < 0) "signed" else "positive"
   describe_loss(
     response_moment(response, observed, kind, cases, loss),
-    observed
+    list(observed)
   )
 }
 
 # The mean of a loss that is 0 or 1 is a proportion.
 describe_loss <- function(moment, losses) {
-  ends <- cpp_extremes(losses)
+  ends <- range(vapply(losses, cpp_extremes, c(0, 0)))
   moment$signed <- ends[1L] < 0
-  moment$proportion <- ends[2L] == 1 && all(losses == 0 | losses == 1)
+  moment$proportion <- ends[2L] == 1 && all(unlist(losses) %in% 0:1)
   moment
 }
 

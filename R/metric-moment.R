@@ -43,7 +43,7 @@ combine_statistics <- function(parts, value, partials, ...) {
 
 add_slopes <- function(slopes, more) {
   for (name in names(more)) {
-    slopes[[name]] <- (slopes[[name]] %||% 0) + more[[name]]
+    slopes[[name]] <- add_vectors(slopes[[name]], more[[name]])
   }
   slopes
 }
@@ -84,6 +84,10 @@ response_moment <- function(name, values, kind, cases, of) {
 
 # The outcome's mean, with the `anchor` that its response is measured from.
 outcome_moment <- function(cases) {
+  shared_by_metrics(cases, "outcome", new_outcome_moment(cases))
+}
+
+new_outcome_moment <- function(cases) {
   own <- cases$kind$response(cases)
   response <- new_response(cases$y - own$anchor, own$kind, cases, of = own$of)
   moment <- new_moment(

@@ -32,7 +32,7 @@ threshold_metrics <- function() {
 #' @noRd
 metric_net_benefit <- function(name = "net_benefit", treat_all = FALSE) {
   prepare <- function(cases) {
-    treated <- treat_all | at_least(cases$prediction, cases$threshold)
+    treated <- if (treat_all) 1 else positives(cases)
     odds <- cases$threshold / (1 - cases$threshold)
     benefit <- new_moment(
       list(everyone = -odds * treated, event = (1 + odds) * treated),
@@ -48,8 +48,8 @@ threshold_metric <- function(name, label, parts) {
   prepare <- function(cases) {
     ratio <- parts(positives(cases))
     moments <- lapply(ratio, function(k) event_moment(k[[1L]], k[[2L]], cases))
-    among <- ifelse(cases$y == 1, ratio$bottom[[1L]], ratio$bottom[[2L]]) > 0
-    if (any(among[cases$labelled])) {
+    among <- binned_rows(ratio$bottom[[1L]], ratio$bottom[[2L]], cases)
+    if (attr(among, "count") > 0L) {
       ratio_statistic(moments$top, moments$bottom, trials = list(among))
     } else if (length(ratio$bottom[[1L]]) == 1L) {
       lacking_text(ratio$bottom[[1L]] == 1)
@@ -70,9 +70,4 @@ new_threshold_metric <- function(name, label, prepare, range) {
     thresholded = TRUE,
     by_prediction = TRUE
   )
-}
-
-# 1 where the prediction reaches the threshold, and otherwise 0.
-positives <- function(cases) {
-  as.double(at_least(cases$prediction, cases$threshold))
 }

@@ -41,12 +41,13 @@ new_metric <- function(
 #' @param value A function of the masses (see `new_masses()`), giving a value
 #'   for each analysis.
 #' @param slopes A function of one analysis's masses, giving the derivative of
-#'   the value in each, as a named list.
+#'   the value in each, as a named list. Each is a number, by row, or in a
+#'   basis.
 #' @param range As in `new_metric()`, if the data decide it.
-#' @param trials For a value from 0 to 1, a list of logicals, by row. It is at
-#'   least as precise as a proportion among the smallest of those groups.
+#' @param trials For a value from 0 to 1, a list of groups of rows: logicals, or
+#'   from `binned_rows()`. It is at least as precise as a proportion among the smallest of those groups.
 #' @param proportion Flag: whether it is just such a proportion.
-#' @param among Logical, by row, or `NULL`: the only rows whose outcomes it
+#' @param among 0s and 1s, or `NULL`: the only rows whose outcomes it
 #'   reads. Their losses to follow-up are modelled apart.
 #' @param dimensions For a distance from 0, the number of coefficients whose
 #'   noise adds to it; otherwise 0.
@@ -82,13 +83,13 @@ new_statistic <- function(
 
 #' What a metric may know of the rows
 #' @param study A study with its outcome and one model's predictions.
-#' @param members Logical, by row, or `NULL`: the only rows that have weight.
+#' @param plan The plan that the metrics are part of, if any.
 #' @return A list. Where the target has no predictions, one from the source
 #'   stands in: those rows then have no mass that depends on it. `aligned` is as
 #'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
 #'   has the source's outcomes. Metrics keep what they have `shared` there.
 #' @noRd
-evaluation_cases <- function(study, members = NULL) {
+evaluation_cases <- function(study, plan = NULL) {
   rows <- study$rows
   prediction <- rows$prediction
   if (anyNA(prediction)) {
@@ -98,7 +99,7 @@ evaluation_cases <- function(study, members = NULL) {
   aligned <- rows[["aligned"]]
   list(
     y = rows$y,
-    seen = source_outcomes(rows, members),
+    seen = source_outcomes(rows, plan$members),
     prediction = prediction,
     class = rows[["class"]],
     chances = if (!is.null(rows$chances)) {
@@ -113,6 +114,8 @@ evaluation_cases <- function(study, members = NULL) {
     kind = kind,
     timeline = function() kind$timeline(study),
     frame = study$frame,
+    thresholds = unlist(field_of(plan$metrics, "threshold"), use.names = FALSE),
+    threads = plan$threads %||% 1L,
     shared = new.env(parent = emptyenv()),
     predicts_target = !anyNA(rows$prediction)
   )
@@ -136,14 +139,22 @@ new_response <- function(values, kind, cases, model = NULL, of = NULL) {
 }
 
 event_responses <- function(cases) {
-  of <- function(y, prediction) y
-  list(event = new_response(cases$y, "binary", cases, of = of))
+  shared_by_metrics(cases, "event", {
+    of <- function(y, prediction) y
+    list(event = new_response(cases$y, "binary", cases, of = of))
+  })
+}
+
+# Evaluates `code` only for the first metric that asks for it.
+shared_by_metrics <- function(cases, name, code) {
+  cases$shared[[name]] %||% assign(name, code, cases$shared)
 }
 
 #' Each row's masses, made only for the metrics that read them
 #' @param names Character: the responses, and `one`.
 #' @param mass A function of a name, giving a matrix: rows by analyses.
-#' @param total A `function(name, k)`, giving `colSums(k * mass(name))`.
+#' @param total A `function(name, k)`, giving `colSums(k * mass(name))` for a
+#'   `k` that is in no basis.
 #' @return An environment with those names.
 #' @noRd
 new_masses <- function(names, mass, total) {
@@ -155,7 +166,10 @@ new_masses <- function(names, mass, total) {
   for (name in names) {
     promise(name)
   }
-  attr(masses, "total") <- total
+  binned <- lapply(`names<-`(names, names), \(name) bin_totals(masses[[name]]))
+  attr(masses, "total") <- function(name, k) {
+    if (is.null(basis_of(k))) total(name, k) else binned[[name]](k)
+  }
   masses
 }
 
@@ -163,5 +177,5 @@ mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)
 
 # Numbers the rows by their predictions, the highest first and ties alike.
 rank_groups <- function(cases) {
-  match(cases$rank, sort(unique(cases$rank), decreasing = TRUE))
+  vctrs::vec_rank(cases$rank, ties = "dense", direction = "desc")
 }

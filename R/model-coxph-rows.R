@@ -8,7 +8,7 @@ strata_terms <- function(model) {
 
 strata_labels <- function(values, rows) {
   labels <- lapply(unname(values), function(x) gsub(" +(,|$)", "\\1", x))
-  do.call(paste, c(list(rep("stratum", rows)), labels))
+  rep_len(do.call(paste, c("stratum", labels)), rows)
 }
 
 training_strata <- function(model) {

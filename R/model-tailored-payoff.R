@@ -20,7 +20,7 @@ tailor_model <- function(learner, task, weighting, tailor) {
     amount <- row_weights(task$study)
     try_powers(learner, task, weighting$result$weights, amount, tried)
   }
-  chosen <- chosen_trial(trials[seq_along(powers)], learner)
+  chosen <- chosen_trial(trials[seq_along(powers)], learner, task)
   unweighted <- trials[[match(0, tried)]]
   tailored <- finish_learner(learner, task, weighting, chosen)
   list(

@@ -50,21 +50,51 @@ choose_fit <- function(learner, task, weights, amount, tailor) {
   }
   powers <- tailoring_powers(tailor)
   trials <- try_powers(learner, task, drop(weights), amount, powers)
-  chosen_trial(trials, learner)
+  chosen_trial(trials, learner, task)
 }
 
-#' The trial with the least error
+#' The trial whose power pays most
 #'
 #' Where no power can be judged, a half keeps most of the gain of full weights
 #' and little of their harm.
 #' @param trials From `try_powers()`.
 #' @inheritParams try_powers
 #' @noRd
-chosen_trial <- function(trials, learner) {
-  if (needs_tuning(learner) || !all(is.na(field_of(trials, "error")))) {
-    return(trials[[best_trial(trials)]])
+chosen_trial <- function(trials, learner, task) {
+  fitted <- Filter(\(x) !is.na(x$error), trials)
+  if (length(fitted) == 0L) {
+    return(if (needs_tuning(learner)) best_trial(trials) else middle(trials))
   }
-  middle(trials)
+  if (length(fitted) == 1L) {
+    return(fitted[[1L]])
+  }
+  fitted[[trial_judge(fitted, task)(matrix(1, length(task$y)))]]
+}
+
+#' Weigh each power's gain against its noise
+#'
+#' With very uneven weights a few rows decide the errors, and the least of them
+#' is often luck. So each is raised by half the standard error of its difference
+#' from the first.
+#' @param trials From `try_powers()`, each with an error.
+#' @inheritParams try_powers
+#' @return A function of a matrix of multipliers of the rows, giving the best
+#'   trial's position for each column.
+#' @noRd
+trial_judge <- function(trials, task) {
+  rows <- which(trials[[1L]]$worth > 0)
+  worth <- trials[[1L]]$worth[rows]
+  losses <- do.call(cbind, lapply(trials, \(x) (x$held_out - task$y)[rows]^2))
+  changes <- losses - losses[, 1L]
+  count <- task$study$rows$count[rows]
+  function(multipliers) {
+    apply(multipliers[rows, , drop = FALSE], 2L, function(times) {
+      share <- worth / sum(worth * times)
+      errors <- drop(crossprod(losses, share * times))
+      noise <- (changes - rep(errors - errors[1L], each = length(rows)))^2
+      least_error(errors + sqrt(crossprod(noise, share^2 * times / count)) / 2)
+    })
+  }
 }
 
 #' The power that each refit takes
@@ -94,12 +124,9 @@ power_chooser <- function(learner, task, weights, amount, tailor) {
   if (length(fitted) == 0L) {
     return(power_chooser(learner, task, NULL, amount, middle(powers)))
   }
-  losses <- vapply(fitted, \(x) x$worth * (x$held_out - task$y)^2, amount)
-  losses[fitted[[1L]]$worth == 0, ] <- 0
+  best <- trial_judge(fitted, task)
   powers <- vapply(fitted, `[[`, 0, "power")
-  function(multipliers) {
-    powers[apply(crossprod(losses, multipliers), 2L, least_error)]
-  }
+  function(multipliers) powers[best(multipliers)]
 }
 
 middle <- function(x) x[[(length(x) + 1L) %/% 2L]]

@@ -59,7 +59,7 @@ binary_kind <- once(function() {
       list(name = "event", anchor = 0, kind = "binary", of = function(y, p) y)
     },
     either = function(of, cases) {
-      lapply(1:0, function(y) of(0 * cases$y + y, cases$prediction))
+      lapply(c(1, 0), function(y) of(rep(y, length(cases$y)), cases$prediction))
     },
     implied = risk_model,
     tilt = odds_tilt,

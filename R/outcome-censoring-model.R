@@ -24,16 +24,16 @@ new_censorer <- function(study) {
     x = censoring_columns(study),
     risk_sets = risk_sets(exit, lost)
   )
-  by_row <- function(x) cpp_pad(x, length(source), study_height(study))
-  as_factor <- function(fits) {
+  padded <- function(x) cpp_pad(x, length(source), study_height(study))
+  stack_fits <- function(fits) {
     list(
       values = vapply(
         fits,
-        function(fit) by_row(fit$weights),
+        function(fit) padded(fit$weights),
         numeric(study_height(study))
       ),
       pullback = function() {
-        function(slope) by_row(fits[[1L]]$pullback(slope[source]))
+        each_column(fits[[1L]]$pullback, length(source))
       },
       followed = fits[[1L]]$followed
     )
@@ -41,7 +41,7 @@ new_censorer <- function(study) {
   remember_last(function(row_weights) {
     amounts <- matrix_columns(row_weights[source, , drop = FALSE])
     models <- lapply(amounts, fit_censoring, follow_up)
-    weigh <- function(among) as_factor(lapply(models, function(x) x(among)))
+    weigh <- function(among) stack_fits(lapply(models, function(x) x(among)))
     c(weigh(TRUE), list(among = function(rows) weigh(rows[source])))
   })
 }

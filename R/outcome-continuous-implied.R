@@ -27,7 +27,7 @@ residual_model <- function(of, cases, spread, row_weights) {
     (1 - grid$part) +
     means[grid$below + 1L, , drop = FALSE] * grid$part
   pullback <- function() {
-    function(slope) {
+    each_column(function(slope) {
       pulls <- cpp_sum_by(
         c(slope * (1 - grid$part), slope * grid$part),
         c(grid$below, grid$below + 1L),
@@ -39,7 +39,7 @@ residual_model <- function(of, cases, spread, row_weights) {
           pulls[j] * (at(grid$points[j]) - means[j])
       }
       change / sum(row_weights[source])
-    }
+    })
   }
   list(fitted = fitted, pullback = pullback)
 }

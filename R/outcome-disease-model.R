@@ -27,9 +27,11 @@ shift_disease <- function(study, fit, prevalence, row_weights) {
       if (is.null(prevalence)) {
         return(through_fit(in_shifted + in_own))
       }
-      in_shift <- sum(in_shifted) / sum(pull)
-      through_fit(in_shifted + in_own - in_shift * pull) -
-        in_shift * target * (risk - prevalence)
+      in_shift <- column_totals(in_shifted, 1 / sum(pull))
+      through_fit(
+        in_shifted + in_own - outer_like(in_shifted, pull, in_shift)
+      ) -
+        outer_like(in_shifted, target * (risk - prevalence), in_shift)
     }
   }
   list(fit = fit, shifted = shifted, pullback = pullback)

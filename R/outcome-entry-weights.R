@@ -50,15 +50,15 @@ fit_entry <- function(study, multipliers, groups = entry_groups(study)) {
   fits <- lapply(groups, \(at) {
     entry_weights(slice_columns(rows, at), amount[at])
   })
-  by_row <- function(parts) {
+  in_order <- function(parts) {
     values <- unlist(parts)[order(unlist(groups))]
     cpp_pad(values, length(source), study_height(study))
   }
   list(
-    values = exp(by_row(field_of(fits, "log_weight"))),
+    values = exp(in_order(field_of(fits, "log_weight"))),
     pullback = function(slope) {
       slope <- slope[source]
-      by_row(Map(\(fit, at) fit$pullback(slope[at]), fits, groups))
+      in_order(Map(\(fit, at) fit$pullback(slope[at]), fits, groups))
     }
   )
 }

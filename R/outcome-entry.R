@@ -134,5 +134,5 @@ through_entry <- function(study, influence) {
   if (is.null(study$rows$late)) {
     return(influence)
   }
-  influence + apply(influence, 2L, fit_entry(study, 1)$pullback)
+  influence + each_column(fit_entry(study, 1)$pullback)(influence)
 }

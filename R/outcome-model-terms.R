@@ -19,9 +19,10 @@ shift_rules <- list(
 #' @param levels The `levels` of its encoding.
 #' @param study A study.
 #' @param threads Integer.
+#' @param fit The weights' own GLM, if any. It is used if it is that model.
 #' @return A list of columns, each named in words.
 #' @noRd
-shift_terms <- function(design, levels, study, threads) {
+shift_terms <- function(design, levels, study, threads, fit) {
   room <- room_for_terms(study)
   if (room == 0L || length(design$blocks) == 0L) {
     return(NULL)
@@ -29,7 +30,7 @@ shift_terms <- function(design, levels, study, threads) {
   full <- with_first_levels(design, levels)
   pieces <- column_pieces(full, source_size(study))
   count <- sum(pieces$role == "bend") + choose(sum(pieces$role == "parent"), 2L)
-  scores <- if (count > 0) participation_scores(design, study, threads)
+  scores <- if (count > 0) participation_scores(design, study, threads, fit)
   if (is.null(scores)) {
     return(NULL)
   }
@@ -73,15 +74,19 @@ room_for_terms <- function(study) {
 #' @return A list of each row's `score` and its `variance`; `NULL` if the model
 #'   cannot be fitted.
 #' @noRd
-participation_scores <- function(design, study, threads) {
+participation_scores <- function(design, study, threads, fit) {
   amount <- row_weights(study)
   member <- as.double(study$rows$labelled)
   family <- response_families$binary
-  fit <- fit_glm(design, member, cbind(amount), family, threads)
+  if (
+    !identical(list(fit$design$blocks, fit$family), list(design$blocks, family))
+  ) {
+    fit <- solve_glm(design, member, cbind(amount), family, threads)
+  }
   if (!fit$columns[[1L]]$converged) {
     return(NULL)
   }
-  chance <- 1 / (1 + exp(-drop(fit$eta)))
+  chance <- 1 / (1 + exp(-glm_eta(fit$columns[[1L]], design)))
   score <- amount * (member - chance)
   variance <- amount * chance * (1 - chance)
   # Uneven sampling weights add to a score's variance.

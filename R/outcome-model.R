@@ -105,8 +105,8 @@ new_nuisances <- function(study) {
   list(
     censorer = once(\() new_censorer(study)),
     regress = remember_last(fit),
-    shift_terms = remember_last(\(design, levels, threads) {
-      shift_terms(design, levels, study, threads)
+    shift_terms = remember_last(\(design, levels, ...) {
+      shift_terms(design, levels, study, ...)
     })
   )
 }

@@ -17,7 +17,12 @@ calibration_details <- function(x, headline, level, threads) {
   group <- findInterval(prediction, edges, left.open = TRUE) + 1L
   metrics <- expand_metrics(list(metric_group_mean(edges)), seq_len(max(group)))
   trace <- function(x) {
-    cells <- curve_cells(restore_analysis(x, metrics, headline, threads))
+    cells <- estimate_state(restore_analysis(
+      x,
+      metrics,
+      headline,
+      threads
+    ))$cells
     vec_slice(cells, cells$estimator == headline)
   }
   cells <- pool_cells(lapply(imputations(x), trace))$cells

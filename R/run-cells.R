@@ -9,35 +9,46 @@
 #' @noRd
 population_cells <- function(state) {
   cells <- estimate_cells(state$plan)
-  raw <- drop(population_values(state))
-  size <- length(raw)
-  text <- rep.int(NA_character_, size)
-  number <- rep.int(NA_real_, size)
+  metrics <- state$plan$metrics
+  statistics <- state$statistics[names(metrics)]
+  defined <- vapply(statistics, is.list, TRUE, USE.NAMES = FALSE)
+  known <- replace(statistics, !defined, list(new_statistic(NULL, NULL, NULL)))
+  each <- rep(seq_along(metrics), each = length(state$plan$estimators))
+  field <- function(from, name, type) {
+    vapply(from, .subset2, type, name, USE.NAMES = FALSE)[each]
+  }
+  ranges <- Map(\(own, metric) own$range %||% metric$range, known, metrics)
+  size <- length(each)
   cells <- c(
     cells,
     list(
-      metric = text,
-      label = text,
-      threshold = number,
-      rule = text,
-      subgroup = text,
-      raw = raw,
-      lowest = number,
-      highest = number,
+      metric = field(metrics, "name", ""),
+      label = field(metrics, "label", ""),
+      threshold = field(metrics, "threshold", 0),
+      rule = field(metrics, "rule", ""),
+      subgroup = field(metrics, "subgroup", ""),
+      raw = drop(population_values(state)),
+      lowest = field(ranges, 1L, 0),
+      highest = field(ranges, 2L, 0),
       trials = rep.int(0, size),
-      proportion = logical(size),
-      dimensions = integer(size),
-      skew = rep.int(0, size),
-      undefined = text,
-      withheld = text,
-      std_error = number,
-      df = number,
+      proportion = field(known, "proportion", TRUE),
+      dimensions = field(known, "dimensions", 0L),
+      skew = field(known, "skew", 0),
+      undefined = field(replace(statistics, defined, NA_character_), 1L, ""),
+      withheld = rep.int(NA_character_, size),
+      std_error = rep.int(NA_real_, size),
+      df = rep.int(NA_real_, size),
       parts = vector("list", size)
     )
   )
-  for (id in names(state$plan$metrics)) {
-    cells <- describe_metric(cells, state, id)
+  for (name in distinct(cells$estimator[defined[each]])) {
+    own <- cells$estimator == name & defined[each]
+    found <- describe_estimator(name, state, metrics[defined], cells$raw[own])
+    for (column in names(found)) {
+      cells[[column]][own] <- found[[column]]
+    }
   }
+  cells$raw[!is.na(cells$undefined)] <- NA
   if (identical(names(state$plan$estimators), "labelled")) {
     reasons <- c("undefined", "withheld")
     cells[reasons] <- lapply(cells[reasons], label_words)
@@ -45,43 +56,33 @@ population_cells <- function(state) {
   new_frame(cells, size)
 }
 
-# Fills in one metric's cells.
-describe_metric <- function(cells, state, id) {
-  metric <- state$plan$metrics[[id]]
-  statistic <- state$statistics[[id]]
-  own <- cells$id == id
-  range <- (if (is.list(statistic)) statistic$range) %||% metric$range
-  cells$metric[own] <- metric$name
-  cells$label[own] <- metric$label
-  cells$threshold[own] <- metric$threshold
-  cells$rule[own] <- metric$rule
-  cells$subgroup[own] <- metric$subgroup
-  cells$lowest[own] <- range[1L]
-  cells$highest[own] <- range[2L]
-  if (is.character(statistic)) {
-    cells$undefined[own] <- statistic
-    return(cells)
+#' @param name String: an estimator.
+#' @inheritParams population_cells
+#' @param metrics,raw The metrics that have a statistic, and their values.
+#' @return A list of their cells' `trials`, `withheld` and `undefined`.
+#' @noRd
+describe_estimator <- function(name, state, metrics, raw) {
+  side <- if (name == "naive") "equal" else "transport"
+  weights <- state$row_weights * state$weights[[side]]$values
+  statistics <- state$statistics[names(metrics)]
+  totals <- bin_totals(cbind(weights, weights^2))
+  worth <- function(rows) {
+    if (is.logical(rows)) {
+      return(cpp_effective_size(weights[rows]))
+    }
+    sums <- totals(rows)
+    if (isTRUE(sums[2L] == 0)) 0 else sums[1L]^2 / sums[2L]
   }
-  cells$proportion[own] <- statistic$proportion
-  cells$dimensions[own] <- statistic$dimensions
-  cells$skew[own] <- statistic$skew
-  for (i in which(own)) {
-    estimator <- cells$estimator[i]
-    side <- if (estimator == "naive") "equal" else "transport"
-    weights <- state$row_weights * state$weights[[side]]$values
-    sizes <- vapply(statistic$trials, \(x) cpp_effective_size(weights[x]), 0)
-    cells$trials[i] <- if (length(sizes) > 0L) min(sizes) else 0
-    cells$withheld[i] <- state$plan$withheld[[estimator]] %||%
-      too_little(state$plan, weights, statistic$proportion)
-    cells$undefined[i] <- why_undefined(
-      cells$raw[i],
-      estimator,
-      metric,
-      statistic
-    )
+  trials <- function(x) {
+    if (is.null(x$trials)) 0 else min(vapply(x$trials, worth, 0))
   }
-  cells$raw[!is.na(cells$undefined)] <- NA
-  cells
+  scarce <- remember_last(\(x) too_little(state$plan, weights, x), 2L)
+  list(
+    trials = vapply(statistics, trials, 0),
+    withheld = state$plan$withheld[[name]] %||%
+      vapply(statistics, \(x) scarce(x$proportion), ""),
+    undefined = unlist(Map(why_undefined, raw, name, metrics, statistics))
+  )
 }
 
 why_undefined <- function(raw, estimator, metric, statistic) {

@@ -6,7 +6,7 @@
 #' @return A list of those `cells`, with their `error_sources()`.
 #' @noRd
 pick_cells <- function(inferred, positions, cells = inferred$cells) {
-  pick <- function(x) if (!is.null(x)) x[, positions, drop = FALSE]
+  pick <- function(x) pick_columns(x, positions)
   list(
     cells = vec_slice(cells, positions),
     influence = pick(inferred$influence),

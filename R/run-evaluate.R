@@ -146,10 +146,7 @@ model_doubts <- function(study, predictor, validation) {
 #'   and whatever else the verb keeps.
 #' @noRd
 new_performance <- function(inferred, weighting, settings, description) {
-  headline <- if (!is.null(inferred$influence)) is_headline(inferred)
-  if (!all(headline)) {
-    inferred$influence <- inferred$influence[, headline, drop = FALSE]
-  }
+  inferred$influence <- kept_influence(inferred, weighting$study)
   inferred$refits <- NULL
   fields <- c(
     inferred,
@@ -161,3 +158,11 @@ new_performance <- function(inferred, weighting, settings, description) {
 }
 
 population_name <- function(study) if (is_alone(study)) "sample" else "target"
+
+# What augment() shows: the headline's influence values in the source.
+kept_influence <- function(inferred, study) {
+  if (!is.null(inferred$influence)) {
+    headline <- form_columns(inferred$influence, which(is_headline(inferred)))
+    leading_rows(headline, source_size(study))
+  }
+}

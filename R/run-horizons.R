@@ -76,12 +76,7 @@ join_horizons <- function(judged, horizons, integrated) {
     integrated,
     study
   )
-  if (!is.null(inferred$influence)) {
-    result$influence <- inferred$influence[,
-      is_headline(inferred),
-      drop = FALSE
-    ]
-  }
+  result$influence <- kept_influence(inferred, study)
   shown <- c("cells", "vcov", "differences", "draws", "notes")
   result[shown] <- lapply(shown, function(name) inferred[[name]])
   result$fields[["Outcome"]] <- outcome_text(replace(
@@ -129,7 +124,7 @@ join_inferred <- function(parts, horizons, integrated, study) {
     sources <- field_of(parts, name)
     like <- Find(length, sources)
     if (!is.null(like)) {
-      do.call(cbind, lapply(sources, `%||%`, array(0, dim(like))))
+      bind_columns(lapply(sources, `%||%`, like * 0))
     }
   }
   joined <- lapply(names, bind)
@@ -145,7 +140,7 @@ join_inferred <- function(parts, horizons, integrated, study) {
   std_error <- joined$cells$std_error
   joined$vcov <- tcrossprod(std_error)
   if (!is.null(joined$influence)) {
-    vcov <- add_errors(joined$cells, joined, study)$vcov
+    vcov <- add_errors(joined$cells, joined, study, covary = TRUE)$vcov
     joined$vcov <- joined$vcov *
       vcov /
       pmax(tcrossprod(sqrt(diag(vcov))), 1e-300)
@@ -167,7 +162,7 @@ add_integrals <- function(joined, horizons, study) {
       Reduce(
         `+`,
         Map(
-          \(j, share) share * x[, j, drop = FALSE],
+          \(j, share) share * pick_columns(x, j),
           matrix_columns(brier),
           shares
         )
@@ -183,7 +178,7 @@ add_integrals <- function(joined, horizons, study) {
     cells <- add_errors(cells, own, study)$cells
   }
   c(
-    Map(cbind, joined[names(own)], own),
+    Map(\(...) bind_columns(list(...)), joined[names(own)], own),
     list(cells = vec_rbind(joined$cells, cells))
   )
 }

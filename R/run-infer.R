@@ -28,7 +28,7 @@ infer <- function(state, validation, settings) {
       result,
       list(aligned = cells$metric %in% aligned & isTRUE(validation$smooth))
     )
-    result[c("cells", "vcov")] <- add_errors(cells, sources, study, exact)
+    result[c("cells", "vcov")] <- add_errors(cells, sources, study, exact, TRUE)
     for (j in which(lengths(derived) > 0L)) {
       result$cells <- add_parts(result, states[[j]], derived[[j]], study)
     }
@@ -43,7 +43,7 @@ infer <- function(state, validation, settings) {
 }
 
 #' @inheritParams infer
-#' @return A list of matrices with a column a cell: each row's `influence`; and
+#' @return A list with a column a cell: each row's `influence`, as a form; and
 #'   the bootstrap's `draws`, or else cross-validation's `refits`.
 #' @noRd
 error_sources <- function(state, validation, settings) {
@@ -61,10 +61,16 @@ error_sources <- function(state, validation, settings) {
 #'   `aligned`.
 #' @param study A study.
 #' @param exact Character: ids that may rightly have no variance.
+#' @param covary Flag: whether the covariances within each estimator are needed.
 #' @return A list: the `cells` with `std_error` and `df`, and their `vcov`.
 #' @noRd
-add_errors <- function(cells, sources, study, exact = NULL) {
-  spread <- influence_variance(sources$influence, study)
+add_errors <- function(cells, sources, study, exact = NULL, covary = FALSE) {
+  spread <- estimator_variance(
+    sources$influence,
+    cells$estimator,
+    study,
+    covary
+  )
   vcov <- if (is.null(sources$draws)) {
     add_refit_variance(spread$vcov, sources$refits, sources$aligned)
   } else {
@@ -89,11 +95,28 @@ add_errors <- function(cells, sources, study, exact = NULL) {
   list(cells = cells, vcov = vcov)
 }
 
+# Estimators are never compared by their covariance, so each goes alone.
+estimator_variance <- function(influence, estimator, study, covary) {
+  size <- length(estimator)
+  spread <- list(vcov = matrix(0, size, size), df = numeric(size))
+  for (name in distinct(estimator)) {
+    own <- which(estimator == name)
+    part <- influence_variance(pick_columns(influence, own), study, covary)
+    spread$vcov[own, own] <- part$vcov
+    spread$df[own] <- part$df
+  }
+  spread
+}
+
 #' Estimates with errors from influence values alone
 #' @param plan A plan.
 #' @return A list: the `cells` with their errors, and their `influence`.
 #' @noRd
-estimate_plan <- function(plan) estimate_state(fit_nuisances(plan))
+estimate_plan <- function(plan) {
+  estimated <- estimate_state(fit_nuisances(plan))
+  estimated$influence <- as.matrix(estimated$influence)
+  estimated
+}
 
 estimate_state <- function(state) {
   sources <- list(influence = pipeline_influence(state))

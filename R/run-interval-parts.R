@@ -43,7 +43,7 @@ add_parts <- function(result, state, ids, study) {
 # The rates have influence errors alone, and the bootstrap's may be larger.
 bootstrap_stretch <- function(result, i, study) {
   if (!is.null(result$draws)) {
-    own <- influence_variance(result$influence[, i, drop = FALSE], study)$vcov
+    own <- influence_variance(pick_columns(result$influence, i), study)$vcov
     if (own > 1e-18) result$cells$std_error[i] / sqrt(drop(own))
   }
 }
@@ -56,7 +56,8 @@ rate_errors <- function(parts, metric, state) {
     describe_cells(state),
     list(influence = pipeline_influence(state)),
     state$plan$study,
-    exact = "p"
+    exact = "p",
+    covary = TRUE
   )
 }
 

@@ -9,7 +9,7 @@
 split_gap <- function(state, loss, bases, threads) {
   study <- state$plan$study
   ends <- describe_cells(state)
-  whole <- pipeline_influence(state) %*% c(1, -1)
+  whole <- as.matrix(pipeline_influence(state)) %*% c(1, -1)
   gap <- ends$raw[1L] - ends$raw[2L]
   parts <- gap_contributions(study, loss, bases, threads)
   cells <- vec_slice(ends, rep(2:1, c(length(bases), 2L)))

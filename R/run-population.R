@@ -52,7 +52,7 @@ population_plan <- function(weighting, outcome_model, settings) {
 #' @return A state: the `plan` and the `row_weights`; the source's `weights`;
 #'   each metric's statistic (or the reason that it has none); their
 #'   `responses`; and the `models` of those, `fitted` to the source and
-#'   `implied` by the predictions.
+#'   `implied` by the predictions. Its `masses()` are those of an estimator.
 #' @noRd
 fit_population <- function(plan, multipliers) {
   row_weights <- scaled_row_weights(plan$study, multipliers)
@@ -61,11 +61,13 @@ fit_population <- function(plan, multipliers) {
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
   tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
   weights_given <- source_weights(plan, weighted, tilt, row_weights)
-  cases <- evaluation_cases(plan$study, plan$members)
+  cases <- evaluation_cases(plan$study, plan)
   statistics <- lapply(plan$metrics, function(metric) {
     statistic <- prepare_metric(metric, cases)
     if (!is.null(seen) && is.list(statistic) && !is.null(statistic$among)) {
-      statistic$weights <- weights_given(seen$among(statistic$among))
+      statistic$weights <- weights_given(seen$among(
+        by_row(statistic$among) > 0
+      ))
     }
     statistic
   })
@@ -88,7 +90,7 @@ fit_population <- function(plan, multipliers) {
       row_weights
     )
   }
-  list(
+  state <- list(
     plan = plan,
     row_weights = row_weights,
     weights = weights_given(seen),
@@ -96,6 +98,10 @@ fit_population <- function(plan, multipliers) {
     responses = responses,
     models = list(fitted = fitted, implied = implied)
   )
+  masses <- function(estimator) {
+    estimator_masses(estimator, state, state$weights)
+  }
+  c(state, masses = remember_last(masses, length(estimators)))
 }
 
 scaled_row_weights <- function(study, multipliers) {
@@ -108,10 +114,8 @@ scaled_row_weights <- function(study, multipliers) {
 }
 
 statistic_responses <- function(statistics) {
-  responses <- NULL
-  for (statistic in statistics) {
-    if (is.list(statistic)) responses <- c(responses, statistic$responses)
-  }
+  defined <- unname(statistics[vapply(statistics, is.list, TRUE)])
+  responses <- unlist(field_of(defined, "responses"), FALSE)
   responses[distinct(names(responses))]
 }
 
@@ -142,46 +146,56 @@ check_outcome_models <- function(models, responses, plan) {
   }
 }
 
-#' @param state From `fit_population()`.
-#' @return A matrix, analyses by cells.
+#' @param state From `fit_population()`, or a failed one.
+#' @param analyses Their number.
+#' @return A matrix, analyses by cells; `NA` where a metric is undefined.
 #' @noRd
-population_values <- function(state) {
-  analyses <- ncol(state$row_weights) %||% 1L
-  by_cell(state, analyses, function(statistic, masses, inputs, estimator) {
-    statistic$value(masses)
-  })
+population_values <- function(state, analyses = ncol(state$row_weights)) {
+  cells <- length(state$plan$metrics) * length(state$plan$estimators)
+  values <- matrix(NA_real_, analyses %||% 1L, cells)
+  for (group in cell_groups(state)) {
+    values[, group$cells] <- unlist(
+      lapply(group$statistics, \(x) rep_len(x$value(group$masses), analyses)),
+      use.names = FALSE
+    )
+  }
+  values
 }
 
-#' Compute something for each estimator and metric
+#' The defined cells, in groups that share their masses
 #' @param state From `fit_population()`.
-#' @param size Integer: the length of that something.
-#' @param compute A function of a statistic, and an estimator's masses, inputs
-#'   and definition.
-#' @return A matrix with `size` rows and a column for each of
-#'   `estimate_cells()`; `NA` where a metric is undefined.
+#' @return A list. Each group has its `estimator`, its `cells` among
+#'   `estimate_cells()` and their `statistics`, and what `estimator_masses()`
+#'   gives.
 #' @noRd
-by_cell <- function(state, size, compute) {
-  cells <- estimate_cells(state$plan)
-  result <- matrix(NA_real_, size, length(cells$id))
-  defined <- vapply(state$statistics[cells$id], is.list, TRUE)
-  for (name in distinct(cells$estimator[defined])) {
-    estimator <- state$plan$estimators[[name]]
-    shared <- estimator_masses(estimator, state, state$weights)
-    for (cell in which(defined & cells$estimator == name)) {
-      statistic <- state$statistics[[cells$id[cell]]]
-      own <- if (is.null(statistic$weights)) {
-        shared
-      } else {
-        estimator_masses(estimator, state, statistic$weights)
-      }
-      result[, cell] <- compute(statistic, own$masses, own$inputs, estimator)
-      # R would let a gigabyte of temporary columns pile up before collecting.
-      if (size > 5e5 && length(cells$id) > 1L) {
-        gc(verbose = FALSE, full = FALSE)
-      }
-    }
+cell_groups <- function(state) {
+  statistics <- state$statistics[names(state$plan$metrics)]
+  defined <- which(vapply(statistics, is.list, TRUE, USE.NAMES = FALSE))
+  apart <- lengths(lapply(statistics[defined], `[[`, "weights")) > 0L
+  sets <- c(if (!all(apart)) list(defined[!apart]), as.list(defined[apart]))
+  chosen <- state$plan$estimators
+  groups <- list()
+  for (j in seq_along(chosen)) {
+    groups <- c(
+      groups,
+      lapply(sets, function(set) {
+        own <- statistics[[set[1L]]][["weights"]]
+        c(
+          list(
+            estimator = chosen[[j]],
+            cells = (set - 1L) * length(chosen) + j,
+            statistics = statistics[set]
+          ),
+          if (is.null(own)) {
+            state$masses(chosen[[j]])
+          } else {
+            estimator_masses(chosen[[j]], state, own)
+          }
+        )
+      })
+    )
   }
-  result
+  groups
 }
 
 #' @param plan From `population_plan()`.

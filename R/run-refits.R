@@ -30,7 +30,7 @@ refit_terms <- function(plan, pairs) {
       plan,
       slice_columns(judged, source)
     ))
-    rowsum(pipeline_influence(state), paired$block[source])
+    rowsum(as.matrix(pipeline_influence(state)), paired$block[source])
   })
   terms <- lapply(seq_along(shares[-1L]), function(l) {
     change <- shares[[1L]] - shares[[l + 1L]]

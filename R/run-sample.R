@@ -27,7 +27,7 @@ label_variances <- function(x, metrics, threads) {
   slopes <- statistic$slopes(masses)[names(state$responses)]
   rows <- part_rows(study, "target")
   share <- proportions(row_weights(study)[rows])
-  influence <- pipeline_influence(state) * !study$rows$labelled
+  influence <- as.matrix(pipeline_influence(state)) * !study$rows$labelled
   # Labels that are lost to follow-up are taken to be as many as in the source.
   seen <- drop(censoring_weights(study) * study$rows$labelled)
   list(

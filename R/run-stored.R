@@ -68,21 +68,3 @@ restore_analysis <- function(x, metrics, headline, threads) {
   estimator <- unique(c(headline, "naive"))
   fit_nuisances(restore_plan(x, weighting, metrics, estimator, threads))
 }
-
-# A few points at a time, so that their influence values fit in memory.
-curve_cells <- function(state) {
-  metrics <- state$plan$metrics
-  some_points <- function(state, block) {
-    state$plan$metrics <- metrics[block]
-    state$populations <- lapply(state$populations, some_points, block)
-    state$plan$populations <- field_of(state$populations, "plan")
-    state
-  }
-  blocks <- by_blocks(
-    length(metrics),
-    study_height(state$plan$study),
-    function(block) estimate_state(some_points(state, block))$cells,
-    "Tracing the curve"
-  )
-  do.call(rbind, blocks)
-}

@@ -34,42 +34,53 @@ cell_order <- function(state) {
   order(place("id", state$plan$ids), place("estimator", state$plan$order))
 }
 
-#' Bind a matrix of the whole's to one of each subgroup's
 #' @param state From `fit_nuisances()`.
-#' @param compute A function of a state, giving a matrix with a column a cell.
-#' @param by_row Flag: whether its rows are the study's.
+#' @return For the whole and then each subgroup, where its cells lie among all.
 #' @noRd
-across_subgroups <- function(state, compute, by_row = FALSE) {
-  whole <- compute(state)
-  if (length(state$populations) == 0L) {
-    return(whole)
-  }
-  place <- order(cell_order(state))
-  result <- matrix(0, nrow(whole), length(place))
-  filled <- ncol(whole)
-  result[, place[seq_len(filled)]] <- whole
-  for (part in state$populations) {
-    columns <- place[filled + seq_along(estimate_cells(part$plan)$id)]
-    filled <- filled + length(columns)
-    if (is.null(part$row_weights)) {
-      result[, columns] <- NA
-    } else {
-      result[if (by_row) part$plan$rows else TRUE, columns] <- compute(part)
-    }
-  }
-  result
+cell_places <- function(state) {
+  plans <- c(list(state$plan), state$plan$populations)
+  counts <- vapply(plans, \(x) length(x$metrics) * length(x$estimators), 0L)
+  part <- factor(rep(seq_along(plans), counts), seq_along(plans))
+  unname(split(order(cell_order(state)), part))
 }
 
 #' @param state From `fit_nuisances()`.
 #' @return The estimates: a matrix, analyses by cells.
 #' @noRd
-pipeline_values <- function(state) across_subgroups(state, population_values)
+pipeline_values <- function(state) {
+  whole <- population_values(state)
+  if (length(state$populations) == 0L) {
+    return(whole)
+  }
+  parts <- lapply(state$populations, population_values, nrow(whole))
+  do.call(cbind, c(list(whole), parts))[, cell_order(state), drop = FALSE]
+}
 
 #' @param state From `fit_nuisances()`, for the point estimate.
-#' @return A matrix, rows by cells.
+#' @return A form, rows by cells. A subgroup's terms lie in its own rows.
 #' @noRd
 pipeline_influence <- function(state) {
-  across_subgroups(state, population_influence, by_row = TRUE)
+  whole <- population_influence(state)
+  if (length(state$populations) == 0L) {
+    return(whole)
+  }
+  places <- cell_places(state)
+  own <- function(part, columns) {
+    if (is.null(part$row_weights)) {
+      unknown_form(whole$height, length(columns))
+    } else {
+      population_influence(part)
+    }
+  }
+  rows <- lapply(state$populations, function(part) {
+    rows <- if (!is.null(part$row_weights)) part$plan$rows
+    if (!identical(rows, seq_len(whole$height))) rows
+  })
+  place_forms(
+    c(list(whole), Map(own, state$populations, places[-1L])),
+    places,
+    c(list(NULL), rows)
+  )
 }
 
 #' @inheritParams pipeline_influence

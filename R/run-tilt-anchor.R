@@ -15,7 +15,7 @@ anchored_cells <- function(tilter, settings) {
   rise <- tilted_values(tilter, eta + step, eta) -
     tilted_values(tilter, eta - step, eta)
   follows <- unname(c(2 * step, rise[-anchor]) / rise[anchor])
-  influence <- pipeline_influence(state)
+  influence <- as.matrix(pipeline_influence(state))
   influence <- cbind(0, influence[, -anchor, drop = FALSE]) -
     outer(influence[, anchor], follows)
   cells <- vec_slice(cells, c(anchor, seq_len(nrow(cells))[-anchor]))

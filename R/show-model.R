@@ -91,7 +91,7 @@ model_fields <- function(x) {
 payoff_text <- function(x) {
   payoff <- x$payoff
   if (x$auto && x$tailor == 0) {
-    return("did not lower the cross-validated error in the target.")
+    return("gave no clear gain in the target, by cross-validation.")
   }
   if (is.null(payoff) || x$tailor == 0) {
     return(NULL)

@@ -170,9 +170,9 @@ augment.transport_performance <- function(x, ...) {
     )] <- matrix_columns(judged$chances[rows, ])
   }
   if (!is.null(x$influence)) {
-    table[paste0(".influence_", names(coef(x)))] <- as.data.frame(x$influence[
-      rows,
-    ])
+    table[paste0(".influence_", names(coef(x)))] <- matrix_columns(as.matrix(
+      x$influence
+    )[rows, , drop = FALSE])
   }
   table
 }

@@ -5,44 +5,48 @@
 #' The degrees of freedom are the effective number of units behind a variance.
 #' They are few when a few units dominate it, as with heavy-tailed losses, and
 #' the interval widens.
-#' @param influence A matrix, rows by estimates.
+#' @param influence A form or a matrix, rows by estimates.
 #' @param study A study.
+#' @param covary Flag: whether the covariances are needed.
 #' @return A list: `vcov`, and `df` for each estimate.
 #' @noRd
-influence_variance <- function(influence, study) {
+influence_variance <- function(influence, study, covary = TRUE) {
+  influence <- as_form(influence)
   labelled <- study$rows$labelled
   designed <- function(name, rows) {
-    ask_part(study, name, "variance", influence[rows, , drop = FALSE])
+    ask_part(
+      study,
+      name,
+      "variance",
+      as.matrix(influence)[rows, , drop = FALSE]
+    )
+  }
+  among_units <- function(rows) {
+    unit_variance(influence * as.double(rows), study, covary)
   }
   source <- designed("source", labelled)
   target <- designed("target", !labelled)
   if (is.null(source %||% target)) {
-    return(unit_variance(influence, study))
+    return(unit_variance(influence, study, covary))
   }
-  source <- source %||% unit_variance(influence * labelled, study)
-  target <- target %||% unit_variance(influence * !labelled, study)
+  source <- source %||% among_units(labelled)
+  target <- target %||% among_units(!labelled)
   vcov <- source$vcov + target$vcov
   noise <- function(x) ifelse(diag(x$vcov) > 0, diag(x$vcov)^2 / x$df, 0)
   noise <- noise(source) + noise(target)
   list(vcov = vcov, df = ifelse(noise > 0, diag(vcov)^2 / noise, Inf))
 }
 
-unit_variance <- function(influence, study) {
+unit_variance <- function(influence, study, covary) {
   units <- sampling_units(study)
   if (!is.null(units$id)) {
-    influence <- rowsum(influence, units$id)
+    influence <- as_form(rowsum(as.matrix(influence), units$id))
   }
-  if (!cpp_all_one(units$count)) {
-    influence <- influence / sqrt(units$count)
-  }
-  list(
-    vcov = crossprod(influence),
-    df = cpp_variance_df(influence, units$count)
-  )
+  form_variance(influence, units$count, covary)
 }
 
 #' The most that sampling the target adds to a standard error, as a share
-#' @param influence A matrix, rows by estimates. It is evaluated only for a
+#' @param influence As in `influence_variance()`. It is evaluated only for a
 #'   sampled target.
 #' @param study A study.
 #' @return A number; `NULL` if the target was not sampled.
@@ -51,8 +55,9 @@ sampling_cost <- function(influence, study) {
   if (is.null(ask_target(study, "people"))) {
     return(NULL)
   }
-  whole <- diag(influence_variance(influence, study)$vcov)
-  added <- drop(crossprod(1 - 1 / study_people(study), influence^2))
+  whole <- diag(influence_variance(influence, study, FALSE)$vcov)
+  sampled <- as_form(influence) * sqrt(1 - 1 / study_people(study))
+  added <- diag(form_variance(sampled, rep(1, sampled$height), FALSE)$vcov)
   max(0, sqrt(whole / pmax(whole - added, 0)) - 1, na.rm = TRUE)
 }
 

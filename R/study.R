@@ -142,7 +142,10 @@ stack_columns <- function(source, target, study) {
     source[[name]] <- if (is.null(x)) {
       like[seq_len(rows)]
     } else {
-      join_columns(like, conform_column(x, like, name, tables))
+      join_columns(
+        like,
+        if (is_spelt_as(x, like)) x else conform_column(x, like, name, tables)
+      )
     }
   }
   new_frame(source, rows)

@@ -41,13 +41,12 @@ join_columns <- function(first, second) {
   if (is_bare_number(first)) {
     return(c(first, second))
   }
-  if (is_text(first)) {
-    joined <- c(as.character(first), as.character(second))
-    if (is.character(first)) {
-      return(joined)
-    }
-    levels <- union(levels(first), distinct_labels(second))
-    return(factor(joined, levels, ordered = is.ordered(first)))
+  if (is.character(first)) {
+    return(c(as.character(first), as.character(second)))
+  }
+  if (is.factor(first)) {
+    first <- as_factor(first, union(levels(first), distinct_labels(second)))
+    second <- as_factor(second, levels(first))
   }
   joined <- c(unclass(first), unclass(second))
   attributes(joined) <- attributes(unname(first))
@@ -121,6 +120,13 @@ conform_date <- function(x, like) {
   as.Date(clock) + (clock$hour + (clock$min + clock$sec / 60) / 60) / 24
 }
 
+# Whether a factor needs no conforming to another.
+is_spelt_as <- function(x, like) {
+  is.factor(x) &&
+    is.factor(like) &&
+    all(distinct_labels(x) %in% distinct_labels(like))
+}
+
 conform_labels <- function(x, known, name, tables) {
   labels <- distinct_labels(x)
   spelling <- known[match(fold_label(labels), fold_label(known))]
@@ -135,7 +141,7 @@ conform_labels <- function(x, known, name, tables) {
       ))
     )
   }
-  ifelse(is.na(spelling), labels, spelling)[match(x, labels)]
+  ifelse(is.na(spelling), labels, spelling)[as_factor(x, labels)]
 }
 
 #' Refuse text that is not a clean set of categories

@@ -19,7 +19,7 @@ learn_encoding <- function(formula, frame) {
   list(
     terms = terms,
     levels = lapply(categories, function(x) {
-      if (is.logical(x)) c("FALSE", "TRUE") else levels(factor(x))
+      if (is.logical(x)) c("FALSE", "TRUE") else levels(as_factor(x))
     }),
     ordered = names(categories)[vapply(categories, is.ordered, TRUE)]
   )
@@ -118,7 +118,7 @@ code_values <- function(x, name, encoding) {
     }
     return(x)
   }
-  coded <- factor(x, levels)
+  coded <- as_factor(x, levels)
   if (anyNA(coded)) {
     check_levels(x, levels, name)
   }
@@ -142,7 +142,7 @@ main_effects_design <- function(terms, values, rows, offset) {
     if (is.factor(x)) {
       contrasts <- attr(x, "contrasts")
       rownames(contrasts) <- NULL
-      blocks[[j]] <- contrasts[as.integer(x), , drop = FALSE]
+      blocks[[j]] <- vec_slice(contrasts, as.integer(x))
     }
     if (is.factor(x) || NCOL(x) > 1L) {
       suffixes <- colnames(blocks[[j]]) %||% seq_len(ncol(blocks[[j]]))

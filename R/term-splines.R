@@ -1,7 +1,7 @@
 # Natural splines with knots at the source's quantiles.
 
 is_continuous <- function(x, labelled) {
-  !is_category(x) && length(unique(x[labelled])) >= 10L
+  !is_category(x) && vctrs::vec_unique_count(unclass(x)[labelled]) >= 10L
 }
 
 #' As many knots, up to 7, as leave 20 source rows a coefficient
@@ -33,16 +33,5 @@ spline_knots <- function(rows, columns, curves) {
 #' @noRd
 spline_bends <- function(x, labelled, quantiles) {
   knots <- unique(stats::quantile(x[labelled], quantiles, names = FALSE))
-  last <- length(knots)
-  if (last < 3L) {
-    return(NULL)
-  }
-  cube <- function(knot) {
-    beyond <- pmax(x - knot, 0)
-    beyond * beyond * beyond
-  }
-  top <- cube(knots[last])
-  divided <- function(j) (cube(knots[j]) - top) / (knots[last] - knots[j])
-  tail <- divided(last - 1L)
-  vapply(seq_len(last - 2L), function(j) divided(j) - tail, x)
+  if (length(knots) >= 3L) cpp_spline_bends(x, knots)
 }

@@ -87,7 +87,7 @@ transport_curve <- function(
     # Every imputation takes the first one's positions.
     at <<- points$at
     metrics <- expand_metrics(population_points(points, kind), at)
-    curve_cells(restore_analysis(x, metrics, headline, threads))
+    estimate_state(restore_analysis(x, metrics, headline, threads))$cells
   }
   cells <- pool_cells(lapply(imputations(x), trace))$cells
   notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")

@@ -9,13 +9,15 @@
 #' Weighting helps when the model is misspecified, but it also adds variance. So
 #' the weights are raised to a power between 0 (the unweighted model) and 1. By
 #' default that is whichever of 0, 0.25, 0.5, 0.75 and 1 has the least squared
-#' error in five-fold cross-validation, weighted to the target. The folds follow
-#' the order of the rows, and are not random. The power is 0.5 where no such
-#' error can be computed, as for a Cox model with no `horizon`.
+#' error in five-fold cross-validation, weighted to the target. To guard against
+#' luck, each error is first raised by half the standard error of its difference
+#' from the unweighted model's. The folds follow the order of the rows, and are
+#' not random. The power is 0.5 where no such error can be computed, as for a
+#' Cox model with no `horizon`.
 #'
 #' `print()` gives the power and the errors, and the fit's `tuning` is a data
-#' frame of every candidate's. The printed error is the lowest found, and so a
-#' little optimistic. `transport_compare(fit)` is the fair test against the
+#' frame of every candidate's. The printed error was chosen for being low, so it
+#' is a little optimistic. `transport_compare(fit)` is the fair test against the
 #' unweighted fit: each of its folds chooses a power by the other folds' errors,
 #' and tunes any other option afresh.
 #'

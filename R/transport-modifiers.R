@@ -135,7 +135,11 @@ source_values <- function(state) {
   }
   study <- state$plan$study
   share <- population_shares(study, 1)$source
-  ifelse(share > 0, naive$raw + pipeline_influence(state)[, 2L] / share, 0)
+  ifelse(
+    share > 0,
+    naive$raw + as.matrix(pipeline_influence(state))[, 2L] / share,
+    0
+  )
 }
 
 modifier_table <- function(covariates, tests, estimates) {

@@ -27,7 +27,7 @@ discrete_weighter <- function(study, design, options, threads) {
       odds,
       pullback = function() {
         pull <- drop((!labelled) - labelled * odds) / drop(source)
-        function(slope) total(slope * labelled) * pull
+        each_column(\(slope) total(slope * labelled) * pull)
       },
       unsupported = lapply(matrix_columns(row_weights * (source == 0)), \(x) {
         which(x > 0)

@@ -33,7 +33,7 @@ given_weighter <- function(study, design, options, threads) {
       weights,
       pullback = function() {
         pull <- (target - drop(weights)) / totals
-        function(slope) sum(slope * weights) * pull
+        function(slope) outer_like(slope, pull, column_totals(slope, weights))
       },
       anywhere = function() {
         trend <- weight_trend(design, weights, row_weights * labelled, threads)

@@ -16,7 +16,7 @@ logistic_method <- function() {
 #' @param design A design.
 #' @param distribution String: the solver's name for the loss that fits them.
 #' @param threads Integer.
-#' @return A weighter.
+#' @return A weighter, which gives its `fit` too.
 #' @noRd
 log_linear_weighter <- function(study, design, distribution, threads) {
   labelled <- study$rows$labelled
@@ -29,7 +29,7 @@ log_linear_weighter <- function(study, design, distribution, threads) {
       cpp_glm_odds(design, fit$columns, rows, own, threads)
     }
     weights <- odds(source_size(study), own)
-    new_weighted(
+    weighted <- new_weighted(
       study,
       weights = weights,
       anywhere = function() odds(design$rows, 0),
@@ -42,5 +42,6 @@ log_linear_weighter <- function(study, design, distribution, threads) {
         column$separated[!labelled[column$separated]]
       })
     )
+    c(weighted, list(fit = fit))
   }
 }

@@ -49,9 +49,7 @@ matching_weighter <- function(study, space, spread, search) {
       # the source's noise. This is the influence of the limit that matching
       # tends to, with local means for the conditional expectation.
       pullback = function() {
-        function(slope) {
-          smoother()(drop(slope) / amount) * ((!labelled) - odds)
-        }
+        each_column(\(slope) smoother()(slope / amount) * ((!labelled) - odds))
       },
       anywhere = function() smoother()(odds),
       unsupported = lapply(matches, `[[`, "unsupported"),

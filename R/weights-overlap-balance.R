@@ -28,7 +28,7 @@ is_indicator <- function(x) {
 #' @noRd
 covariate_moments <- function(x, shares, spans) {
   if (is_category(x) || is_indicator(x)) {
-    x <- factor(x)
+    x <- as_factor(x)
     means <- do.call(rbind, lapply(shares, cpp_sum_by, x, nlevels(x)))
     colnames(means) <- levels(x)
     return(rbind(means, sqrt(pmax(means * (1 - means), 0))))

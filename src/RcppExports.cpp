@@ -67,18 +67,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_estimator_gradient
-Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs, const Rcpp::List& slopes, bool apart);
-RcppExport SEXP _transportpred_cpp_estimator_gradient(SEXP inputsSEXP, SEXP slopesSEXP, SEXP apartSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type slopes(slopesSEXP);
-    Rcpp::traits::input_parameter< bool >::type apart(apartSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimator_gradient(inputs, slopes, apart));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_tailoring_weights
 Rcpp::NumericVector cpp_tailoring_weights(const Rcpp::NumericVector& weights, int sources, double power, SEXP row_weights);
 RcppExport SEXP _transportpred_cpp_tailoring_weights(SEXP weightsSEXP, SEXP sourcesSEXP, SEXP powerSEXP, SEXP row_weightsSEXP) {
@@ -142,6 +130,44 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mass(massSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_mass_below(sorted, order, mass));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_form_gram
+Rcpp::NumericMatrix cpp_form_gram(const Rcpp::List& terms, int rows, int threads);
+RcppExport SEXP _transportpred_cpp_form_gram(SEXP termsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_gram(terms, rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_form_values
+Rcpp::NumericMatrix cpp_form_values(const Rcpp::List& terms, int rows, const Rcpp::NumericMatrix& coefficients, int threads);
+RcppExport SEXP _transportpred_cpp_form_values(SEXP termsSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_values(terms, rows, coefficients, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_form_powers
+Rcpp::NumericMatrix cpp_form_powers(const Rcpp::List& terms, const Rcpp::NumericMatrix& coefficients, const Rcpp::NumericVector& weights, int threads);
+RcppExport SEXP _transportpred_cpp_form_powers(SEXP termsSEXP, SEXP coefficientsSEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_powers(terms, coefficients, weights, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -262,14 +288,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_use_portable_simd
-std::string cpp_use_portable_simd(bool portable);
-RcppExport SEXP _transportpred_cpp_use_portable_simd(SEXP portableSEXP) {
+// cpp_fit_masses
+Rcpp::List cpp_fit_masses(const Rcpp::List& design, const Rcpp::NumericMatrix& total, const Rcpp::NumericMatrix& response, bool logistic, int threads);
+RcppExport SEXP _transportpred_cpp_fit_masses(SEXP designSEXP, SEXP totalSEXP, SEXP responseSEXP, SEXP logisticSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< bool >::type portable(portableSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_use_portable_simd(portable));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type total(totalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< bool >::type logistic(logisticSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_masses(design, total, response, logistic, threads));
     return rcpp_result_gen;
+END_RCPP
+}
+// cpp_simd_names
+std::vector<std::string> cpp_simd_names();
+RcppExport SEXP _transportpred_cpp_simd_names() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_simd_names());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_use_simd
+void cpp_use_simd(const std::string& name);
+RcppExport SEXP _transportpred_cpp_use_simd(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    cpp_use_simd(name);
+    return R_NilValue;
 END_RCPP
 }
 // cpp_spread_by_kernel
@@ -351,6 +399,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_spline_bends
+Rcpp::NumericMatrix cpp_spline_bends(const Rcpp::NumericVector& x, const Rcpp::NumericVector& knots);
+RcppExport SEXP _transportpred_cpp_spline_bends(SEXP xSEXP, SEXP knotsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type knots(knotsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spline_bends(x, knots));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_extremes
 Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x);
 RcppExport SEXP _transportpred_cpp_extremes(SEXP xSEXP) {
@@ -429,17 +488,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_variance_df
-Rcpp::NumericVector cpp_variance_df(const Rcpp::NumericMatrix& influence, const Rcpp::NumericVector& counts);
-RcppExport SEXP _transportpred_cpp_variance_df(SEXP influenceSEXP, SEXP countsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type influence(influenceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_variance_df(influence, counts));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_moments
 Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x, const Rcpp::List& shares, const Rcpp::IntegerMatrix& spans);
 RcppExport SEXP _transportpred_cpp_moments(SEXP xSEXP, SEXP sharesSEXP, SEXP spansSEXP) {
@@ -471,12 +519,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_count_to_three", (DL_FUNC) &_transportpred_cpp_count_to_three, 2},
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
-    {"_transportpred_cpp_estimator_gradient", (DL_FUNC) &_transportpred_cpp_estimator_gradient, 3},
     {"_transportpred_cpp_tailoring_weights", (DL_FUNC) &_transportpred_cpp_tailoring_weights, 4},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},
     {"_transportpred_cpp_later_mass_below", (DL_FUNC) &_transportpred_cpp_later_mass_below, 4},
     {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
+    {"_transportpred_cpp_form_gram", (DL_FUNC) &_transportpred_cpp_form_gram, 3},
+    {"_transportpred_cpp_form_values", (DL_FUNC) &_transportpred_cpp_form_values, 4},
+    {"_transportpred_cpp_form_powers", (DL_FUNC) &_transportpred_cpp_form_powers, 4},
     {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 5},
     {"_transportpred_cpp_glm_held_out", (DL_FUNC) &_transportpred_cpp_glm_held_out, 6},
     {"_transportpred_cpp_glm_links", (DL_FUNC) &_transportpred_cpp_glm_links, 3},
@@ -486,13 +536,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_glm_link_variance", (DL_FUNC) &_transportpred_cpp_glm_link_variance, 3},
     {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
     {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
-    {"_transportpred_cpp_use_portable_simd", (DL_FUNC) &_transportpred_cpp_use_portable_simd, 1},
+    {"_transportpred_cpp_fit_masses", (DL_FUNC) &_transportpred_cpp_fit_masses, 5},
+    {"_transportpred_cpp_simd_names", (DL_FUNC) &_transportpred_cpp_simd_names, 0},
+    {"_transportpred_cpp_use_simd", (DL_FUNC) &_transportpred_cpp_use_simd, 1},
     {"_transportpred_cpp_spread_by_kernel", (DL_FUNC) &_transportpred_cpp_spread_by_kernel, 4},
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
     {"_transportpred_cpp_design_quantiles", (DL_FUNC) &_transportpred_cpp_design_quantiles, 3},
     {"_transportpred_cpp_term_sums", (DL_FUNC) &_transportpred_cpp_term_sums, 6},
     {"_transportpred_cpp_term_values", (DL_FUNC) &_transportpred_cpp_term_values, 3},
+    {"_transportpred_cpp_spline_bends", (DL_FUNC) &_transportpred_cpp_spline_bends, 2},
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
     {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
@@ -500,7 +553,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_shares", (DL_FUNC) &_transportpred_cpp_shares, 3},
     {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
     {"_transportpred_cpp_effective_size", (DL_FUNC) &_transportpred_cpp_effective_size, 2},
-    {"_transportpred_cpp_variance_df", (DL_FUNC) &_transportpred_cpp_variance_df, 2},
     {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 3},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
     {NULL, NULL, 0}

@@ -71,33 +71,6 @@ Rcpp::NumericVector cpp_estimator_total(const Rcpp::List& inputs,
   return totals;
 }
 
-// The gradient of the sum, over `inputs`, of their masses times their `slopes`.
-// `fitted` has a vector for each of them that has a model. Unless the two kinds
-// of weight are kept `apart`, they are one.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_estimator_gradient(const Rcpp::List& inputs,
-                                  const Rcpp::List& slopes, bool apart) {
-  const tp::Index size = as_rows(inputs[0], 0).size;
-  Rcpp::NumericVector row_weights(size);
-  Rcpp::NumericVector weights(size);
-  Rcpp::NumericVector model_weights =
-      apart ? Rcpp::NumericVector(size) : weights;
-  Rcpp::List fitted(inputs.size());
-  for (tp::Index j = 0; j < inputs.size(); ++j) {
-    const tp::EstimatorRows rows = as_rows(inputs[j], 0);
-    if (rows.size != size) Rcpp::stop("inputs must have the same rows");
-    Rcpp::NumericVector in_model = Rcpp::no_init(rows.fitted ? size : 0);
-    tp::estimator_gradient(rows, column_of(slopes[j], size, 0),
-                           {row_weights.begin(), weights.begin(),
-                            model_weights.begin(), in_model.begin()});
-    fitted[j] = in_model;
-  }
-  return Rcpp::List::create(Rcpp::Named("row_weights") = row_weights,
-                            Rcpp::Named("weights") = weights,
-                            Rcpp::Named("model_weights") = model_weights,
-                            Rcpp::Named("fitted") = fitted);
-}
-
 // The weights of a tailored fit, in the shape of `weights`: those to a `power`
 // in the first `sources` rows, times the row weights. Source rows unlike any
 // target row keep a vanishing weight. It moves no other coefficient, and lets a

@@ -4,6 +4,8 @@
 #include "core/folds.h"
 #include "core/glm.h"
 #include "core/kernels.h"
+#include "core/masses.h"
+#include "core/parallel.h"
 #include "core/predict.h"
 #include "core/simd.h"
 
@@ -217,9 +219,38 @@ Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y,
   return score;
 }
 
-// Lets tests run the portable loops too. Returns the name of those now in use.
+// One regression for each column of `total` and `response`; see fit_masses().
 // [[Rcpp::export(rng = false)]]
-std::string cpp_use_portable_simd(bool portable) {
-  tp::use_portable_simd(portable);
-  return tp::simd().name;
+Rcpp::List cpp_fit_masses(const Rcpp::List& design,
+                          const Rcpp::NumericMatrix& total,
+                          const Rcpp::NumericMatrix& response, bool logistic,
+                          int threads) {
+  const tp::Design x = as_design(design);
+  const double* offset = offset_of(design);
+  const int count = total.ncol();
+  const double* totals = doubles(total, x.rows() * count);
+  const double* responses = doubles(response, x.rows() * count);
+  std::vector<tp::MassFit> fits(count);
+  tp::for_each_column(count, tp::worth_threads(threads, total.size()),
+                      interrupt_poll(), [&](tp::Index j, const tp::Poll& poll) {
+                        const tp::Index first = j * x.rows();
+                        fits[j] = tp::fit_masses({x, offset, totals + first,
+                                                  responses + first, logistic},
+                                                 poll);
+                      });
+  Rcpp::List results(count);
+  for (int j = 0; j < count; ++j) {
+    results[j] =
+        Rcpp::List::create(Rcpp::Named("coefficients") = fits[j].coefficients,
+                           Rcpp::Named("root") = as_matrix(fits[j].root));
+  }
+  return results;
 }
+
+// The sets of inner loops that this processor runs, the widest first.
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> cpp_simd_names() { return tp::simd_names(); }
+
+// Lets tests run each of those.
+// [[Rcpp::export(rng = false)]]
+void cpp_use_simd(const std::string& name) { tp::use_simd(name); }

@@ -80,3 +80,15 @@ Rcpp::NumericVector cpp_term_values(const Rcpp::List& design,
                   values.begin());
   return values;
 }
+
+// The columns of spline_bends() in R, for three or more increasing knots.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_spline_bends(const Rcpp::NumericVector& x,
+                                     const Rcpp::NumericVector& knots) {
+  if (knots.size() < 3) Rcpp::stop("a spline needs three knots");
+  Rcpp::NumericMatrix bends = Rcpp::no_init(static_cast<int>(x.size()),
+                                            static_cast<int>(knots.size() - 2));
+  tp::spline_bends(x.begin(), x.size(), {knots.begin(), knots.end()},
+                   bends.begin());
+  return bends;
+}

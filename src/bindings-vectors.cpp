@@ -75,27 +75,6 @@ double cpp_effective_size(const Rcpp::NumericVector& weights,
   return squares == 0 ? 0.0 : total * total / squares;
 }
 
-// For each column of influence values, the effective number of units behind its
-// sum of squares; infinite if that is 0.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_variance_df(const Rcpp::NumericMatrix& influence,
-                                    const Rcpp::NumericVector& counts) {
-  const tp::Index size = influence.nrow();
-  const double* count = doubles(counts, size);
-  Rcpp::NumericVector df(influence.ncol());
-  for (tp::Index j = 0; j < influence.ncol(); ++j) {
-    const double* x = influence.begin() + j * size;
-    const double variance = tp::dot(x, x, size);
-    double sum = 0;
-    for (tp::Index i = 0; i < size; ++i) {
-      const double share = x[i] * x[i] / variance;
-      sum += share * share / count[i];
-    }
-    df[j] = variance == 0 ? R_PosInf : 1 / sum;
-  }
-  return df;
-}
-
 // The mean under each of some shares that sum to 1, then the standard
 // deviations. A column of `spans` has the rows, as in cpp_shares(), outside
 // which a share is 0.
@@ -119,16 +98,21 @@ Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
   return moments;
 }
 
-// rowsum() for groups numbered from 1, without its sorting and names.
+// rowsum() for groups numbered from 1, without its sorting and names. The sums
+// of several columns follow one another.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values,
                                const Rcpp::IntegerVector& group, int groups) {
-  const tp::Index size = values.size();
-  if (group.size() != size) Rcpp::stop("each value needs a group");
-  Rcpp::NumericVector sums(groups);
-  for (tp::Index i = 0; i < size; ++i) {
-    if (group[i] < 1 || group[i] > groups) Rcpp::stop("no such group");
-    sums[group[i] - 1] += values[i];
+  const tp::Index size = group.size();
+  const tp::Index columns = size == 0 ? 1 : values.size() / size;
+  const double* x = doubles(values, size * columns);
+  const int* of = group.begin();
+  const auto outside = [groups](int g) { return g < 1 || g > groups; };
+  if (std::any_of(of, of + size, outside)) Rcpp::stop("no such group");
+  Rcpp::NumericVector sums(groups * columns);
+  for (tp::Index j = 0; j < columns; ++j, x += size) {
+    double* own = sums.begin() + j * groups;
+    for (tp::Index i = 0; i < size; ++i) own[of[i] - 1] += x[i];
   }
   return sums;
 }

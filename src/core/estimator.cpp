@@ -16,9 +16,9 @@ class Term {
       : rows_(rows),
         weight_(values ? weight : nullptr),
         values_(values),
-        own_total_(per_total == 0 && weight_ != nullptr),
-        per_total_(own_total_ ? 1 / dot(rows.row_weight, weight, rows.size)
-                              : per_total) {}
+        per_total_(per_total == 0 && weight_ != nullptr
+                       ? 1 / dot(rows.row_weight, weight, rows.size)
+                       : per_total) {}
 
   double share(Index i) const { return at(weight_, i) * per_total_; }
 
@@ -28,26 +28,10 @@ class Term {
            sum_of_products(rows_.row_weight, weight_, values_, k, rows_.size);
   }
 
-  // Adds the derivatives of sign * sum(k), and returns the part of it that
-  // moves with the target's total.
-  double add_gradient(const double* k, double sign, double* in_row_weight,
-                      double* in_weight) const {
-    if (weight_ == nullptr) return 0;
-    const double total = sum(k);
-    const double center = own_total_ ? total : 0.0;
-    for (Index i = 0; i < rows_.size; ++i) {
-      const double slope = sign * per_total_ * (k[i] * values_[i] - center);
-      in_row_weight[i] += weight_[i] * slope;
-      in_weight[i] += rows_.row_weight[i] * slope;
-    }
-    return sign * (total - center);
-  }
-
  private:
   const EstimatorRows& rows_;
   const double* weight_;
   const double* values_;
-  bool own_total_;
   double per_total_;
 };
 
@@ -82,23 +66,6 @@ void estimator_mass(const EstimatorRows& rows, double* mass) {
         rows.row_weight[i] * (terms.modelled.share(i) * m +
                               (terms.observed.share(i) * rows.response[i] -
                                terms.expected.share(i) * m));
-  }
-}
-
-void estimator_gradient(const EstimatorRows& rows, const double* k,
-                        const EstimatorGradient& gradient) {
-  const Terms terms(rows);
-  double target_center = terms.modelled.sum(k);
-  target_center +=
-      terms.observed.add_gradient(k, 1, gradient.row_weight, gradient.weight);
-  target_center += terms.expected.add_gradient(k, -1, gradient.row_weight,
-                                               gradient.model_weight);
-  for (Index i = 0; i < rows.size; ++i) {
-    gradient.row_weight[i] += rows.in_target[i] * terms.per_target *
-                              (k[i] * at(rows.fitted, i) - target_center);
-    if (rows.fitted == nullptr) continue;
-    gradient.fitted[i] = rows.row_weight[i] * k[i] *
-                         (terms.modelled.share(i) - terms.expected.share(i));
   }
 }
 

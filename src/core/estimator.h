@@ -28,18 +28,6 @@ void estimator_mass(const EstimatorRows& rows, double* mass);
 // sum(k * mass), with no mass stored. `k` is null for 1.
 double estimator_total(const EstimatorRows& rows, const double* k);
 
-// Partial derivatives of sum(k * mass) in each row's d, w, v and m. That in m
-// is written if there is a model; the others are added to what is there.
-struct EstimatorGradient {
-  double* row_weight;
-  double* weight;
-  double* model_weight;
-  double* fitted;
-};
-
-void estimator_gradient(const EstimatorRows& rows, const double* k,
-                        const EstimatorGradient& gradient);
-
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_ESTIMATOR_H_

@@ -36,11 +36,6 @@ void multiply(const double* x, const double* y, double* out, Index size) {
   Out(out, size) = In(x, size).cwiseProduct(In(y, size));
 }
 
-void clamp(const double* x, double low, double high, double center, double* out,
-           Index size) {
-  Out(out, size) = In(x, size).array().max(low).min(high) - center;
-}
-
 void add_squared_difference(const double* x, double center, double* y,
                             Index size) {
   Out(y, size).array() += (In(x, size).array() - center).square();

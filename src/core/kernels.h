@@ -27,10 +27,6 @@ void add_scaled(double factor, const double* x, double* y, Index size);
 // out = x * y, by element; `out` may be `x`.
 void multiply(const double* x, const double* y, double* out, Index size);
 
-// out = x, cut to the range from `low` to `high`, less `center`
-void clamp(const double* x, double low, double high, double center, double* out,
-           Index size);
-
 // y += (x - center)^2
 void add_squared_difference(const double* x, double center, double* y,
                             Index size);

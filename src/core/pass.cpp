@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "kernels.h"
 #include "parallel.h"
@@ -14,15 +13,6 @@ namespace {
 // A combination of columns that the fit dropped is 0 to within this.
 constexpr double kNullTolerance = 1e-8;
 
-// A vector load that straddles two cache lines costs double.
-constexpr Index kAlignment = 32;
-
-double* aligned(Vector& storage) {
-  void* start = storage.data();
-  std::size_t space = storage.size() * sizeof(double);
-  return static_cast<double*>(std::align(kAlignment, 1, start, space));
-}
-
 // One thread's working storage.
 class Sweep {
  public:
@@ -32,8 +22,8 @@ class Sweep {
         fit_(fit),
         columns_(problem.design.cols()),
         sources_(columns_),
-        storage_(kBlockRows * padded_columns(columns_) + kAlignment),
-        block_(aligned(storage_)) {
+        storage_(columns_),
+        block_(storage_.col(0)) {
     ones_.fill(1);
   }
 
@@ -72,7 +62,9 @@ class Sweep {
                                          block_ + j * kBlockRows);
     }
     weight_ = whole(weights_ + first, count, 0, spare_weight_.data());
-    y_ = whole(problem_.y + first, count, 0, spare_y_.data());
+    y_ = problem_.y == nullptr
+             ? spare_y_.data()
+             : whole(problem_.y + first, count, 0, spare_y_.data());
     eta_.fill(0);
     if (problem_.offset != nullptr) {
       std::copy_n(problem_.offset + first, count, eta_.begin());
@@ -111,15 +103,15 @@ class Sweep {
     return terms(y_, eta_.data(), weight_, score_.data(), curvature_.data());
   }
 
-  alignas(kAlignment) BlockColumn ones_, eta_, score_, curvature_;
-  BlockColumn spare_y_, spare_weight_;
+  alignas(64) BlockColumn ones_, eta_, score_, curvature_;
+  BlockColumn spare_y_{}, spare_weight_;
   const Simd& simd_ = simd();
   const GlmProblem& problem_;
   const double* weights_;
   const GlmFit& fit_;
   Index columns_;
   std::vector<const double*> sources_;
-  Vector storage_;
+  BlockStorage storage_;
   double* block_;
   const double* y_ = nullptr;
   const double* weight_ = nullptr;
@@ -144,8 +136,8 @@ Sums sum_rows(const GlmProblem& problem, const double* weights,
   // Rows without weight at either end may be missing.
   Index first = 0;
   Index last = problem.design.rows();
-  while (first < last && !(weights[first] > 0)) ++first;
-  while (first < last && !(weights[last - 1] > 0)) --last;
+  while (first < last && weights[first] == 0) ++first;
+  while (first < last && weights[last - 1] == 0) --last;
 
   const Segments segments(first, last);
   std::vector<Sums> parts(segments.size());

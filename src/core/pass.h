@@ -21,7 +21,7 @@ struct Sums {
 };
 
 // The derivatives of a canonical likelihood at `fit`, in one sweep over the
-// rows as they lie.
+// rows as they lie. With no `y`, the outcomes are 0.
 Sums sum_rows(const GlmProblem& problem, const double* weights,
               const GlmFit& fit, Wanted wanted, int threads, const Poll& poll);
 

@@ -1,6 +1,7 @@
 #include "pieces.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels.h"
 #include "parallel.h"
@@ -13,7 +14,7 @@ void load(const Piece& piece, Index first, Index count, double* out) {
   if (piece.column == nullptr) {
     std::fill_n(out, count, 1.0);
   } else {
-    clamp(piece.column + first, piece.low, piece.high, piece.center, out,
+    simd().clamp(piece.column + first, piece.low, piece.high, piece.center, out,
           count);
   }
 }
@@ -39,6 +40,25 @@ void term_values(const PieceProduct& term, Index first, Index count,
   }
 }
 
+void spline_bends(const double* x, Index rows, const Vector& knots,
+                  double* out) {
+  const auto bends = static_cast<Index>(knots.size()) - 2;
+  const double top = knots.back();
+  const auto cube = [](double beyond) {
+    const double part = (beyond + std::abs(beyond)) / 2;
+    return part * part * part;
+  };
+  const double last = 1 / (top - knots[bends]);
+  for (Index j = 0; j < bends; ++j, out += rows) {
+    const double own = 1 / (top - knots[j]);
+    for (Index i = 0; i < rows; ++i) {
+      const double end = cube(x[i] - top);
+      out[i] = (cube(x[i] - knots[j]) - end) * own -
+               (cube(x[i] - knots[bends]) - end) * last;
+    }
+  }
+}
+
 TermSums sum_terms(const std::vector<PieceProduct>& terms, const double* by,
                    const double* weights, Index rows, int threads,
                    const Poll& poll) {
@@ -48,7 +68,7 @@ TermSums sum_terms(const std::vector<PieceProduct>& terms, const double* by,
   std::vector<TermSums> parts(segments.size(),
                               {Vector(side), Matrix(side, side)});
   const auto sum_segment = [&](Index segment, const Poll& own_poll) {
-    Matrix block(kBlockRows, side);
+    BlockStorage block(size);
     const Index end = segments.end(segment);
     for (Index i = segments.begin(segment); i < end; i += kBlockRows) {
       own_poll();

@@ -25,6 +25,10 @@ struct PieceProduct {
 void term_values(const PieceProduct& term, Index first, Index count,
                  double* out);
 
+// The non-linear columns of a natural cubic spline, two fewer than its knots.
+void spline_bends(const double* x, Index rows, const Vector& knots,
+                  double* out);
+
 struct TermSums {
   Vector totals;    // terms' * by
   Matrix products;  // terms' * diag(weights) * terms

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 // Everything here uses the vector extensions of GCC and Clang, and is inlined
 // into one set of entry points for each instruction set. No vector is passed by
@@ -24,8 +25,18 @@ struct TwoLanes {
 };
 
 struct FourLanes {
+  using Half = TwoLanes;
   using Real [[gnu::vector_size(32)]] = double;
   using Bits [[gnu::vector_size(32)]] = std::int64_t;
+  struct [[gnu::packed, gnu::may_alias]] Cells {
+    Real value;
+  };
+};
+
+struct EightLanes {
+  using Half = FourLanes;
+  using Real [[gnu::vector_size(64)]] = double;
+  using Bits [[gnu::vector_size(64)]] = std::int64_t;
   struct [[gnu::packed, gnu::may_alias]] Cells {
     Real value;
   };
@@ -40,6 +51,9 @@ struct Loops {
   // Sums kept side by side, so that none waits for the last addition.
   static constexpr Index kChains = 8;
   static constexpr Index kCacheLine = 8;
+  // Eight lanes come with twice as many registers, and so take larger tiles.
+  static constexpr Index kStrip = kLanes == 8 ? 4 : 3;
+  static constexpr Index kDepth = kLanes == 8 ? 4 : 2;
 
   TRANSPORTPRED_INLINE void load(const double* from, Real& to) {
     to = reinterpret_cast<const Cells*>(from)->value;
@@ -58,10 +72,16 @@ struct Loops {
   }
 
   TRANSPORTPRED_INLINE double total(const Real& x) {
-    double sum = 0;
-    TRANSPORTPRED_UNROLL
-    for (Index lane = 0; lane < kLanes; ++lane) sum += x[lane];
-    return sum;
+    // By halves, which takes fewer steps than lane by lane.
+    if constexpr (kLanes == 2) {
+      return x[0] + x[1];
+    } else {
+      using Half = Loops<typename Lanes::Half>;
+      typename Half::Real halves[2];
+      std::memcpy(halves, &x, sizeof(Real));
+      halves[0] += halves[1];
+      return Half::total(halves[0]);
+    }
   }
 
   // exp(x) = 2^n * exp(r), with the series for |r| <= log(2) / 2 taken to
@@ -246,6 +266,84 @@ struct Loops {
     }
   }
 
+  TRANSPORTPRED_INLINE void combine(const double* const* columns, Index count,
+                                    const double* slopes, double* out) {
+    for (Index i = 0; i < kBlockRows; i += kDepth * kLanes) {
+      Real sums[kBlockColumns][kDepth] = {};
+      for (Index j = 0; j < count; ++j) {
+        Real x[kDepth];
+        TRANSPORTPRED_UNROLL
+        for (Index c = 0; c < kDepth; ++c) {
+          load(columns[j] + i + c * kLanes, x[c]);
+        }
+        TRANSPORTPRED_UNROLL
+        for (Index k = 0; k < kBlockColumns; ++k) {
+          const double slope = slopes[j * kBlockColumns + k];
+          TRANSPORTPRED_UNROLL
+          for (Index c = 0; c < kDepth; ++c) sums[k][c] += x[c] * slope;
+        }
+      }
+      TRANSPORTPRED_UNROLL
+      for (Index k = 0; k < kBlockColumns; ++k) {
+        TRANSPORTPRED_UNROLL
+        for (Index c = 0; c < kDepth; ++c) {
+          store(sums[k][c], out + k * kBlockRows + i + c * kLanes);
+        }
+      }
+    }
+  }
+
+  TRANSPORTPRED_INLINE void scale(const double* x, double center,
+                                  const double* by, double* out) {
+    for (Index i = 0; i < kBlockRows; i += kLanes) {
+      Real value;
+      Real factor;
+      if (i % kCacheLine == 0) prefetch_next_block(x + i);
+      load(x + i, value);
+      load(by + i, factor);
+      store((value - center) * factor, out + i);
+    }
+  }
+
+  TRANSPORTPRED_INLINE void clamp(const double* x, double low, double high,
+                                  double center, double* out, Index count) {
+    Index i = 0;
+    for (; i + kLanes <= count; i += kLanes) {
+      Real value;
+      prefetch_next_block(x + i);
+      load(x + i, value);
+      value = value < low ? Real{} + low : value;
+      value = value > high ? Real{} + high : value;
+      store(value - center, out + i);
+    }
+    for (; i < count; ++i) out[i] = std::clamp(x[i], low, high) - center;
+  }
+
+  TRANSPORTPRED_INLINE void add_powers(const double* x, const double* weights,
+                                       double* sums) {
+    Real second[kDepth] = {};
+    Real fourth[kDepth] = {};
+    for (Index i = 0; i < kBlockRows; i += kDepth * kLanes) {
+      TRANSPORTPRED_UNROLL
+      for (Index c = 0; c < kDepth; ++c) {
+        Real square;
+        Real weight;
+        load(x + i + c * kLanes, square);
+        load(weights + i + c * kLanes, weight);
+        square *= square;
+        second[c] += square;
+        fourth[c] += weight * square * square;
+      }
+    }
+    TRANSPORTPRED_UNROLL
+    for (Index c = 1; c < kDepth; ++c) {
+      second[0] += second[c];
+      fourth[0] += fourth[c];
+    }
+    sums[0] += total(second[0]);
+    sums[1] += total(fourth[0]);
+  }
+
   template <bool kLogistic>
   TRANSPORTPRED_INLINE double row_terms(const double* y, const double* eta,
                                         const double* weight, double* score,
@@ -306,7 +404,7 @@ struct Loops {
   TRANSPORTPRED_INLINE void strip(const double* block, Index first,
                                   const double* curvature, double* information,
                                   Index side) {
-    alignas(32) double scaled[kWidth * kBlockRows];
+    alignas(64) double scaled[kWidth * kBlockRows];
     for (Index i = 0; i < kBlockRows; i += kLanes) {
       Real weight;
       load(curvature + i, weight);
@@ -336,11 +434,12 @@ struct Loops {
                                             double* information) {
     const Index side = padded_columns(columns);
     // A narrow strip goes first, where it is shortest.
-    Index j = columns % 3;
+    Index j = columns % kStrip;
     if (j == 1) strip<1>(block, 0, curvature, information, side);
     if (j == 2) strip<2>(block, 0, curvature, information, side);
-    for (; j < columns; j += 3) {
-      strip<3>(block, j, curvature, information, side);
+    if (j == 3) strip<3>(block, 0, curvature, information, side);
+    for (; j < columns; j += kStrip) {
+      strip<kStrip>(block, j, curvature, information, side);
     }
   }
 };
@@ -354,6 +453,10 @@ constexpr Simd entry_points(const char* name) {
           Target::template run<L::largest>,
           Target::template run<L::add_centered>,
           Target::template run<L::product>,
+          Target::template run<L::combine>,
+          Target::template run<L::scale>,
+          Target::template run<L::clamp>,
+          Target::template run<L::add_powers>,
           Target::template run<L::exp_negative>,
           Target::template run<L::template row_terms<true>>,
           Target::template run<L::template row_terms<false>>,
@@ -380,26 +483,51 @@ struct Avx2 {
   }
 };
 
-const Simd kAvx2 = entry_points<Avx2, FourLanes>("avx2");
+struct Avx512 {
+  template <auto kLoop, class... Arguments>
+  [[gnu::target("avx512f,avx512dq,avx512vl,fma")]] static auto run(
+      Arguments... arguments) {
+    return kLoop(arguments...);
+  }
+};
 
-const Simd& widest() {
-  const bool wide =
-      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  return wide ? kAvx2 : kPortable;
+const Simd kAvx2 = entry_points<Avx2, FourLanes>("avx2");
+const Simd kAvx512 = entry_points<Avx512, EightLanes>("avx512");
+
+std::vector<const Simd*> supported() {
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
+    return {&kPortable};
+  }
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl")) {
+    return {&kAvx512, &kAvx2, &kPortable};
+  }
+  return {&kAvx2, &kPortable};
 }
 
 #else
 
-const Simd& widest() { return kPortable; }
+std::vector<const Simd*> supported() { return {&kPortable}; }
 
 #endif
 
-bool portable_only = false;
+const Simd* chosen = supported()[0];
 
 }  // namespace
 
-const Simd& simd() { return portable_only ? kPortable : widest(); }
+const Simd& simd() { return *chosen; }
 
-void use_portable_simd(bool portable) { portable_only = portable; }
+std::vector<std::string> simd_names() {
+  std::vector<std::string> names;
+  for (const Simd* loops : supported()) names.emplace_back(loops->name);
+  return names;
+}
+
+void use_simd(const std::string& name) {
+  for (const Simd* loops : supported()) {
+    if (name == loops->name) chosen = loops;
+  }
+}
 
 }  // namespace transportpred

@@ -2,6 +2,8 @@
 #define TRANSPORTPRED_CORE_SIMD_H_
 
 #include <array>
+#include <string>
+#include <vector>
 
 #include "types.h"
 
@@ -20,6 +22,20 @@ constexpr Index padded_columns(Index columns) {
 }
 
 using BlockColumn = std::array<double, kBlockRows>;
+
+// Zeros for a block, placed so that no vector load straddles two cache lines.
+class BlockStorage {
+ public:
+  explicit BlockStorage(Index columns) : columns_(padded_columns(columns)) {}
+
+  double* col(Index j) { return columns_[j].values.data(); }
+
+ private:
+  struct alignas(64) Column {
+    BlockColumn values;
+  };
+  std::vector<Column> columns_;
+};
 
 struct Simd {
   const char* name;
@@ -42,6 +58,21 @@ struct Simd {
   void (*product)(const double* block, Index columns,
                   const double* coefficients, double* out);
 
+  // Writes kBlockColumns columns of a block: each is a sum of `count` columns.
+  // `slopes` has kBlockColumns elements for each of those in turn.
+  void (*combine)(const double* const* columns, Index count,
+                  const double* slopes, double* out);
+
+  // out = (x - center) * by, for kBlockRows elements; `out` may be `x`.
+  void (*scale)(const double* x, double center, const double* by, double* out);
+
+  // out = x, cut to the range from `low` to `high`, less `center`
+  void (*clamp)(const double* x, double low, double high, double center,
+                double* out, Index count);
+
+  // Adds sum(x^2) and sum(weights * x^4), over kBlockRows elements, to `sums`.
+  void (*add_powers)(const double* x, const double* weights, double* sums);
+
   // out = exp(-x), for x cut to [-300, 300]
   void (*exp_negative)(const double* x, Index count, double* out);
 
@@ -63,11 +94,14 @@ struct Simd {
                           const double* curvature, double* information);
 };
 
-// The widest that this processor runs, unless use_portable_simd(true).
+// The widest that this processor runs, unless use_simd() chose another.
 const Simd& simd();
 
+// The names of those that it runs, the widest first.
+std::vector<std::string> simd_names();
+
 // For tests. Not to be called while a fit is running.
-void use_portable_simd(bool portable);
+void use_simd(const std::string& name);
 
 }  // namespace transportpred
 

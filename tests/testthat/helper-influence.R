@@ -18,7 +18,7 @@ expect_derivatives <- function(plan) {
   ones <- rep(1, study_height(plan$study))
   rows <- c(1:3, which.max(plan$study$frame$age), length(ones) - 0:2)
   numerical <- numerical_influence(\(x) drop(reanalyse(plan, x)), ones, rows)
-  analytic <- pipeline_influence(fit_nuisances(plan))[rows, ]
+  analytic <- as.matrix(pipeline_influence(fit_nuisances(plan)))[rows, ]
   testthat::expect_lt(
     max(abs(analytic - numerical)) / max(abs(numerical)),
     1e-7

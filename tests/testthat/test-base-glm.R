@@ -9,16 +9,6 @@ tailor <- function(formula, s, ..., tailor = 1) {
   )
 }
 
-# Runs a test with the widest vector instructions, and with the portable ones.
-test_each_path <- function(name, code) {
-  code <- substitute(code)
-  withr::defer(cpp_use_portable_simd(FALSE))
-  for (portable in c(FALSE, TRUE)) {
-    name_on_path <- paste0(name, " (", cpp_use_portable_simd(portable), ")")
-    rlang::inject(test_that(!!name_on_path, !!code))
-  }
-}
-
 test_that("weights equal the inverse odds from glm()", {
   s <- study()
   adjust <- ~ poly(age, 2) + sex * region + bmi
@@ -304,14 +294,16 @@ test_each_path("one large fit is the same on any number of threads", {
 
 test_that("instruction sets agree", {
   s <- study(2000)
-  run <- function(portable) {
-    cpp_use_portable_simd(portable)
-    withr::defer(cpp_use_portable_simd(FALSE))
+  run <- function(path) {
+    cpp_use_simd(path)
+    withr::defer(cpp_use_simd(cpp_simd_names()[1]))
     fit <- transport_model(y ~ age + bmi + sex, s$source, s$target)
     seeded(rbind(
       tidy(transport_mse(fit)),
       analyse(s$source, s$target, inference = "bootstrap", replicates = 20)
     ))
   }
-  expect_equal(run(TRUE), run(FALSE), tolerance = 1e-10)
+  for (path in cpp_simd_names()) {
+    expect_equal(run(path), run("portable"), tolerance = 1e-10)
+  }
 })

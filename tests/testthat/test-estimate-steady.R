@@ -59,14 +59,15 @@ test_that("a loss's residuals are stretched by their leverage", {
   s$source <- head(s$source, 50)
   s$target <- s$target[s$target$age < max(s$source$age), , drop = FALSE]
   influence <- function(...) {
-    judge_lopsided("y", "mse", estimator = "outcome", s = s, ...)$influence
+    result <- judge_lopsided("y", "mse", estimator = "outcome", s = s, ...)
+    augment(result)$.influence_mse
   }
   s$source$loss <- (s$source$y - s$source$age)^2
   fit <- glm(loss ~ age, quasipoisson, s$source, epsilon = 1e-12)
-  stretch <- c(1 / sqrt(1 - hatvalues(fit)), rep(1, nrow(s$target)))
+  stretch <- 1 / sqrt(1 - hatvalues(fit))
   expect_equal(
-    drop(influence()),
-    drop(influence(outcome_model = ~age)) * unname(stretch),
+    influence(),
+    influence(outcome_model = ~age) * unname(stretch),
     tolerance = 1e-5
   )
 })

@@ -155,11 +155,12 @@ test_that("the difference from the source allows for the shared rows", {
   table <- tidy(result, difference = TRUE)
   expect_equal(table$estimator[4], "difference")
   expect_equal(table$estimate[4], table$estimate[1] - table$estimate[3])
-  contrast <- c(1, 0, -1)
-  expect_equal(
-    table$std.error[4]^2,
-    drop(contrast %*% result$vcov %*% contrast)
-  )
+  metrics <- expand_metrics(check_metrics("brier"))
+  plan <- restore_analysis(result, metrics, "doubly_robust", 1L)$plan
+  ones <- rep(1, study_height(plan$study))
+  gap <- function(multipliers) drop(reanalyse(plan, multipliers)) * c(1, -1)
+  influence <- rowSums(numerical_influence(gap, ones, seq_along(ones)))
+  expect_equal(table$std.error[4], sqrt(sum(influence^2)), tolerance = 1e-6)
   expect_match(printed(summary(result)), "target - source")
   expect_refusal(
     tidy(panel(s, estimator = "weighting"), difference = TRUE),

@@ -1,7 +1,6 @@
-test_that("by default the power is the one with the least error", {
+test_that("by default a model that is wrong is weighted", {
   s <- curved_study(3000)
   fit <- transport_model(y ~ x, s$source, s$target)
-  expect_equal(fit$tailor, fit$tuning$tailor[which.min(fit$tuning$error)])
   expect_gte(fit$tailor, 0.75)
   s$source$w <- hand_odds(s$source, s$target, ~x)^fit$tailor
   expect_equal(coef(fit), coef(lm(y ~ x, s$source, weights = w)))
@@ -33,4 +32,17 @@ test_that("a power that cannot be judged is a half", {
   cox <- survival::coxph(formula, s$source, weights = w)
   expect_equal(coef(fit), coef(cox))
   expect_no_match(printed(fit), "chosen by")
+})
+
+test_that("a gain that rests on one row does not choose the power", {
+  task <- list(y = numeric(20), study = list(rows = list(count = rep(1, 20))))
+  trial <- \(losses) list(worth = rep(1, 20), held_out = sqrt(losses))
+  best <- function(changes) {
+    trial_judge(list(trial(rep(9, 20)), trial(9 + changes)), task)(cbind(rep(
+      1,
+      20
+    )))
+  }
+  expect_equal(best(c(-6, rep(0.2, 19))), 1)
+  expect_equal(best(rep(-0.11, 20)), 2)
 })

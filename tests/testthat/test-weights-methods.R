@@ -197,7 +197,8 @@ test_that("distant matches allow only the doubly robust interval", {
     s$source,
     s$target,
     adjust,
-    method = "nearest"
+    method = "nearest",
+    tailor = 1
   ))
   expect_true(all(is.na(vcov(fit))))
   expect_false(anyNA(vcov(fit, tailored = FALSE)))
@@ -298,7 +299,8 @@ test_that("given weights are used as they are, and are checked", {
     y ~ .,
     s$source[c("y", "age", "time")],
     s$target,
-    method = given
+    method = given,
+    tailor = 1
   ))
   expect_equal(coef(fit), coef(lm(y ~ age, s$source, weights = time)))
   expect_refusal(weights_of(s, ~age, weights_given("tim")), "column")

@@ -40,10 +40,12 @@ method_errors <- function(pair) {
   do.call(
     rbind,
     unname(lapply(cells, function(x) {
+      # An estimate with no interval does not cover.
+      covered <- (x$X2 <= 0 & x$X3 >= 0) %in% TRUE
       data.frame(
         x[1, c("metric", "method", "refused")],
-        rmse = sqrt(mean(x$X1^2)),
-        coverage = 100 * mean(x$X2 <= 0 & x$X3 >= 0),
+        rmse = sqrt(mean(x$X1^2, na.rm = TRUE)),
+        coverage = if (all(is.na(x$X2))) NA else 100 * mean(covered),
         row.names = NULL
       )
     }))

@@ -74,7 +74,11 @@ difference <- function(design, n, models, metric = "mse") {
 }
 
 tailoring <- function(design, n, formula) {
-  difference(design, n, list(list(formula, tailor = 1), list(formula, tailor = 0)))
+  difference(
+    design,
+    n,
+    list(list(formula, tailor = 1), list(formula, tailor = 0))
+  )
 }
 
 needless_terms <- function(metric) {

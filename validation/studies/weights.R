@@ -19,8 +19,8 @@ methods <- list(
   ),
   given = list(list(method = weights_given("odds")), c(500, 500, 300)),
   glmnet = list(cross_fitted(learner_glmnet(nlambda = 10)), c(100, 100, 100)),
-  gam = list(cross_fitted(learner_gam(k = 5)), c(400, 300, 50)),
-  ranger = list(cross_fitted(learner_ranger(num.trees = 50)), c(400, 300, 100))
+  gam = list(cross_fitted(learner_gam(k = 5)), c(200, 200, 100)),
+  ranger = list(cross_fitted(learner_ranger(num.trees = 50)), c(300, 200, 200))
 )
 
 # Discrete weights need groups: ten for a lone covariate, and otherwise halves.

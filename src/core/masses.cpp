@@ -1,0 +1,71 @@
+#include "masses.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels.h"
+#include "pass.h"
+#include "triangular.h"
+
+namespace transportpred {
+namespace {
+
+constexpr int kMaxSteps = 200;
+// No linear predictor moves further than this in the last step.
+constexpr double kLastStep = 1e-8;
+// Below this share of the total mass, the information is rounding error.
+constexpr double kLeastInformation = 1e-11;
+
+// The inverse's root; empty if the information is nearly singular.
+Matrix inverse_root(const Matrix& information, Index columns, double mass) {
+  Matrix factor;
+  if (!cholesky(upper_corner(information, columns), 0, factor)) return {};
+  for (Index j = 0; j < columns; ++j) {
+    if (!(factor(j, j) * factor(j, j) > kLeastInformation * mass)) return {};
+  }
+  return invert_upper(factor);
+}
+
+}  // namespace
+
+MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
+  const Design& design = problem.design;
+  const Index columns = design.cols();
+  const Family family(problem.logistic ? "binomial" : "gaussian",
+                      problem.logistic ? "logit" : "identity");
+  // With outcomes of 0, a GLM's sums are those of the expected masses.
+  const GlmProblem expected{design, family, nullptr, problem.offset};
+  GlmFit fit;
+  fit.center = fit.coefficients = Vector(columns);
+  Vector observed(columns);
+  design.multiply_transposed(fit.center.data(), problem.response,
+                             observed.data());
+  const double mass = std::abs(total(problem.total, design.rows()));
+  Vector reach;
+  for (int steps = 0; steps < kMaxSteps; ++steps) {
+    Sums sums =
+        sum_rows(expected, problem.total, fit, {true, steps == 0}, 1, poll);
+    if (steps == 0) reach = sums.reach;
+    Matrix root = inverse_root(sums.information, columns, mass);
+    if (root.cols() == 0) break;
+    add_scaled(1, observed.data(), sums.gradient.data(), columns);
+    Vector step(columns);
+    for (Index k = 0; k < columns; ++k) {
+      add_scaled(dot(root.col(k), sums.gradient.data(), k + 1), root.col(k),
+                 step.data(), k + 1);
+    }
+    double farthest = 0;
+    for (Index j = 0; j < columns; ++j) farthest += std::abs(step[j]) * reach[j];
+    if (!std::isfinite(farthest)) break;
+    // A logistic likelihood is sure to rise over this share of a long step.
+    const bool long_step = problem.logistic && farthest > 1;
+    add_scaled(long_step ? std::log1p(farthest) / farthest : 1.0, step.data(),
+               fit.coefficients.data(), columns);
+    if (problem.logistic ? farthest <= kLastStep : steps > 0) {
+      return {fit.coefficients, root};
+    }
+  }
+  return {};
+}
+
+}  // namespace transportpred
