@@ -9,6 +9,9 @@ for (file in c(
   ),
   "validation/harness.R",
   "validation/designs.R",
+  dir("validation/benchmark", full.names = TRUE),
+  "bench/measure.R",
+  "bench/tables.R",
   dir("inst/studies", "[.]R$", full.names = TRUE)
 )) {
   source(file)

@@ -101,6 +101,10 @@ cpp_use_simd <- function(name) {
     invisible(.Call(`_transportpred_cpp_use_simd`, name))
 }
 
+cpp_find_neighbours <- function(sites, sizes, points, k, threads) {
+    .Call(`_transportpred_cpp_find_neighbours`, sites, sizes, points, k, threads)
+}
+
 cpp_spread_by_kernel <- function(source, target, bandwidth, threads) {
     .Call(`_transportpred_cpp_spread_by_kernel`, source, target, bandwidth, threads)
 }
@@ -163,5 +167,9 @@ cpp_moments <- function(x, shares, spans) {
 
 cpp_sum_by <- function(values, group, groups) {
     .Call(`_transportpred_cpp_sum_by`, values, group, groups)
+}
+
+cpp_column_dots <- function(x, y) {
+    .Call(`_transportpred_cpp_column_dots`, x, y)
 }
 

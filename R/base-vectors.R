@@ -14,26 +14,6 @@ weighted_median <- function(x, weights) {
   x[sorted][which(cumsum(weights[sorted]) >= sum(weights) / 2 - 1e-9)[1L]]
 }
 
-#' Run a task on columns in blocks that hold about four million cells
-#' @param columns,rows Sizes of the whole job.
-#' @param task A function of the column numbers in one block.
-#' @param label String shown on the progress bar.
-#' @return A list with the result of each block.
-#' @noRd
-by_blocks <- function(columns, rows, task, label) {
-  width <- min(64L, max(2L, 2^22 %/% rows))
-  if (columns <= width) {
-    return(list(task(seq_len(columns))))
-  }
-  blocks <- split(seq_len(columns), (seq_len(columns) - 1L) %/% width)
-  bar <- cli::cli_progress_bar(label, total = columns)
-  lapply(unname(blocks), function(block) {
-    result <- task(block)
-    cli::cli_progress_update(id = bar, inc = length(block))
-    result
-  })
-}
-
 #' Move a derivative from capped rows to the row that supplies the cap
 #' @param slope Double: derivatives in the capped values.
 #' @param capped Integer: the rows that took the value of row `cap`.

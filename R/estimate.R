@@ -93,17 +93,18 @@ estimator_masses <- function(estimator, state, weights) {
   weights <- weights[[estimator$weights]]
   inputs <- estimator_inputs(estimator, state, weights)
   threads <- state$plan$threads
-  list(
-    inputs = `attr<-`(inputs, "weights", weights),
-    masses = new_masses(
-      names(inputs),
-      function(name) cpp_estimator_mass(inputs[[name]]),
-      remember_last(
-        \(name, k) cpp_estimator_total(inputs[[name]], k, threads),
-        8L
-      )
-    )
+  # For one or two metrics, the masses are not worth storing.
+  total <- if (length(state$statistics) > 2L) {
+    function(name, k) cpp_column_dots(masses[[name]], k)
+  } else {
+    function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
+  }
+  masses <- new_masses(
+    names(inputs),
+    function(name) cpp_estimator_mass(inputs[[name]]),
+    remember_last(total, 8L)
   )
+  list(inputs = `attr<-`(inputs, "weights", weights), masses = masses)
 }
 
 #' The estimators, where the default must yield to what the target lacks

@@ -26,9 +26,9 @@ prepare_auc <- function(cases) {
     lower <- below(others)
     list(
       below = lower,
-      pairs = colSums(events * lower),
-      events = colSums(events),
-      others = colSums(others)
+      pairs = cpp_column_dots(events, lower),
+      events = cpp_column_dots(events, 1),
+      others = cpp_column_dots(others, 1)
     )
   })
   value <- function(masses) {

@@ -29,16 +29,20 @@ evaluate <- function(evaluation, settings) {
   if (settings$inference == "bootstrap" || settings$validation == "optimism") {
     settings$seed <- draw_seed()
   }
-  lapply(seq_along(evaluation$predictors), function(j) {
-    weighting <- weighting_of(j)
-    settings$earlier <- settings$first[[j]]
-    settings$threshold <- settings$earlier$threshold %||%
-      settle_threshold(weighting, evaluation$outcome_model, settings)
-    subgroups <- names(weighting$subgroups)
-    settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
-    weighting$result$study <- storable(weighting$study)
-    judge_model(evaluation, j, validated$models[[j]], weighting, settings)
-  })
+  with_progress(
+    seq_along(evaluation$predictors),
+    label = "Judging models",
+    \(j) {
+      weighting <- weighting_of(j)
+      settings$earlier <- settings$first[[j]]
+      settings$threshold <- settings$earlier$threshold %||%
+        settle_threshold(weighting, evaluation$outcome_model, settings)
+      subgroups <- names(weighting$subgroups)
+      settings$metrics <- expand_metrics(metrics, settings$threshold, subgroups)
+      weighting$result$study <- storable(weighting$study)
+      judge_model(evaluation, j, validated$models[[j]], weighting, settings)
+    }
+  )
 }
 
 # A study's `models`.

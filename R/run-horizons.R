@@ -30,7 +30,7 @@ across_horizons <- function(judge, settings) {
   at <- without_repeats(function(k) {
     with_own_seed(seed, judge(replace(settings, "horizon", horizons[k]), k))
   })
-  each <- lapply(seq_along(horizons), at)
+  each <- with_progress(seq_along(horizons), at, "Horizons")
   do.call(Map, c(\(...) join_horizons(list(...), horizons, integrated), each))
 }
 

@@ -68,7 +68,7 @@ follow_periods <- function(study, members, reference, evaluation, settings) {
       study
     )
   }
-  periods <- lapply(cli::cli_progress_along(members, "Monitoring"), follow)
+  periods <- with_progress(seq_along(members), follow, "Monitoring")
   costs <- unlist(field_of(periods, "cost"))
   list(
     cells = bind_rows(field_of(periods, "cells")),

@@ -35,6 +35,7 @@ population_plan <- function(weighting, outcome_model, settings) {
       is.null(study$strata) &&
       "doubly_robust" %in% settings$estimator,
     metrics = settings$metrics,
+    prepare = remember_last(prepare_statistics),
     estimators = chosen_estimators(settings$estimator, scheme),
     implies = any(models == "implied"),
     withheld = c(
@@ -61,9 +62,9 @@ fit_population <- function(plan, multipliers) {
   seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
   tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
   weights_given <- source_weights(plan, weighted, tilt, row_weights)
-  cases <- evaluation_cases(plan$study, plan)
-  statistics <- lapply(plan$metrics, function(metric) {
-    statistic <- prepare_metric(metric, cases)
+  prepared <- plan$prepare(plan[c("study", "metrics", "members", "threads")])
+  cases <- prepared$cases
+  statistics <- lapply(prepared$statistics, function(statistic) {
     if (!is.null(seen) && is.list(statistic) && !is.null(statistic$among)) {
       statistic$weights <- weights_given(seen$among(
         by_row(statistic$among) > 0
@@ -102,6 +103,12 @@ fit_population <- function(plan, multipliers) {
     estimator_masses(estimator, state, state$weights)
   }
   c(state, masses = remember_last(masses, length(estimators)))
+}
+
+# No row weight changes these, so replicates and tilts share them.
+prepare_statistics <- function(plan) {
+  cases <- evaluation_cases(plan$study, plan)
+  list(cases = cases, statistics = lapply(plan$metrics, prepare_metric, cases))
 }
 
 scaled_row_weights <- function(study, multipliers) {

@@ -37,9 +37,7 @@ back_test <- function(evaluation, j, settings) {
   # Its own stream, so that naming the sites changes no other number.
   cells <- with_own_seed(
     1L,
-    lapply(cli::cli_progress_along(sites, "Leaving out each site"), \(k) {
-      test(sites[k])
-    })
+    with_progress(unname(sites), test, "Leaving out each site")
   )
   list(
     total = length(sizes),

@@ -55,15 +55,19 @@ weigh_subgroups <- function(weighting, settings) {
   } else {
     table_subgroup
   }
-  weighting$subgroups <- lapply(members, function(rows) {
-    tryCatch(
-      with_own_seed(
-        settings$subgroup_seed,
-        without_remarks(weigh(rows, weighting, settings))
-      ),
-      transportpred_error = \(problem) list(failure = reason_text(problem))
-    )
-  })
+  weighting$subgroups <- with_progress(
+    members,
+    label = "Weighting subgroups",
+    function(rows) {
+      tryCatch(
+        with_own_seed(
+          settings$subgroup_seed,
+          without_remarks(weigh(rows, weighting, settings))
+        ),
+        transportpred_error = \(problem) list(failure = reason_text(problem))
+      )
+    }
+  )
   add_subgroup_remarks(weighting)
 }
 

@@ -65,9 +65,10 @@ pipeline_influence <- function(state) {
     return(whole)
   }
   places <- cell_places(state)
-  own <- function(part, columns) {
+  own <- function(j) {
+    part <- state$populations[[j]]
     if (is.null(part$row_weights)) {
-      unknown_form(whole$height, length(columns))
+      unknown_form(whole$height, length(places[[j + 1L]]))
     } else {
       population_influence(part)
     }
@@ -77,7 +78,7 @@ pipeline_influence <- function(state) {
     if (!identical(rows, seq_len(whole$height))) rows
   })
   place_forms(
-    c(list(whole), Map(own, state$populations, places[-1L])),
+    c(list(whole), with_progress(seq_along(rows), own, "Subgroups' errors")),
     places,
     c(list(NULL), rows)
   )

@@ -14,42 +14,55 @@ report_sections <- function(x, tilt, figure, threads) {
   of_model <- !is.null(x$predicts_target)
   moved <- !x$weighting$size$alone
   single <- of_model & is.null(comparison)
-  sections <- Filter(
-    length,
-    list(
-      `Question and design` = or_reason(report_design(x, of_model, comparison)),
-      Methods = md_paragraphs(report_methods(x, comparison)),
-      Rows = or_reason(report_rows(x$weighting)),
-      Populations = or_reason(report_populations(x$weighting)),
-      Overlap = if (moved) or_reason(report_overlap(x$weighting, figure)),
-      Model = if (of_model) report_equations(comparison$models %||% list(x)),
-      Performance = or_reason(
+  writers <- list(
+    `Question and design` = \() {
+      or_reason(report_design(x, of_model, comparison))
+    },
+    Methods = \() md_paragraphs(report_methods(x, comparison)),
+    Rows = \() or_reason(report_rows(x$weighting)),
+    Populations = \() or_reason(report_populations(x$weighting)),
+    Overlap = \() if (moved) or_reason(report_overlap(x$weighting, figure)),
+    Model = \() if (of_model) report_equations(comparison$models %||% list(x)),
+    Performance = \() {
+      or_reason(
         if (is.null(comparison)) {
           report_performance(x, figure)
         } else {
           report_comparison(comparison, figure)
         }
-      ),
-      `Outcome shift` = if (all(of_model, moved | !is.null(x$sites))) {
+      )
+    },
+    `Outcome shift` = \() {
+      if (all(of_model, moved | !is.null(x$sites))) {
         or_reason(report_shift(x, figure))
-      },
-      Curves = if (any(of_model, x$marker)) {
+      }
+    },
+    Curves = \() {
+      if (any(of_model, x$marker)) {
         or_reason(report_curves(comparison %||% last, last, figure, threads))
-      },
-      `What modifies the error` = if (all(single, moved)) {
+      }
+    },
+    `What modifies the error` = \() {
+      if (all(single, moved)) {
         or_reason(report_modifiers(last, figure, threads))
-      },
-      `Sensitivity analysis` = if (all(single, moved | !is.null(tilt))) {
+      }
+    },
+    `Sensitivity analysis` = \() {
+      if (all(single, moved | !is.null(tilt))) {
         or_reason(report_tilt(
           tilt %||% transport_tilt(last, threads = threads),
           figure
         ))
-      },
-      Assumptions = md_list(report_assumptions(x, of_model)),
-      `TRIPOD+AI items` = if (of_model) report_checklist(x),
-      References = report_references(x, of_model),
-      Versions = report_versions(x)
-    )
+      }
+    },
+    Assumptions = \() md_list(report_assumptions(x, of_model)),
+    `TRIPOD+AI items` = \() if (of_model) report_checklist(x),
+    References = \() report_references(x, of_model),
+    Versions = \() report_versions(x)
+  )
+  sections <- Filter(
+    length,
+    with_progress(writers, \(write) write(), "Writing")
   )
   unlist(
     Map(

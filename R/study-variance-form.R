@@ -57,7 +57,7 @@ form_spread <- function(form, weights) {
 # Parts that share no column, and no row but with the whole.
 separate_parts <- function(form) {
   parts <- form_parts(form)
-  shared <- function(name) anyDuplicated(unlist(field_of(parts, name))) > 0L
+  shared <- function(name) max(tabulate(unlist(field_of(parts, name)))) > 1L
   if (length(parts) > 1L && (shared("columns") || shared("rows"))) {
     return(form_parts(as_form(as.matrix(form), form$threads)))
   }

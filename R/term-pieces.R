@@ -19,7 +19,10 @@ column_pieces <- function(design, rows) {
       column = rep(column, 2L + length(knots)),
       low = c(-Inf, ends[1L], knots),
       high = c(Inf, ends[2L], rep(Inf, length(knots))),
-      center = rep(project(cuts$means[column], ends), 2L + length(knots)),
+      center = rep(
+        min(max(cuts$means[column], ends[1L]), ends[2L]),
+        2L + length(knots)
+      ),
       role = c("plain", "parent", rep("bend", length(knots)))
     )
   }

@@ -163,7 +163,7 @@ new_tilt <- function(x, tilters, clauses, settings) {
   shift <- anchored$raw[anchored$id == "eta"]
   reach <- max(tilters[[1L]]$unit, 1.2 * abs(shift %||% 0))
   etas <- sort(union(0, settings$eta %||% pretty(c(-reach, reach), 8L)))
-  along <- lapply(etas, function(eta) {
+  along <- with_progress(etas, label = "Tilting", function(eta) {
     cells <- pooled(function(tilter) tilted_cells(tilter, eta))
     cbind(cells, anchored = FALSE, eta = eta)
   })

@@ -16,7 +16,7 @@ matching_method <- function(describe, spreader, settle = NULL) {
     function(study, design, options, threads) {
       space <- matching_space(study, design, options$exact)
       # The local means often repeat the matching's own search.
-      search <- remember_last(nearest_links)
+      search <- remember_last(\(...) nearest_links(..., threads), 2L)
       matching_weighter(
         study,
         space,
@@ -88,7 +88,7 @@ local_means <- function(space, amount, search) {
     c(
       stratum,
       list(
-        around = nearest_links(source, source$x, 20L),
+        around = search(source, source$x, 20L),
         across = search(source, stratum$target$x, 1L)
       )
     )

@@ -3,36 +3,8 @@
 #
 #   Rscript bench/run.R [REGEX]
 library(transportpred)
+source("bench/measure.R")
 source("bench/workloads.R")
-options(cli.progress_show_after = Inf)
-
-in_fork <- function(code) {
-  result <- parallel::mccollect(parallel::mcparallel(code))[[1]]
-  if (inherits(result, "try-error")) stop(result) else result
-}
-
-megabytes <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  as.numeric(gsub("\\D", "", line)) / 1024
-}
-
-# Each call runs in a fork of its own, so that peaks of memory do not mask one
-# another. The fork's peak starts from what it inherits.
-measure <- function(call) {
-  gc()
-  in_fork({
-    before <- megabytes("^VmRSS")
-    time <- system.time(value <- suppressWarnings(call()), FALSE)
-    list(
-      value = unname(value),
-      seconds = time[["elapsed"]],
-      memory = megabytes("^VmHWM") - before,
-      peak = megabytes("^VmHWM")
-    )
-  })
-}
-
-best <- function(runs, field) min(vapply(runs, `[[`, 0, field))
 
 #' @return One row of the table.
 compare <- function(workload) {
@@ -72,8 +44,6 @@ compare <- function(workload) {
     paste(ratio(ours, tenth, "seconds"), "/", ratio(ours, tenth, "peak"))
   )
 }
-
-print_row <- function(cells) cat("|", paste(cells, collapse = " | "), "|\n")
 
 print_row(c(
   "Workload (peer)",

@@ -13,7 +13,7 @@ transport_compare(
   data = NULL,
   formula = NULL,
   family = NULL,
-  tailor = 1,
+  tailor = "auto",
   reference = NULL,
   adjust = NULL,
   balance_prediction = TRUE,

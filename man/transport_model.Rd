@@ -17,7 +17,7 @@ transport_model(
   censoring = NULL,
   method = "logistic",
   learner = learner_glm(),
-  tailor = 1,
+  tailor = "auto",
   restrict = FALSE,
   trim = NULL,
   na_action = "fail",
@@ -72,9 +72,8 @@ Kaplan-Meier.}
 
 \item{learner}{A \link[=learners]{learner}.}
 
-\item{tailor}{The power of the weights in the fit: a number from 0 (the
-unweighted model) to 1, or \code{"auto"} for whichever of 0, 0.25, 0.5, 0.75 and
-1 has the least cross-validated error in the target.}
+\item{tailor}{The power of the weights in the fit: \code{"auto"}, or a number from
+0 to 1. The reference uses 1.}
 
 \item{restrict}{Flag. Target rows that the source cannot stand for are an
 error, or a warning if they lie beyond a covariate's range. \code{TRUE} leaves
@@ -106,14 +105,20 @@ which uses only the source's sampling weights if it has any, is shown beside
 it.
 }
 \details{
-Tailoring helps when the model is misspecified, as most are. If the model is
-right, weighting only adds variance. \code{print()} says which holds here, from
-five-fold cross-validation of both fits with the squared error weighted to
-the target; \code{transport_compare(fit)} makes the same comparison for any metric
-and estimator. Where the power or other options were tuned, the printed
-errors are the lowest found and so a little optimistic, whereas
-\code{\link[=transport_compare]{transport_compare()}} repeats the tuning within its folds. The fit's \code{tuning}
-is a data frame of every candidate's error.
+Weighting helps when the model is misspecified, but it also adds variance. So
+the weights are raised to a power between 0 (the unweighted model) and 1. By
+default that is whichever of 0, 0.25, 0.5, 0.75 and 1 has the least squared
+error in five-fold cross-validation, weighted to the target. To guard against
+luck, each error is first raised by half the standard error of its difference
+from the unweighted model's. The folds follow the order of the rows, and are
+not random. The power is 0.5 where no such error can be computed, as for a
+Cox model with no \code{horizon}.
+
+\code{print()} gives the power and the errors, and the fit's \code{tuning} is a data
+frame of every candidate's. The printed error was chosen for being low, so it
+is a little optimistic. \code{transport_compare(fit)} is the fair test against the
+unweighted fit: each of its folds chooses a power by the other folds' errors,
+and tunes any other option afresh.
 
 Standard errors are sandwich estimates that allow for the estimated weights,
 for sampling weights and for clusters. Those that \code{glm()} reports with the

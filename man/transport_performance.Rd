@@ -258,7 +258,9 @@ participation model to be right.
 \item \code{"outcome"} is the target mean of \eqn{h}. It needs the outcome model to be
 right.
 \item \code{"doubly_robust"} adds to that the weighted source mean of \eqn{L - h}. It
-needs either model to be right.
+needs either model to be right. With the default outcome model, its weights
+are capped at their mean times the fourth root of the source's size, so
+that no one row decides it. The print says when that happens.
 \item \code{"model_based"} trusts the judged model. A binary outcome is taken to occur
 with the predicted risk. Any other is the prediction plus one of the
 source's residuals, scaled as a Poisson or Gamma model says. It is wrong
@@ -293,15 +295,26 @@ covariate. Splines have up to 7 knots: fewer or none where there are many
 covariates, or under 20 source rows a coefficient.
 The default never predicts more than its largest fitted value in the source.
 
+\strong{A shift that the terms miss.} The populations may differ in the shape of a
+covariate, or in how two go together. The default outcome model then gets
+that curve or interaction, and the print names it. These are chosen from the
+covariates alone, by score tests in a logistic model of being in the source,
+at an overall level of 5\%. There are at most 20 such columns, one for every
+40 source rows and one for every 10 events. The weights are not changed.
+
+A formula as \code{outcome_model} is used exactly as given, with no such terms,
+no cap on the weights and no allowance for leverage (see Intervals).
+
 If the target has no predictions, the loss is regressed on the covariates
 alone, for a binary outcome too. Cross-validated predictions are a term only
 if they add more to \code{adjust} than the noise of refitting does, because that
 noise would give the outcomes away.
 
-A \link[=learners]{learner} as \code{outcome_model} is given the terms of \code{adjust} and
-the prediction but no splines (so glmnet stays linear), and is cross-fitted
-in five random folds. The doubly robust interval then takes it as fixed, the
-\code{"outcome"} estimator gets none, and the bootstrap is refused.
+A \link[=learners]{learner} as \code{outcome_model} is cross-fitted in five random
+folds. A GLM or glmnet is given the default terms, and any other learner the
+terms of \code{adjust} and the prediction. The doubly robust interval then takes
+it as fixed, the \code{"outcome"} estimator gets none, and the bootstrap is
+refused.
 }
 
 \section{Censored outcomes}{
@@ -392,6 +405,10 @@ sample separately, a cohort as a whole) and refits everything, including a
 cross-validated model; the standard error is the standard deviation of the
 replicates.
 
+An outcome model with curves follows its own rows, so their residuals are too
+small. The sandwich therefore allows for each row's leverage in the default
+model, if the outcome is not binary or terms were added for the shift.
+
 A proportion, such as a sensitivity, gets a score interval. With equal
 weights that is Wilson's interval, at 0 and at 1 too; uneven weights widen
 it. With only a dozen or so effective cases it is still a little narrow.
@@ -402,6 +419,10 @@ squared. Its degrees of freedom are \eqn{(\sum U^2)^2 / \sum U^4} for
 influence values \eqn{U}, so
 it widens when a few rows carry the variance. The interval of an AUC or a
 Brier score is never wider than a proportion's would be.
+
+A sample can miss the rare large errors of a continuous outcome. So the upper
+limit of its loss is moved further out: a distance \eqn{r} from the estimate,
+on the log scale, becomes \eqn{r + r \min(r, 1/2)}.
 
 No interval is given if the effective sample size is under 3; nor, except
 for a proportion, if a rare outcome has fewer than 5 events.

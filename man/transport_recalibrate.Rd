@@ -69,9 +69,8 @@ Kaplan-Meier.}
 \code{"discrete"}, \code{"nearest"}, \code{"genetic"}, \code{"kernel"}, or one of the
 \link[=weights_methods]{weighting methods} with its options.}
 
-\item{tailor}{The power of the weights in the fit: a number from 0 (the
-unweighted model) to 1, or \code{"auto"} for whichever of 0, 0.25, 0.5, 0.75 and
-1 has the least cross-validated error in the target.}
+\item{tailor}{As in \code{\link[=transport_model]{transport_model()}}. The default is 1, since an update is
+to be calibrated in the target.}
 
 \item{folds}{Whole number: the folds for \code{"cv"}.}
 

@@ -90,7 +90,7 @@ Input past a limit is refused before the work begins.\tabular{ll}{
    Rows times columns \tab 500 million \cr
    Levels of a category \tab 1,000; past 50, half the table's rows \cr
    A column's largest number \tab 1e-50 to 1e50 in size, or 0 \cr
-   Subgroups; classes; thresholds; points of a curve \tab 50; 50; 50; 1,000 \cr
+   Subgroups; classes; thresholds; points of a curve \tab 50; 50; 100; 1,000 \cr
    Estimates in a call; rows times estimates \tab 5,000; 500 million \cr
    Periods monitored \tab 1,000 \cr
    Models compared; combinations in a grid \tab 50; 200 \cr

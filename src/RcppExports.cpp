@@ -320,6 +320,20 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_find_neighbours
+Rcpp::List cpp_find_neighbours(const Rcpp::NumericMatrix& sites, const Rcpp::NumericVector& sizes, const Rcpp::NumericMatrix& points, double k, int threads);
+RcppExport SEXP _transportpred_cpp_find_neighbours(SEXP sitesSEXP, SEXP sizesSEXP, SEXP pointsSEXP, SEXP kSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type sites(sitesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< double >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_neighbours(sites, sizes, points, k, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_spread_by_kernel
 Rcpp::NumericVector cpp_spread_by_kernel(const Rcpp::List& source, const Rcpp::List& target, double bandwidth, int threads);
 RcppExport SEXP _transportpred_cpp_spread_by_kernel(SEXP sourceSEXP, SEXP targetSEXP, SEXP bandwidthSEXP, SEXP threadsSEXP) {
@@ -512,6 +526,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_column_dots
+Rcpp::NumericVector cpp_column_dots(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y);
+RcppExport SEXP _transportpred_cpp_column_dots(SEXP xSEXP, SEXP ySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_dots(x, y));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_are_sound", (DL_FUNC) &_transportpred_cpp_are_sound, 2},
@@ -539,6 +564,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_fit_masses", (DL_FUNC) &_transportpred_cpp_fit_masses, 5},
     {"_transportpred_cpp_simd_names", (DL_FUNC) &_transportpred_cpp_simd_names, 0},
     {"_transportpred_cpp_use_simd", (DL_FUNC) &_transportpred_cpp_use_simd, 1},
+    {"_transportpred_cpp_find_neighbours", (DL_FUNC) &_transportpred_cpp_find_neighbours, 5},
     {"_transportpred_cpp_spread_by_kernel", (DL_FUNC) &_transportpred_cpp_spread_by_kernel, 4},
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
@@ -555,6 +581,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_effective_size", (DL_FUNC) &_transportpred_cpp_effective_size, 2},
     {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 3},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
+    {"_transportpred_cpp_column_dots", (DL_FUNC) &_transportpred_cpp_column_dots, 2},
     {NULL, NULL, 0}
 };
 

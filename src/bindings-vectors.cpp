@@ -116,3 +116,21 @@ Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values,
   }
   return sums;
 }
+
+// colSums(x * y), where `y` is of the same size, by row, or one number.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_column_dots(const Rcpp::NumericMatrix& x,
+                                    const Rcpp::NumericVector& y) {
+  const tp::Index rows = x.nrow();
+  const tp::Index stride = y.size() == x.size() ? rows : 0;
+  if (stride == 0 && y.size() != rows && y.size() != 1) {
+    Rcpp::stop("each row needs a value");
+  }
+  Rcpp::NumericVector sums(x.ncol());
+  for (tp::Index j = 0; j < x.ncol(); ++j) {
+    const double* column = x.begin() + j * rows;
+    sums[j] = y.size() == 1 ? y[0] * tp::total(column, rows)
+                            : tp::dot(column, y.begin() + j * stride, rows);
+  }
+  return sums;
+}

@@ -84,6 +84,18 @@ struct Loops {
     }
   }
 
+  TRANSPORTPRED_INLINE double minimum(const Real& x) {
+    if constexpr (kLanes == 2) {
+      return std::min<double>(x[0], x[1]);
+    } else {
+      using Half = Loops<typename Lanes::Half>;
+      typename Half::Real halves[2];
+      std::memcpy(halves, &x, sizeof(Real));
+      halves[0] = halves[1] < halves[0] ? halves[1] : halves[0];
+      return Half::minimum(halves[0]);
+    }
+  }
+
   // exp(x) = 2^n * exp(r), with the series for |r| <= log(2) / 2 taken to
   // rounding error. Arguments are cut to [-300, 300]; NaN stays NaN.
   TRANSPORTPRED_INLINE void exponentiate(Real& x) {
@@ -344,6 +356,79 @@ struct Loops {
     sums[1] += total(fourth[0]);
   }
 
+  TRANSPORTPRED_INLINE void box_distances(const double* box, Index dimensions,
+                                          const double* queries, double* out) {
+    Real sums[kQueries] = {};
+    for (Index j = 0; j < dimensions; j += kLanes) {
+      Real low;
+      Real high;
+      load(box + j, low);
+      load(box + dimensions + j, high);
+      TRANSPORTPRED_UNROLL
+      for (Index q = 0; q < kQueries; ++q) {
+        Real x;
+        load(queries + q * dimensions + j, x);
+        Real inside = x < low ? low : x;
+        inside = inside > high ? high : inside;
+        sums[q] += (x - inside) * (x - inside);
+      }
+    }
+    // Summed in another order, a point's own distance may be a little less.
+    TRANSPORTPRED_UNROLL
+    for (Index q = 0; q < kQueries; ++q) out[q] = total(sums[q]) * (1 - 1e-12);
+  }
+
+  TRANSPORTPRED_INLINE void point_distances(const double* points, Index count,
+                                            Index dimensions,
+                                            const double* queries, Index stride,
+                                            double* out, double* least) {
+    Real lowest[kQueries];
+    TRANSPORTPRED_UNROLL
+    for (Real& x : lowest) x = Real{} + HUGE_VAL;
+    for (Index i = 0; i < count; i += 2 * kLanes) {
+      Real sums[kQueries][2] = {};
+      for (Index j = 0; j < dimensions; ++j) {
+        Real x[2];
+        load(points + j * count + i, x[0]);
+        load(points + j * count + i + kLanes, x[1]);
+        TRANSPORTPRED_UNROLL
+        for (Index q = 0; q < kQueries; ++q) {
+          const double at = queries[q * stride + j];
+          sums[q][0] += (x[0] - at) * (x[0] - at);
+          sums[q][1] += (x[1] - at) * (x[1] - at);
+        }
+      }
+      TRANSPORTPRED_UNROLL
+      for (Index q = 0; q < kQueries; ++q) {
+        TRANSPORTPRED_UNROLL
+        for (Index c = 0; c < 2; ++c) {
+          store(sums[q][c], out + q * count + i + c * kLanes);
+          lowest[q] = sums[q][c] < lowest[q] ? sums[q][c] : lowest[q];
+        }
+      }
+    }
+    TRANSPORTPRED_UNROLL
+    for (Index q = 0; q < kQueries; ++q) least[q] = minimum(lowest[q]);
+  }
+
+  TRANSPORTPRED_INLINE double gaussian(const double* squares, Index count,
+                                       double nearest, double rate,
+                                       const double* mass, double* out) {
+    Real sum{};
+    for (Index i = 0; i < count; i += kLanes) {
+      Real x;
+      Real weight;
+      load(squares + i, x);
+      load(mass + i, weight);
+      x = (nearest - x) * rate;
+      weight = x < -kNegligibleExponent ? Real{} : weight;
+      exponentiate(x);
+      store(x * weight, out + i);
+      sum += x * weight;
+    }
+    return total(sum);
+  }
+
   template <bool kLogistic>
   TRANSPORTPRED_INLINE double row_terms(const double* y, const double* eta,
                                         const double* weight, double* score,
@@ -457,6 +542,9 @@ constexpr Simd entry_points(const char* name) {
           Target::template run<L::scale>,
           Target::template run<L::clamp>,
           Target::template run<L::add_powers>,
+          Target::template run<L::box_distances>,
+          Target::template run<L::point_distances>,
+          Target::template run<L::gaussian>,
           Target::template run<L::exp_negative>,
           Target::template run<L::template row_terms<true>>,
           Target::template run<L::template row_terms<false>>,

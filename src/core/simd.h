@@ -21,6 +21,15 @@ constexpr Index padded_columns(Index columns) {
   return (columns + kBlockColumns - 1) / kBlockColumns * kBlockColumns;
 }
 
+// A kernel under exp(-30), or 1e-13, of the nearest point's is taken as 0.
+constexpr double kNegligibleExponent = 30;
+
+// Points are searched for this many at a time. A leaf has a multiple of
+// kPointRun points, and a box has a multiple of kBoxRun dimensions.
+constexpr Index kQueries = 4;
+constexpr Index kPointRun = 16;
+constexpr Index kBoxRun = 8;
+
 using BlockColumn = std::array<double, kBlockRows>;
 
 // Zeros for a block, placed so that no vector load straddles two cache lines.
@@ -72,6 +81,22 @@ struct Simd {
 
   // Adds sum(x^2) and sum(weights * x^4), over kBlockRows elements, to `sums`.
   void (*add_powers)(const double* x, const double* weights, double* sums);
+
+  // The squared distance from each of kQueries points to a box. Each point, and
+  // then each of the box's two corners, has `dimensions` elements in turn.
+  void (*box_distances)(const double* box, Index dimensions,
+                        const double* queries, double* out);
+
+  // The squared distances from each of kQueries points, `stride` apart, to
+  // `count` points that are held by column; and the least for each.
+  void (*point_distances)(const double* points, Index count, Index dimensions,
+                          const double* queries, Index stride, double* out,
+                          double* least);
+
+  // out = mass * exp(-rate * (squares - nearest)), or 0 where that is
+  // negligible; returns its total. `count` is a multiple of kPointRun.
+  double (*gaussian)(const double* squares, Index count, double nearest,
+                     double rate, const double* mass, double* out);
 
   // out = exp(-x), for x cut to [-300, 300]
   void (*exp_negative)(const double* x, Index count, double* out);
