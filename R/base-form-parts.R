@@ -90,6 +90,9 @@ form_rows <- function(form, rows) {
   take <- function(term) {
     basis <- term$basis
     within <- rows[rows <= (basis$rows %||% form$height)]
+    if (length(within) == 0L) {
+      return(NULL)
+    }
     basis <- if (is.null(basis$bin)) {
       blocks <- lapply(basis$blocks, vec_slice, within)
       replace(
@@ -104,7 +107,12 @@ form_rows <- function(form, rows) {
     scales <- if (!is.null(scale)) list(scale)
     form_term(basis, term$coefficients, term$columns, scales)
   }
-  new_form(lapply(form$terms, take), length(rows), form$width, form$threads)
+  new_form(
+    Filter(length, lapply(form$terms, take)),
+    length(rows),
+    form$width,
+    form$threads
+  )
 }
 
 # The first rows of any form, holding nothing of the rest.

@@ -197,7 +197,14 @@ stepwise_run <- function(people, half, threads) {
     train <- tables[[1]]
     test <- tables[[2]]
     compared <- transport_compare(
-      transport_model(formula, train[[1]], train[[2]], ~x, threads = threads),
+      transport_model(
+        formula,
+        train[[1]],
+        train[[2]],
+        ~x,
+        tailor = 1,
+        threads = threads
+      ),
       test[[1]],
       test[[2]],
       estimator = c("naive", "weighting"),

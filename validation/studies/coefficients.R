@@ -11,6 +11,7 @@ scenario <- function(design, n, formula, family, adjust, nested = FALSE, ...) {
         formula,
         data = data,
         adjust = adjust,
+        tailor = 1,
         threads = 1
       ))
       data.frame(

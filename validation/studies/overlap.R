@@ -30,7 +30,9 @@ scenario <- function(shift, covariates, rows, loss) {
   truth <- exp(slope * shift$mean + (slope * shift$sd)^2 / 2)
   # Fewer runs where each costs more.
   cost <- findInterval(rows * covariates, c(1e4, 5e4, 1e6))
-  runs <- c(300, 150, 60, 10)[cost + 1]
+  runs <- c(400, 250, 100, 40)[cost + 1]
+  # The check fires in every run of these.
+  runs <- if (shift$mean >= 2) runs / 10 else runs
   at_most(runs, function() {
     source <- normal_covariates(rows, covariates)
     target <- normal_covariates(rows, covariates)
