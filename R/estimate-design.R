@@ -5,36 +5,38 @@
 #' @param spec From `nuisance_learner()`, or `NULL`. A learner that finds curves
 #'   by itself is given none.
 #' @param threads Integer.
-#' @return A design. The default has the names of any terms `added` for the
-#'   shift, and is `curved` if it has those or may have splines.
+#' @return A design. The default may be as `with_curves()` gives, and has a flag
+#'   `steadies`: whether it is trusted where `steady_weights()` caps a weight.
 #' @noRd
 outcome_design <- function(weighting, formula, spec, threads) {
   study <- weighting$study
   if (!is.null(formula)) {
     return(encode(learn_encoding(formula, source_frame(study)), study$frame))
   }
-  models <- lapply(
-    judged_predictions(study),
-    score_prediction,
-    weighting$design,
-    study
-  )
+  design <- weighting$design
+  models <- lapply(judged_predictions(study), score_prediction, design, study)
   linear <- lapply(Filter(\(x) x$beyond, models), \(x) x$score())
   names(linear) <- rep("prediction", length(linear))
-  design <- extend_design(weighting$design, linear)
-  if (!is.null(spec) && !learner_kind(spec$learner)$linear) {
-    return(design)
+  design <- extend_design(design, linear)
+  if (is.null(spec) || learner_kind(spec$learner)$linear) {
+    design <- with_curves(design, weighting, models, threads)
   }
+  design$steadies <- target_kind(study)$has_rows && is.null(study$strata)
+  design
+}
+
+#' @param design The linear terms.
+#' @inheritParams outcome_design
+#' @param models From `score_prediction()`.
+#' @return The design, with the names of any terms `added` for the shift. It is
+#'   `curved` if it has those, or may have splines.
+#' @noRd
+with_curves <- function(design, weighting, models, threads) {
   levels <- weighting$result$adjust$encoding$levels
-  added <- weighting$nuisances$shift_terms(
-    design,
-    levels,
-    threads,
-    weighting$weighted$fit
-  )
-  splines <- outcome_kind(study$outcome)$splines
-  bends <- if (splines) default_splines(weighting, models)
-  bends <- Filter(length, bends)
+  fit <- weighting$weighted$fit
+  added <- weighting$nuisances$shift_terms(design, levels, threads, fit)
+  splines <- outcome_kind(weighting$study$outcome)$splines
+  bends <- Filter(length, if (splines) default_splines(weighting, models))
   added <- added[!names(added) %in% curve_name(names(bends))]
   design <- extend_design(design, c(bends, added))
   design$added <- distinct(names(added))
@@ -42,8 +44,7 @@ outcome_design <- function(weighting, formula, spec, threads) {
   design
 }
 
-#' @inheritParams outcome_design
-#' @param models From `score_prediction()`.
+#' @inheritParams with_curves
 #' @return A list of blocks of columns, named by covariate.
 #' @noRd
 default_splines <- function(weighting, models) {

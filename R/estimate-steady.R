@@ -11,7 +11,7 @@
 #' @noRd
 steady_weights <- function(weights, row_weights, study) {
   source <- part_rows(study, "source")
-  multiple <- length(source)^0.25
+  multiple <- cap_multiple(study)
   values <- weights$values[source, , drop = FALSE]
   amount <- row_weights[source, , drop = FALSE]
   totals <- colSums(amount)
@@ -40,3 +40,5 @@ steady_weights <- function(weights, row_weights, study) {
   }
   list(values = steady, pullback = once(pullback), capped = length(capped))
 }
+
+cap_multiple <- function(study) source_size(study)^0.25

@@ -57,8 +57,9 @@ roc_statistics <- function(rates, group, cases, swapped = FALSE) {
 
 #' @inheritParams roc_statistics
 #' @param one,event Masses.
-#' @return As `roc_crossings()`, with the curve's `slope` at each rate; the total
-#'   mass of `events` and `others`; and a `basis` of bins that start at `edges`.
+#' @return As `roc_crossings()`, with the curve's `slope` at each rate; the
+#'   total mass of `events` and `others`; and a `basis` of bins that start at
+#'   `edges`.
 #' @noRd
 trace_roc <- function(rates, group, one, event) {
   running <- function(mass) c(0, cumsum(cpp_sum_by(mass, group, max(group))))

@@ -45,7 +45,8 @@ new_metric <- function(
 #'   basis.
 #' @param range As in `new_metric()`, if the data decide it.
 #' @param trials For a value from 0 to 1, a list of groups of rows: logicals, or
-#'   from `binned_rows()`. It is at least as precise as a proportion among the smallest of those groups.
+#'   from `binned_rows()`. It is at least as precise as a proportion among the
+#'   smallest of those groups.
 #' @param proportion Flag: whether it is just such a proportion.
 #' @param among 0s and 1s, or `NULL`: the only rows whose outcomes it
 #'   reads. Their losses to follow-up are modelled apart.

@@ -93,7 +93,15 @@ own_rows <- function(model, study) {
 #' @param kind A kind of learner.
 #' @noRd
 tailored_label <- function(tailor, kind) {
-  paste(if (tailor == 0) "unweighted" else "tailored", kind$label)
+  paste0(
+    if (tailor == 0) "unweighted " else "tailored ",
+    kind$label,
+    if (tailor == "auto") {
+      ", with the weights' power chosen by cross-validation"
+    } else if (!tailor %in% 0:1) {
+      paste(", with the weights to the power", tailor)
+    }
+  )
 }
 
 model_tailor <- function(model) if (model$auto) "auto" else model$tailor

@@ -13,7 +13,8 @@ response_families <- list(
 #' @return A list: its `fits`, `fitted` (rows by analyses), and `pullback()`,
 #'   which for one analysis makes the function that turns derivatives in
 #'   `fitted` into derivatives in the row weights. It may have `overfit()`,
-#'   which gives `residual_stretch()`.
+#'   which gives `residual_stretch()`; and `unbounded()`, a loss's fitted values
+#'   before `within_source()`.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
   seen <- cpp_extremes(response$values[seq_len(source_size(plan$study))])
@@ -21,17 +22,11 @@ fit_outcome_model <- function(response, plan, row_weights) {
     return(list(fitted = seen[1L] + 0 * row_weights, pullback = held_fixed))
   }
   fit <- regress_response(response$values, response$kind, plan, row_weights)
-  eta <- fit$eta
-  capped <- cap <- integer()
-  # A log-link model would grow without limit beyond the source.
+  bounded <- list(eta = fit$eta)
   if (plan$default_outcome_model && response$kind == "positive") {
-    for (j in seq_len(ncol(eta))) {
-      fitted_to <- plan$study$rows$labelled & row_weights[, j] > 0
-      cap <- which.max(replace(eta[, j], !fitted_to, NA))
-      capped <- which(eta[, j] > eta[cap, j])
-      eta[capped, j] <- eta[cap, j]
-    }
+    bounded <- within_source(fit$eta, plan$study, row_weights)
   }
+  eta <- bounded$eta
   fitted <- switch(
     response$kind,
     binary = 1 / (1 + exp(-eta)),
@@ -49,16 +44,35 @@ fit_outcome_model <- function(response, plan, row_weights) {
   pullback <- function() {
     through_fit <- fit$pullback()
     in_link <- mean_slope()
-    function(slope) through_fit(uncap_slope(slope * in_link, capped, cap))
+    function(slope) {
+      through_fit(uncap_slope(slope * in_link, bounded$capped, bounded$cap))
+    }
   }
   list(
     fits = fit$fits,
     fitted = fitted,
     pullback = pullback,
+    unbounded = function() exp(fit$eta),
     overfit = if (plan$allows_for_overfit) {
       once(\() residual_stretch(fit$fits[[1L]], mean_slope(), plan$study))
     }
   )
+}
+
+#' Bound a log-link model, which would grow without limit beyond the source
+#' @param eta,row_weights Matrices, rows by analyses.
+#' @param study A study.
+#' @return A list: `eta`, and in its last column the rows that were `capped` and
+#'   the row that gave the `cap`.
+#' @noRd
+within_source <- function(eta, study, row_weights) {
+  source <- part_rows(study, "source")
+  for (j in seq_len(ncol(eta))) {
+    cap <- which.max(replace(eta[source, j], row_weights[source, j] == 0, NA))
+    capped <- which(eta[, j] > eta[cap, j])
+    eta[capped, j] <- eta[cap, j]
+  }
+  list(eta = eta, capped = capped, cap = cap)
 }
 
 #' How much smaller than its error each row's residual is
@@ -134,24 +148,4 @@ regress <- function(task, row_weights, spec = NULL) {
     identity = means
   )
   list(eta = eta, pullback = held_fixed)
-}
-
-#' What is unusual in a plan's outcome model and its correction
-#' @param state From `fit_nuisances()`.
-#' @return Named strings.
-#' @noRd
-outcome_model_fields <- function(state) {
-  spec <- state$plan$outcome_learner
-  added <- state$plan$outcome_design$added
-  capped <- state$weights$capped
-  parts <- c(
-    if (!is.null(spec)) paste("cross-fitted", learner_text(spec$learner)),
-    if (length(added) > 0L) phrase("allows for a shift in {added}")
-  )
-  c(
-    `Outcome model` = if (length(parts) > 0L) paste(parts, collapse = "; "),
-    Capped = if (!is.null(capped)) {
-      phrase("{capped} extreme weight{?s}, in the doubly robust estimate")
-    }
-  )
 }

@@ -26,17 +26,37 @@ check_loss_overlap <- function(weighting, state) {
   if (is.null(loss)) {
     return(overlap)
   }
-  expected <- amount *
-    weighting$study$rows$target *
-    state$models$fitted[[loss]]$fitted
-  thinness <- sum(expected * weighting$result$density_ratio) / sum(expected)
-  if (isTRUE(thinness > overlap_rules$loss_thinness)) {
-    overlap$alarms <- paste(
-      "The error is largest where the source is thin, so the interval may be",
-      "too narrow;",
-      shift_advice(overlap$balance)
-    )
+  finding <- loss_finding(state$models$fitted[[loss]], weighting)
+  if (!is.null(finding)) {
+    overlap$alarms <- paste(finding, shift_advice(overlap$balance))
     warn_overlap(overlap$alarms)
   }
   overlap
+}
+
+#' @param model From `fit_outcome_model()`, for a loss.
+#' @inheritParams check_loss_overlap
+#' @return The start of an alarm, or `NULL`.
+#' @noRd
+loss_finding <- function(model, weighting) {
+  target <- row_weights(weighting$study) * weighting$study$rows$target
+  expected <- target * model$fitted
+  thinness <- sum(expected * weighting$result$density_ratio) / sum(expected)
+  if (isTRUE(thinness > overlap_rules$loss_thinness)) {
+    return(paste(
+      "The error is largest where the source is thin, so the interval may be",
+      "too narrow;"
+    ))
+  }
+  rise <- if (!is.null(model$unbounded)) {
+    sum(target * model$unbounded(), na.rm = TRUE) / sum(expected) - 1
+  }
+  # The mean of squared normal errors has this relative standard error.
+  noise <- sqrt(2 / weighting$result$overlap$ess)
+  if (isTRUE(rise > max(noise, overlap_rules$least_rise))) {
+    paste(
+      "The error is still rising where the source ends, so the estimate may be",
+      "too low;"
+    )
+  }
 }

@@ -29,10 +29,7 @@ population_plan <- function(weighting, outcome_model, settings) {
     allows_for_overfit = isTRUE(design$curved) && is.null(learner),
     outcome_learner = learner,
     default_outcome_model = is.null(outcome_model),
-    steadies = is.null(outcome_model) &&
-      is.null(weighting$outcome_design) &&
-      target_kind(study)$has_rows &&
-      is.null(study$strata) &&
+    steadies = isTRUE(design$steadies) &&
       "doubly_robust" %in% settings$estimator,
     metrics = settings$metrics,
     prepare = remember_last(prepare_statistics),

@@ -39,16 +39,20 @@ print_model <- function(x, columns, level = 0.95) {
   print_fields(model_fields(x))
   if (!is.null(x$tailored$vcov)) {
     tailored <- tidy(x, conf.level = level)
-    print_table(c(
-      list(Term = tailored$term),
+    print_coefficients(
+      x,
+      tailored$term,
       columns(tailored, tidy(x, tailored = FALSE))
-    ))
+    )
   } else if (!is.null(x$tailored$coefficients)) {
-    print_table(list(
-      Term = names(coef(x)),
-      Tailored = number_text(coef(x)),
-      Unweighted = number_text(coef(x, tailored = FALSE))
-    ))
+    print_coefficients(
+      x,
+      names(coef(x)),
+      list(
+        Tailored = number_text(coef(x)),
+        Unweighted = number_text(coef(x, tailored = FALSE))
+      )
+    )
   }
   print_fields(c(Tailoring = payoff_text(x), weighting_fields(x$weighting)))
   dropped <- names(Filter(is.na, x$tailored$coefficients))
@@ -65,6 +69,15 @@ print_model <- function(x, columns, level = 0.95) {
   invisible(x)
 }
 
+# An unweighted model is not shown beside itself.
+print_coefficients <- function(x, terms, columns) {
+  if (x$tailor == 0) {
+    columns <- columns[seq_len(match("Unweighted", names(columns)) - 1L)]
+    names(columns)[1L] <- "Estimate"
+  }
+  print_table(c(list(Term = terms), columns))
+}
+
 model_fields <- function(x) {
   kind <- learner_kind(x$learner)
   tuned <- vapply(x$tailored$tuned, format, "", digits = 3L)
@@ -77,11 +90,14 @@ model_fields <- function(x) {
       ))
     },
     Outcome = if (outcome_kind(x$outcome)$events) outcome_text(x$outcome),
-    Power = if (x$tailor != 1 || x$auto) {
+    Power = if (x$tailor > 0 && (x$tailor < 1 || x$auto)) {
       paste0(
         "weights to the power ",
         x$tailor,
-        if (x$auto) ", chosen by cross-validation"
+        if (x$auto) ", chosen by cross-validation",
+        if (x$tailor == 0.5 && is.null(x$payoff)) {
+          " (no error could be compared)"
+        }
       )
     }
   )

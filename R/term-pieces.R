@@ -44,12 +44,12 @@ term_columns <- function(terms, pieces, design) {
   names(values) <- ifelse(
     terms[, 2L] == 1L,
     curve_name(name(1L)),
-    paste(name(1L), "by", name(2L))
+    paste0(name(1L), ":", name(2L))
   )
   values
 }
 
-curve_name <- function(column) sprintf("the shape of %s", column)
+curve_name <- function(column) sprintf("a curve in %s", column)
 
 #' Give each factor's first level a column, so that all levels are treated alike
 #' @param design A design with names.

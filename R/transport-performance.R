@@ -132,10 +132,11 @@
 #'
 #' **A shift that the terms miss.** The populations may differ in the shape of a
 #' covariate, or in how two go together. The default outcome model then gets
-#' that curve or interaction, and the print names it. These are chosen from the
-#' covariates alone, by score tests in a logistic model of being in the source,
-#' at an overall level of 5%. There are at most 20 such columns, one for every
-#' 40 source rows and one for every 10 events. The weights are not changed.
+#' that curve or interaction, which the print lists as added terms. These are
+#' chosen from the covariates alone, by score tests in a logistic model of being
+#' in the source, at an overall level of 5%. There are at most 20 such columns,
+#' one for every 40 source rows and one for every 10 events. The weights are not
+#' changed.
 #'
 #' A formula as `outcome_model` is used exactly as given, with no such terms,
 #' no cap on the weights and no allowance for leverage (see Intervals).

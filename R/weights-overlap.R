@@ -4,6 +4,7 @@ overlap_rules <- list(
   least_ess = 30,
   least_efficiency = 0.25,
   loss_thinness = 4.5,
+  least_rise = 0.05,
   weight_ratio = 0.1,
   gap_chance = 0.004,
   gap_share = 0.001,

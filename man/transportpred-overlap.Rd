@@ -71,6 +71,13 @@ the outcome model's expected loss, is above 4.5. This needs an estimator
 with an outcome model of the loss. \emph{Remedy for these three:} narrow the
 target, find more source rows, or drop from \code{adjust} covariates that have
 no bearing on the outcome or the prediction.
+\item \strong{An error that is still rising where the source ends.} The default
+outcome model predicts no loss above its largest in the source. This rule
+fires if following its trend instead would raise the target's mean loss by
+over 5\%, and by over \eqn{\sqrt{2 / n}} for an effective sample size
+\eqn{n}.
+\emph{Remedy:} leave the most extreme rows out of the target, or judge the model
+on a scale where its errors are even, such as the log.
 \item \strong{Imbalance after weighting.} A covariate's distribution functions in the
 weighted source and the target differ somewhere by over 0.05, and by more
 than chance (the Kolmogorov-Smirnov limit at 1\%, shared among covariates).

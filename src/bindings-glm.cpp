@@ -231,13 +231,13 @@ Rcpp::List cpp_fit_masses(const Rcpp::List& design,
   const double* totals = doubles(total, x.rows() * count);
   const double* responses = doubles(response, x.rows() * count);
   std::vector<tp::MassFit> fits(count);
-  tp::for_each_column(count, tp::worth_threads(threads, total.size()),
-                      interrupt_poll(), [&](tp::Index j, const tp::Poll& poll) {
-                        const tp::Index first = j * x.rows();
-                        fits[j] = tp::fit_masses({x, offset, totals + first,
-                                                  responses + first, logistic},
-                                                 poll);
-                      });
+  tp::for_each_column(
+      count, tp::worth_threads(threads, total.size()), interrupt_poll(),
+      [&](tp::Index j, const tp::Poll& poll) {
+        const tp::Index first = j * x.rows();
+        fits[j] = tp::fit_masses(
+            {x, offset, totals + first, responses + first, logistic}, poll);
+      });
   Rcpp::List results(count);
   for (int j = 0; j < count; ++j) {
     results[j] =

@@ -48,8 +48,8 @@ Rcpp::List cpp_design_quantiles(const Rcpp::List& design, int rows,
   for (int j = 0; j < columns; ++j) {
     const double* column = x.column(j + 1);
     means[j] = tp::total(column, rows) / rows;
-    tp::quantiles(column, rows, shares.begin(),
-                                     shares.size(), &quantiles(0, j));
+    tp::quantiles(column, rows, shares.begin(), shares.size(),
+                  &quantiles(0, j));
   }
   return Rcpp::List::create(Rcpp::Named("quantiles") = quantiles,
                             Rcpp::Named("means") = means);

@@ -25,7 +25,8 @@ inline transportpred::Design as_design(const Rcpp::List& design) {
     if (TYPEOF(block) != REALSXP || Rf_nrows(block) != rows) {
       Rcpp::stop("a design block must be double, with one row per design row");
     }
-    for (transportpred::Index first = 0; first < Rf_xlength(block); first += rows) {
+    for (transportpred::Index first = 0; first < Rf_xlength(block);
+         first += rows) {
       view.add_column(REAL(block) + first);
     }
   }

@@ -16,14 +16,11 @@ constexpr double kLastStep = 1e-8;
 // Below this share of the total mass, the information is rounding error.
 constexpr double kLeastInformation = 1e-11;
 
-// The inverse's root; empty if the information is nearly singular.
-Matrix inverse_root(const Matrix& information, Index columns, double mass) {
-  Matrix factor;
-  if (!cholesky(upper_corner(information, columns), 0, factor)) return {};
-  for (Index j = 0; j < columns; ++j) {
-    if (!(factor(j, j) * factor(j, j) > kLeastInformation * mass)) return {};
+bool is_informed(const Matrix& factor, double mass) {
+  for (Index j = 0; j < factor.cols(); ++j) {
+    if (!(factor(j, j) * factor(j, j) > kLeastInformation * mass)) return false;
   }
-  return invert_upper(factor);
+  return true;
 }
 
 }  // namespace
@@ -46,8 +43,9 @@ MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
     Sums sums =
         sum_rows(expected, problem.total, fit, {true, steps == 0}, 1, poll);
     if (steps == 0) reach = sums.reach;
-    Matrix root = inverse_root(sums.information, columns, mass);
-    if (root.cols() == 0) break;
+    Matrix factor;
+    if (!cholesky(upper_corner(sums.information, columns), 0, factor)) break;
+    const Matrix root = invert_upper(factor);
     add_scaled(1, observed.data(), sums.gradient.data(), columns);
     Vector step(columns);
     for (Index k = 0; k < columns; ++k) {
@@ -55,14 +53,16 @@ MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
                  step.data(), k + 1);
     }
     double farthest = 0;
-    for (Index j = 0; j < columns; ++j) farthest += std::abs(step[j]) * reach[j];
+    for (Index j = 0; j < columns; ++j)
+      farthest += std::abs(step[j]) * reach[j];
     if (!std::isfinite(farthest)) break;
     // A logistic likelihood is sure to rise over this share of a long step.
     const bool long_step = problem.logistic && farthest > 1;
     add_scaled(long_step ? std::log1p(farthest) / farthest : 1.0, step.data(),
                fit.coefficients.data(), columns);
     if (problem.logistic ? farthest <= kLastStep : steps > 0) {
-      return {fit.coefficients, root};
+      return is_informed(factor, mass) ? MassFit{fit.coefficients, root}
+                                       : MassFit{};
     }
   }
   return {};

@@ -92,12 +92,14 @@ Vector spread_by_kernel(const Points& source, const Points& target,
   Matrix shares(slots, Tree::kShares);
   std::vector<std::vector<Spread>> spreads(Tree::kShares);
   const auto spread = [&](Index share, Queries& queries) {
-    // Kernels are relative to the nearest point's, so they cannot all underflow.
+    // Kernels are relative to the nearest point's, so they cannot all
+    // underflow.
     tree.search(queries, [&](Index q, const Tree::Leaf& leaf, const double* d) {
       queries.reach[q] = std::min(queries.reach[q], smallest(d, leaf.slots));
     });
     const auto nearest = queries.reach;
-    for (double& reach : queries.reach) reach += kNegligibleExponent / rate + kTie;
+    for (double& reach : queries.reach)
+      reach += kNegligibleExponent / rate + kTie;
     std::array<double, kQueries> totals{};
     std::vector<Spread>& own = spreads[share];
     std::size_t used = 0;
@@ -106,9 +108,9 @@ Vector spread_by_kernel(const Points& source, const Points& target,
       Spread& part = own[used++];
       part.leaf = leaf;
       part.query = q;
-      totals[q] += simd().gaussian(d, leaf.slots, nearest[q], rate,
-                                   &tree.masses()[leaf.first],
-                                   part.kernels.data());
+      totals[q] +=
+          simd().gaussian(d, leaf.slots, nearest[q], rate,
+                          &tree.masses()[leaf.first], part.kernels.data());
     });
     std::array<double, kQueries> factors{};
     for (Index q = 0; q < queries.count; ++q) {

@@ -15,7 +15,7 @@ void load(const Piece& piece, Index first, Index count, double* out) {
     std::fill_n(out, count, 1.0);
   } else {
     simd().clamp(piece.column + first, piece.low, piece.high, piece.center, out,
-          count);
+                 count);
   }
 }
 

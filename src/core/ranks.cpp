@@ -30,8 +30,8 @@ class RankTotals {
 
 }  // namespace
 
-void quantiles(const double* x, Index size, const double* shares,
-                      Index count, double* out) {
+void quantiles(const double* x, Index size, const double* shares, Index count,
+               double* out) {
   const auto ends = std::minmax_element(x, x + size);
   const double low = *ends.first;
   const double high = *ends.second;

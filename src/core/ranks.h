@@ -19,8 +19,8 @@ void later_mass_below(Index size, const double* time, const int* order,
                       const int* rank, const double* mass, double* below);
 
 // R's default quantiles of `x`, at `count` increasing `shares`.
-void quantiles(const double* x, Index size, const double* shares,
-                      Index count, double* out);
+void quantiles(const double* x, Index size, const double* shares, Index count,
+               double* out);
 
 }  // namespace transportpred
 

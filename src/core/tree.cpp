@@ -59,7 +59,8 @@ Index Tree::grow(const Points& points, Index* begin, Index* end) {
   }
   const double* x = points.coordinates + nodes_[node].dimension * points.size;
   const double cut = nodes_[node].cut;
-  Index* middle = std::partition(begin, end, [&](Index i) { return x[i] < cut; });
+  Index* middle =
+      std::partition(begin, end, [&](Index i) { return x[i] < cut; });
   if (middle == begin || middle == end) middle = begin + (end - begin) / 2;
   const Index low = grow(points, begin, middle);
   const Index high = grow(points, middle, end);

@@ -42,7 +42,7 @@ test_that("only the default doubly robust estimate caps its weights", {
   expect_equal(estimates(outcome_model = ~age)[1], by_hand(w), tolerance = 1e-6)
   expect_match(
     printed(judge_lopsided("died", "brier")),
-    sprintf("Capped: %d extreme", sum(w > 3 * mean(w)))
+    sprintf("Capped: %d weight", sum(w > 3 * mean(w)))
   )
 })
 
@@ -76,4 +76,26 @@ test_that("the RMSE's interval is the root of the MSE's", {
   table <- tidy(judge_lopsided("y", c("mse", "rmse"), estimator = "weighting"))
   expect_equal(table$conf.low[2]^2, table$conf.low[1])
   expect_equal(table$conf.high[2]^2, table$conf.high[1])
+})
+
+test_that("an error that rises beyond the source is warned of", {
+  withr::local_seed(1)
+  source <- data.frame(x = runif(2000, 0, 3))
+  target <- data.frame(x = c(runif(1999, 0, 3), 7.5))
+  judge <- function(slope) {
+    source$y <- rnorm(2000, sd = exp(slope * source$x))
+    transport_mse(
+      \(rows) 0 * rows$x,
+      source,
+      target,
+      adjust = ~x,
+      outcome = "y"
+    )
+  }
+  expect_warning(
+    judge(1),
+    "still rising",
+    class = "transportpred_warning_overlap"
+  )
+  expect_no_warning(judge(-1))
 })

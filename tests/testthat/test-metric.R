@@ -232,3 +232,21 @@ test_that("thresholds are checked", {
     "`threshold`"
   )
 })
+
+test_that("calibration is found however far off the predictions are", {
+  s <- study()
+  slope <- function(intercept) {
+    coef(transport_performance(
+      function(people) plogis(intercept + people$age / 100),
+      s$source,
+      metrics = "calibration_slope",
+      outcome = "died"
+    ))
+  }
+  expected <- 100 * coef(glm(died ~ age, binomial, s$source))[[2]]
+  expect_equal(
+    unname(c(slope(0), slope(-28))),
+    rep(expected, 2),
+    tolerance = 1e-6
+  )
+})

@@ -26,8 +26,8 @@ judge_shifted <- function(s, ..., estimator = "doubly_robust") {
 
 test_that("a shift in a curve or an interaction leaves no bias", {
   selections <- list(
-    "a by b" = quote(-0.8 * a * b),
-    "the shape of c" = quote(1 - pmin(c^2, 3))
+    "a:b" = quote(-0.8 * a * b),
+    "a curve in c" = quote(1 - pmin(c^2, 3))
   )
   for (name in names(selections)) {
     s <- shifted(20000, selections[[name]])
@@ -38,7 +38,7 @@ test_that("a shift in a curve or an interaction leaves no bias", {
     expect_lt(errors(), 3)
     expect_gt(errors(outcome_model = ~ a + b + c + ward), 10)
     expect_lt(errors(outcome_model = learner_glm()), 3)
-    expect_match(printed(judge_shifted(s)), paste("a shift in", name))
+    expect_match(printed(judge_shifted(s)), paste("Added terms:", name))
   }
 })
 
@@ -47,7 +47,7 @@ test_that("a linear shift seldom adds a term, and then changes nothing", {
     1:40,
     function(seed) {
       result <- judge_shifted(shifted(800, quote(0.5 * a - 0.3 * b), seed))
-      "Outcome model" %in% names(result$fields)
+      "Added terms" %in% names(result$fields)
     },
     TRUE
   )
@@ -66,7 +66,7 @@ test_that("a linear shift seldom adds a term, and then changes nothing", {
 test_that("the terms depend on no order of rows or levels, unit or sign", {
   s <- shifted(3000, quote(a * (ward == "east") + 0.5 - 0.5 * c^2))
   expected <- judge_shifted(s)
-  expect_match(printed(expected), "a by wardeast")
+  expect_match(printed(expected), "a:wardeast")
   changed <- lapply(s, function(rows) {
     rows <- transform(rows, c = 1000 - 50 * c)
     rows$ward <- factor(rows$ward, c("west", "east", "north"))
@@ -110,5 +110,5 @@ test_that("a term that few source rows carry is not fitted", {
   s$source <- s$source[-rare[-(1:3)], ]
   s$source <- s$source[s$source$ward != "north", ]
   s$target <- s$target[s$target$ward != "north", ]
-  expect_no_match(printed(judge_shifted(s)), "b by ward")
+  expect_no_match(printed(judge_shifted(s)), "b:ward")
 })
