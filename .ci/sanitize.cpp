@@ -9,13 +9,16 @@
 
 #include "../src/core/estimator.h"
 #include "../src/core/folds.h"
+#include "../src/core/form.h"
 #include "../src/core/glm.h"
+#include "../src/core/masses.h"
+#include "../src/core/matching.h"
 #include "../src/core/parallel.h"
+#include "../src/core/pieces.h"
 #include "../src/core/predict.h"
 #include "../src/core/ranks.h"
 #include "../src/core/resample.h"
 #include "../src/core/scan.h"
-#include "../src/core/smoothing.h"
 
 namespace tp = transportpred;
 
@@ -49,7 +52,7 @@ void estimate(const double* row_weights, const tp::Vector& y,
               const double* fitted) {
   const auto size = static_cast<tp::Index>(y.size());
   const tp::Vector ones(size, 1.0);
-  tp::Matrix out(size, 4);
+  tp::Matrix out(size, 1);
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 1);
   std::sort(order.begin(), order.end(),
@@ -61,9 +64,43 @@ void estimate(const double* row_weights, const tp::Vector& y,
                                  weight, y.data(),    fitted,      true};
     tp::estimator_mass(rows, out.col(0));
     tp::estimator_total(rows, nullptr);
-    tp::estimator_gradient(rows, ones.data(),
-                           {out.col(1), out.col(2), out.col(2), out.col(3)});
   }
+}
+
+// The design's columns, and bins that only the leading rows have.
+void sum_form(const tp::Design& design, const tp::Vector& y,
+              std::mt19937& engine) {
+  const tp::Index rows = design.rows();
+  tp::BasisTerm dense{rows, design.cols(), {}, nullptr, nullptr, {y.data()}};
+  for (tp::Index j = 0; j < design.cols(); ++j) {
+    dense.columns.push_back(design.column(j));
+  }
+  const int bins = engine() % 2 == 0 ? 3 : 300;
+  std::vector<int> bin(rows / 2 + 1);
+  for (int& own : bin) own = static_cast<int>(engine() % bins) + 1;
+  const tp::BasisTerm steps{rows / 2, bins, {}, nullptr, bin.data(), {}};
+  const tp::Form form(rows, {dense, steps}, 3, [] {});
+  constexpr tp::Index kColumns = 5;
+  const tp::Vector coefficients(form.width() * kColumns, 0.5);
+  tp::Vector values(rows * kColumns);
+  form.gram();
+  form.values(coefficients.data(), kColumns, values.data());
+  form.powers(coefficients.data(), kColumns, y.data());
+}
+
+void sum_pieces(const tp::Design& design, const tp::Vector& y) {
+  const tp::Index rows = design.rows();
+  std::vector<tp::PieceProduct> terms;
+  tp::Vector out(2 * rows + 3);
+  for (tp::Index j = 0; j < design.cols(); ++j) {
+    const double* x = design.column(j);
+    terms.push_back({{x, -1, 1, 0}, {design.column(0), 0, 2, 1}});
+    if (x == nullptr || rows == 0) continue;
+    constexpr double kShares[] = {0, 0.4, 1};
+    tp::quantiles(x, rows, kShares, 3, out.data());
+    tp::spline_bends(x, rows, {-1, 0, 1, 2}, out.data());
+  }
+  tp::sum_terms(terms, y.data(), y.data(), rows, 3, [] {});
 }
 
 void cross_validate(const tp::GlmProblem& problem, const double* weights,
@@ -108,9 +145,19 @@ int run_problem(unsigned seed) {
     tp::histogram(covariate, 16);
     if (rows < 1000) tp::scan(covariate, counts.data(), {0.5, 0, 5, 100, 1});
   }
+  const auto paths = tp::simd_names();
+  tp::use_simd(paths[seed / std::size(kFamilies) % paths.size()]);
   if (rows > 0 && rows < 300) {
-    const tp::Points points{rows, x.cols(), x.col(0), counts.data()};
+    const tp::Points points{x.cols() > 0 ? rows : 1, x.cols(), x.col(0),
+                            counts.data()};
     tp::spread_by_kernel(points, points, 0.5, 3, [] {});
+    tp::find_neighbours(points, points, 3, 3, [] {});
+  }
+  sum_form(design, y, engine);
+  sum_pieces(design, y);
+  if (design.cols() > 0 && rows < 1000) {
+    tp::fit_masses({design, nullptr, counts.data(), y.data(), seed % 2 == 0},
+                   [] {});
   }
 
   tp::Matrix weights(rows, kReplicates);
@@ -122,7 +169,6 @@ int run_problem(unsigned seed) {
   const tp::Family family(distribution, link);
   const tp::GlmProblem problem{design, family, y.data(),
                                seed % 7 == 0 ? y.data() : nullptr};
-  tp::use_portable_simd(seed % 2 == 0);
   const std::vector<tp::GlmFit> fits =
       tp::fit_glms(problem, weights.col(0), kReplicates, 3, [] {});
   std::vector<tp::LinearRule> rules;

@@ -31,8 +31,9 @@
 #'   difference or Kolmogorov-Smirnov distance. It is random, and slow.
 #' * `weights_kernel()`: each target row spreads itself over all source rows by
 #'   a Gaussian kernel. With the automatic bandwidth, the median target row's
-#'   fifth neighbour gets \eqn{1/e} of what its first does. Time grows with the
-#'   product of the tables' distinct rows, which can be 20 billion at most.
+#'   fifth neighbour gets \eqn{1/e} of what its first does. A row that would get
+#'   under 1e-13 of that gets nothing. Time grows with the product of the
+#'   tables' distinct rows, which can be 20 billion at most.
 #'
 #' With more than one or two continuous covariates, matches are distant and
 #' weighting alone is biased. It gets an interval only if the imbalance left in

@@ -14,8 +14,9 @@ tp::Points as_points(SEXP x, SEXP mass) {
 }
 
 void check_space(const tp::Points& source, const tp::Points& target) {
-  if (source.size == 0 || source.dimensions != target.dimensions) {
-    Rcpp::stop("there must be source sites, in the target's space");
+  if (source.size == 0 || source.dimensions != target.dimensions ||
+      (source.dimensions == 0 && source.size > 1)) {
+    Rcpp::stop("there must be distinct source sites, in the target's space");
   }
 }
 

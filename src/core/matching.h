@@ -8,7 +8,7 @@
 namespace transportpred {
 
 // Memory is linear in the points, and results are the same for any number of
-// threads. There must be a source point.
+// threads. There must be a source point, and with no dimensions only one.
 
 // A link from a target point to a source point, both counted from 0.
 struct Link {

@@ -35,7 +35,8 @@ using BlockColumn = std::array<double, kBlockRows>;
 // Zeros for a block, placed so that no vector load straddles two cache lines.
 class BlockStorage {
  public:
-  explicit BlockStorage(Index columns) : columns_(padded_columns(columns)) {}
+  explicit BlockStorage(Index columns)
+      : columns_(padded_columns(columns > 0 ? columns : 1)) {}
 
   double* col(Index j) { return columns_[j].values.data(); }
 

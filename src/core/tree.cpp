@@ -142,7 +142,7 @@ void Tree::search_from(Index node, const Queries& queries,
 
   const Node& own = nodes_[node];
   if (own.low >= 0) {
-    const bool low_first = dimensions_ == 0 || at[own.dimension] < own.cut;
+    const bool low_first = at[own.dimension] < own.cut;
     search_from(low_first ? own.low : own.high, queries, visit);
     search_from(low_first ? own.high : own.low, queries, visit);
     return;

@@ -42,7 +42,7 @@ class Tree {
   // least one is within reach. It may lower that reach.
   using Visit = std::function<void(Index, const Leaf&, const double*)>;
 
-  // There must be a point.
+  // There must be a point, and with no dimensions only one.
   explicit Tree(const Points& points);
 
   // By slot: the point, or -1 for padding, and its mass.
