@@ -19,7 +19,7 @@ outcome_design <- function(weighting, formula, spec, threads) {
   names(linear) <- rep("prediction", length(linear))
   design <- extend_design(design, linear)
   if (is.null(spec) || learner_kind(spec$learner)$linear) {
-    design <- with_curves(design, weighting, models, threads)
+    design <- with_curves(design, weighting, models, threads, !is.null(spec))
   }
   design$steadies <- target_kind(study)$has_rows && is.null(study$strata)
   design
@@ -28,16 +28,20 @@ outcome_design <- function(weighting, formula, spec, threads) {
 #' @param design The linear terms.
 #' @inheritParams outcome_design
 #' @param models From `score_prediction()`.
+#' @param penalised Flag: whether a learner will fit it.
 #' @return The design, with the names of any terms `added` for the shift. It is
 #'   `curved` if it has those, or may have splines.
 #' @noRd
-with_curves <- function(design, weighting, models, threads) {
+with_curves <- function(design, weighting, models, threads, penalised) {
   levels <- weighting$result$adjust$encoding$levels
   fit <- weighting$weighted$fit
   added <- weighting$nuisances$shift_terms(design, levels, threads, fit)
   splines <- outcome_kind(weighting$study$outcome)$splines
   bends <- Filter(length, if (splines) default_splines(weighting, models))
   added <- added[!names(added) %in% curve_name(names(bends))]
+  if (penalised) {
+    bends <- lapply(bends, uncorrelated, source_size(weighting$study))
+  }
   design <- extend_design(design, c(bends, added))
   design$added <- distinct(names(added))
   design$curved <- splines || length(added) > 0L

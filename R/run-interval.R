@@ -108,9 +108,7 @@ cell_interval <- function(cell, level) {
   }
   range <- c(cell$lowest, cell$highest)
   limits <- t_interval(cell$raw, cell$std_error, cell$df, level, range)
-  if (isTRUE(cell$skew > 0 && cell$raw > 0)) {
-    limits[2L] <- skewed_limit(cell$raw, limits[2L], cell$skew)
-  }
+  limits[2L] <- skewed_limit(cell$raw, limits[2L], cell$skew)
   if (cell$trials == 0 || !identical(range, c(0, 1))) {
     return(limits)
   }
@@ -132,10 +130,13 @@ cell_interval <- function(cell, level) {
 #' A sample that missed the rare large errors has too low an estimate, and too
 #' low a standard error by more still. The term added, on the log scale, is the
 #' one that the skewness of such a mean calls for, and it fades with the size.
-#' @param estimate,limit Positive numbers.
-#' @param skew As in `new_statistic()`.
+#' @param estimate,limit Numbers.
+#' @param skew As in `new_statistic()`; `NULL` in a result that predates it.
 #' @noRd
 skewed_limit <- function(estimate, limit, skew) {
+  if (!isTRUE(skew > 0 && estimate > 0)) {
+    return(limit)
+  }
   reach <- log(limit / estimate)
   limit * exp(reach * min(skew * reach, 0.5))
 }

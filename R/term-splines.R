@@ -35,3 +35,10 @@ spline_bends <- function(x, labelled, quantiles) {
   knots <- unique(stats::quantile(x[labelled], quantiles, names = FALSE))
   if (length(knots) >= 3L) cpp_spline_bends(x, knots)
 }
+
+# The same span, by columns that are uncorrelated in the first `rows`. A
+# spline's own are so alike that a penalised fit would converge slowly.
+uncorrelated <- function(columns, rows) {
+  axes <- stats::prcomp(columns[seq_len(rows), , drop = FALSE], tol = 1e-7)
+  columns %*% axes$rotation
+}

@@ -5,7 +5,7 @@ shifted <- function(n, selection, seed = 1) {
   people <- data.frame(a = rnorm(n), b = rnorm(n), c = rnorm(n))
   people$ward <- sample(c("east", "north", "west"), n, TRUE)
   people$chance <- plogis(eval(selection, people))
-  people$risk <- with(people, plogis(a * b + 0.7 * c^2 - 1.5))
+  people$risk <- plogis(people$a * people$b + 0.7 * people$c^2 - 1.5)
   people$y <- rbinom(n, 1, people$risk)
   in_source <- runif(n) < people$chance
   list(source = people[in_source, ], target = people[!in_source, ])

@@ -75,9 +75,11 @@ with_model <- function(pair) {
   predict <- models[[pair$model]](formula, head(training, 3000), pair$binary)
   pair$people <- rows[!third, ]
   pair$people$prediction <- predict(pair$people)
-  pair$truth <- with(
-    pair$people,
-    weighted_metrics(y, prediction, 1 - chance, pair$binary)
+  pair$truth <- weighted_metrics(
+    pair$people$y,
+    pair$people$prediction,
+    1 - pair$people$chance,
+    pair$binary
   )
   pair
 }

@@ -4,7 +4,7 @@ geometric_mean <- function(x) exp(mean(log(x)))
 
 # Each RMSE over the oracle's in a made pair, or the naive value's otherwise.
 with_ratios <- function(errors) {
-  cell <- with(errors, paste(set, split, metric))
+  cell <- paste(errors$set, errors$split, errors$metric)
   reference <- errors$method == ifelse(errors$natural, "naive", "oracle")
   errors$ratio <- errors$rmse /
     errors$rmse[reference][match(cell, cell[reference])]
