@@ -28,5 +28,6 @@ ggplot2::ggsave(
   benchmark_figure(errors),
   width = 7,
   height = 3.4,
-  dpi = 110
+  dpi = 110,
+  bg = "white"
 )
