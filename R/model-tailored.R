@@ -97,9 +97,9 @@ tailored_label <- function(tailor, kind) {
     if (tailor == 0) "unweighted " else "tailored ",
     kind$label,
     if (tailor == "auto") {
-      ", with the weights' power chosen by cross-validation"
+      " with tuned weights"
     } else if (!tailor %in% 0:1) {
-      paste(", with the weights to the power", tailor)
+      paste(" with weights to the power", tailor)
     }
   )
 }

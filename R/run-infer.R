@@ -14,11 +14,10 @@ infer <- function(state, validation, settings) {
   if (identical(validation$scheme, "optimism")) {
     cells <- add_optimism(cells, state$plan, validation$refit, settings)
   }
-  result <- list(
-    cells = cells,
-    vcov = matrix(NA_real_, vec_size(cells), vec_size(cells))
-  )
-  if (settings$inference != "none") {
+  result <- list(cells = cells)
+  if (settings$inference == "none") {
+    result$vcov <- matrix(NA_real_, vec_size(cells), vec_size(cells))
+  } else {
     result <- c(result, error_sources(state, validation, settings))
     states <- c(list(state), state$populations)
     derived <- lapply(states, \(x) names(Filter(has_parts, x$statistics)))
@@ -76,6 +75,8 @@ add_errors <- function(cells, sources, study, exact = NULL, covary = FALSE) {
   } else {
     bootstrap_vcov(sources$draws)
   }
+  # So that it is changed in place.
+  spread$vcov <- NULL
   std_error <- sqrt(diag(vcov))
   # A perfect score in a finite sample is not a certain one.
   perfect <- at_bound(cells$raw, std_error, cells$lowest, cells$highest)
@@ -98,14 +99,15 @@ add_errors <- function(cells, sources, study, exact = NULL, covary = FALSE) {
 # Estimators are never compared by their covariance, so each goes alone.
 estimator_variance <- function(influence, estimator, study, covary) {
   size <- length(estimator)
-  spread <- list(vcov = matrix(0, size, size), df = numeric(size))
+  vcov <- matrix(0, size, size)
+  df <- numeric(size)
   for (name in distinct(estimator)) {
     own <- which(estimator == name)
     part <- influence_variance(pick_columns(influence, own), study, covary)
-    spread$vcov[own, own] <- part$vcov
-    spread$df[own] <- part$df
+    vcov[own, own] <- part$vcov
+    df[own] <- part$df
   }
-  spread
+  list(vcov = vcov, df = df)
 }
 
 #' Estimates with errors from influence values alone
