@@ -42,7 +42,7 @@ as_form <- function(x, threads = 1L) {
   if (is_form(x)) {
     return(x)
   }
-  unknown <- !is.finite(.colSums(x, nrow(x), ncol(x)))
+  unknown <- !is.finite(cpp_column_dots(x, 1))
   if (any(unknown)) {
     x[, unknown] <- 0
   }

@@ -57,9 +57,11 @@ resample <- function(plan, settings, analyse) {
   counts <- units$count[sorted]
   in_place <- identical(place, seq_along(place))
   seed <- settings$seed %||% draw_seed()
+  # A few estimates need fewer columns of workings than many do.
+  load <- min(length(plan$ids) * length(plan$order) / 4, 1)
   blocks <- by_blocks(
     settings$replicates,
-    length(place),
+    length(place) * load,
     function(block) {
       multipliers <- cpp_resample(sizes, counts, seed, block, plan$threads)
       if (!in_place) {

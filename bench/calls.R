@@ -1,14 +1,10 @@
 # Times every verb, outcome, estimator and interval through the public calls, on
-# one thread, and prints two Markdown tables. Linux only.
+# one thread, and prints a Markdown table. Linux only.
 #
 #   Rscript bench/calls.R [REGEX]
 library(transportpred)
 source("bench/measure.R")
 source("bench/tables.R")
-
-judge <- function(s, ..., model = "binary") {
-  transport_performance(s[[model]], s$source, s$target, ..., threads = 1)
-}
 
 weigh <- function(s, ...) {
   transport_weights(s$source, s$target, s$terms, ..., threads = 1)
@@ -16,12 +12,6 @@ weigh <- function(s, ...) {
 
 tailor <- function(s) {
   transport_model(update(s$terms, died ~ .), s$source, s$target, threads = 1)
-}
-
-steps <- function(count) seq_len(count) / (count + 1)
-
-groups <- function(s, count) {
-  judge(s, by = ~ I(unclass(ward) %% count), restrict = TRUE)
 }
 
 #' @param code A call, of a study `s` and of its default `result`.
@@ -153,31 +143,4 @@ for (j in order(-units / limits, -units)) {
     ""
   )
   print_row(c(names[j], shown(units[j]), shown(limits[j]), sizes))
-}
-
-set.seed(1)
-tenth <- ordinary_study(2000)
-full <- ordinary_study(20000)
-replicates <- function(count) {
-  bquote(judge(s, inference = "bootstrap", replicates = .(count)))
-}
-cat(
-  "\nOne of 200 bootstrap replicates in 12,000 rows, in units of that size:",
-  shown(
-    cost(replicates(200), tenth)[1] / 200 / cost(quote(s$unit()), tenth)[1]
-  ),
-  "\n\n"
-)
-growth <- list(
-  `12,000 to 120,000 rows` = cost(quote(judge(s)), full) /
-    cost(quote(judge(s)), tenth),
-  `5 to 50 subgroups` = cost(quote(groups(s, 50)), full) /
-    cost(quote(groups(s, 5)), full),
-  `10 to 100 thresholds` = cost(quote(judge(s, threshold = steps(100))), full) /
-    cost(quote(judge(s, threshold = steps(10))), full)
-)
-print_row(c("Ten times as many", "Time", "Extra memory"))
-print_row(rep("---", 3))
-for (name in names(growth)) {
-  print_row(c(name, vapply(growth[[name]], shown, "")))
 }

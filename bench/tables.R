@@ -54,3 +54,13 @@ ordinary_study <- function(rows) {
     unit = function() glm(update(terms, in_source ~ .), binomial, stacked)
   )
 }
+
+judge <- function(s, ..., model = "binary") {
+  transport_performance(s[[model]], s$source, s$target, ..., threads = 1)
+}
+
+steps <- function(count) seq_len(count) / (count + 1)
+
+groups <- function(s, count) {
+  judge(s, by = ~ I(unclass(ward) %% count), restrict = TRUE)
+}

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <vector>
+
+#include "kernels.h"
 
 namespace transportpred {
 namespace {
@@ -28,26 +31,50 @@ class RankTotals {
   std::vector<double> nodes_;
 };
 
+// Values dealt into even bins, so that a rank is sought within its bin alone.
+class OrderStatistics {
+ public:
+  OrderStatistics(const double* x, Index size, double low, double high)
+      : values_(size), ends_(kBins + 1) {
+    const double scale = (kBins - 1) / (high - low);
+    const auto bin = [&](double value) {
+      const double place = (value - low) * scale;
+      return place < kBins ? static_cast<Index>(place) : kBins - 1;
+    };
+    for (Index i = 0; i < size; ++i) ++ends_[bin(x[i]) + 1];
+    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    for (Index i = 0; i < size; ++i) values_[ends_[bin(x[i])]++] = x[i];
+  }
+
+  double at(Index rank) {
+    const auto end = std::upper_bound(ends_.begin(), ends_.end(), rank);
+    const auto first = values_.begin();
+    std::nth_element(first + (end == ends_.begin() ? 0 : *(end - 1)),
+                     first + rank, first + *end);
+    return values_[rank];
+  }
+
+ private:
+  static constexpr Index kBins = 256;
+
+  std::vector<double> values_;
+  std::vector<Index> ends_;
+};
+
 }  // namespace
 
 void quantiles(const double* x, Index size, const double* shares, Index count,
                double* out) {
-  const auto ends = std::minmax_element(x, x + size);
-  const double low = *ends.first;
-  const double high = *ends.second;
+  const double low = smallest(x, size);
+  const double high = greatest(x, size);
   // Most columns are indicators, which need only be counted.
-  const Index lowest = std::count(x, x + size, low);
-  const bool binary = lowest + std::count(x, x + size, high) >= size;
-  std::vector<double> values(x, binary ? x : x + size);
-  Index placed = 0;
+  const bool binary = std::all_of(
+      x, x + size, [&](double value) { return value == low || value == high; });
+  const Index lowest = binary ? std::count(x, x + size, low) : 0;
+  OrderStatistics sorted(x, binary ? 0 : size, low, high);
   const auto at = [&](Index rank) {
     if (binary) return rank < lowest ? low : high;
-    if (rank >= placed) {
-      std::nth_element(values.begin() + placed, values.begin() + rank,
-                       values.end());
-      placed = rank + 1;
-    }
-    return values[rank];
+    return sorted.at(rank);
   };
   for (Index k = 0; k < count; ++k) {
     const double place = shares[k] * static_cast<double>(size - 1);
