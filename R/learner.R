@@ -213,7 +213,7 @@ as_prediction <- function(x, event) {
     ))
   }
   # as.double() would copy the rows' names, and so spell each one out.
-  cpp_pad(x, length(x), length(x))
+  if (is.object(x)) as.double(x) else cpp_pad(x, length(x), length(x))
 }
 
 on_either_scale <- function(predict) {

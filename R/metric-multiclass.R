@@ -98,6 +98,8 @@ metric_class_auc <- function(k, classes) {
     responses <- class_responses(k, cases)
     cases$y <- responses[[1L]]$values
     cases$prediction <- cases$rank <- cases$chances[, k]
+    # What other metrics share is of another outcome.
+    cases$shared <- new.env(parent = emptyenv())
     if (!any(cases$y == 1)) {
       return(sprintf("its source rows have no %s", classes[k]))
     }

@@ -89,6 +89,8 @@ trial_judge <- function(trials, task) {
   count <- task$study$rows$count[rows]
   function(multipliers) {
     apply(multipliers[rows, , drop = FALSE], 2L, function(times) {
+      # A fold may hold every row that has any weight.
+      times <- times + !any(times > 0)
       share <- worth / sum(worth * times)
       errors <- drop(crossprod(losses, share * times))
       noise <- (changes - rep(errors - errors[1L], each = length(rows)))^2

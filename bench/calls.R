@@ -57,7 +57,10 @@ calls <- list(
     6
   ),
   `Tailored model` = call_of(tailor(s)),
-  `Tailored model, and its error` = call_of(transport_mse(tailor(s), threads = 1)),
+  `Tailored model, and its error` = call_of(transport_mse(
+    tailor(s),
+    threads = 1
+  )),
   `Recalibration` = call_of(
     transport_recalibrate(s$binary, s$source, s$target, threads = 1)
   ),

@@ -45,4 +45,6 @@ test_that("a gain that rests on one row does not choose the power", {
   }
   expect_equal(best(c(-6, rep(0.2, 19))), 1)
   expect_equal(best(rep(-0.11, 20)), 2)
+  judge <- trial_judge(list(trial(rep(9, 20)), trial(rep(8, 20))), task)
+  expect_equal(judge(cbind(numeric(20))), 2)
 })

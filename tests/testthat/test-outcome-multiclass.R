@@ -122,3 +122,27 @@ test_that("unnormalised weights scale a loss by their total", {
     coef(judge(TRUE)) * glance(judge(TRUE))$weight_ratio
   )
 })
+
+test_that("each class's AUC has the interval that it has alone", {
+  withr::local_seed(1)
+  x <- sort(rnorm(200))
+  source <- data.frame(x, y = rep(c("low", "mid", "high"), c(100, 94, 6)))
+  chances <- function(rows) {
+    odds <- cbind(low = exp(-rows$x), mid = 1, high = exp(rows$x))
+    odds / rowSums(odds)
+  }
+  judge <- function(...) {
+    tidy(quietly(transport_performance(
+      chances,
+      source,
+      metrics = "auc",
+      outcome = "y",
+      ...
+    )))
+  }
+  together <- judge()
+  for (class in c("low", "mid", "high")) {
+    own <- together[together$metric == paste0("auc_", class), ]
+    expect_equal(own$conf.low, judge(event = class)$conf.low)
+  }
+})
