@@ -138,13 +138,14 @@ fit_recipe <- function(predictor, weighting, study, settings) {
     settings$threads
   )
   weights <- weighting$weighted$weights
-  choice <- choose_fit(
+  # The folds that are drawn next must not depend on the learner.
+  choice <- withr::with_preserve_seed(choose_fit(
     model$learner,
     task,
     weights,
     row_weights(own),
     recipe$tailor
-  )
+  ))
   kind <- learner_kind(model$learner)
   model$tailored <- finish_learner(
     model$learner,
