@@ -52,7 +52,13 @@ test_that("an mlr3 learner is given the weights, and is left untrained", {
   skip_if_not_installed("mlr3")
   s <- study()
   learner <- mlr3::lrn("regr.rpart")
-  fit <- transport_model(y ~ age, s$source, s$target, learner = learner)
+  fit <- transport_model(
+    y ~ age,
+    s$source,
+    s$target,
+    learner = learner,
+    tailor = 1
+  )
   tree <- rpart::rpart(y ~ age, s$source, weights = weights(fit))
   expect_equal(predict(fit, s$training), unname(predict(tree, s$training)))
   expect_null(learner$model)
