@@ -2,17 +2,18 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <numeric>
 #include <random>
 #include <stdexcept>
 #include <utility>
 
+#include "../src/core/auc.h"
 #include "../src/core/estimator.h"
 #include "../src/core/folds.h"
 #include "../src/core/form.h"
 #include "../src/core/glm.h"
 #include "../src/core/masses.h"
 #include "../src/core/matching.h"
+#include "../src/core/order.h"
 #include "../src/core/parallel.h"
 #include "../src/core/pieces.h"
 #include "../src/core/predict.h"
@@ -53,11 +54,11 @@ void estimate(const double* row_weights, const tp::Vector& y,
   const auto size = static_cast<tp::Index>(y.size());
   const tp::Vector ones(size, 1.0);
   tp::Matrix out(size, 1);
-  std::vector<int> order(size);
-  std::iota(order.begin(), order.end(), 1);
-  std::sort(order.begin(), order.end(),
-            [&](int a, int b) { return y[a - 1] < y[b - 1]; });
-  tp::mass_below(size, y.data(), order.data(), row_weights, out.col(0));
+  std::vector<int> ranking(size);
+  tp::rank_rows(fitted, size, ranking.data());
+  const tp::RankedMasses masses{size, ranking.data(), y.data(), row_weights};
+  tp::Vector slopes(size);
+  tp::auc_slopes(masses, tp::auc(masses), out.col(0), slopes.data());
   for (const double* weight :
        {ones.data(), static_cast<const double*>(nullptr)}) {
     const tp::EstimatorRows rows{size,   row_weights, ones.data(), weight,
@@ -71,20 +72,20 @@ void estimate(const double* row_weights, const tp::Vector& y,
 void sum_form(const tp::Design& design, const tp::Vector& y,
               std::mt19937& engine) {
   const tp::Index rows = design.rows();
-  tp::BasisTerm dense{rows, design.cols(), {}, nullptr, nullptr, {y.data()}};
-  for (tp::Index j = 0; j < design.cols(); ++j) {
-    dense.columns.push_back(design.column(j));
-  }
+  const tp::BasisTerm dense{rows,    design.cols(), design.columns(),
+                            nullptr, nullptr,       {y.data(), y.data()}};
   const int bins = engine() % 2 == 0 ? 3 : 300;
   std::vector<int> bin(rows / 2 + 1);
   for (int& own : bin) own = static_cast<int>(engine() % bins) + 1;
   const tp::BasisTerm steps{rows / 2, bins, {}, nullptr, bin.data(), {}};
-  const tp::Form form(rows, {dense, steps}, 3, [] {});
+  const tp::Form form({dense, steps}, 3, [] {});
   constexpr tp::Index kColumns = 5;
   const tp::Vector coefficients(form.width() * kColumns, 0.5);
   tp::Vector values(rows * kColumns);
   form.gram();
-  form.values(coefficients.data(), kColumns, values.data());
+  form.cross(tp::Form({dense}, 1, [] {}));
+  form.values(coefficients.data(), kColumns, rows, values.data());
+  form.add_row_squares(coefficients.data(), kColumns, values.data());
   form.powers(coefficients.data(), kColumns, y.data());
 }
 
@@ -93,14 +94,18 @@ void sum_pieces(const tp::Design& design, const tp::Vector& y) {
   std::vector<tp::PieceProduct> terms;
   tp::Vector out(2 * rows + 3);
   for (tp::Index j = 0; j < design.cols(); ++j) {
-    const double* x = design.column(j);
-    terms.push_back({{x, -1, 1, 0}, {design.column(0), 0, 2, 1}});
-    if (x == nullptr || rows == 0) continue;
+    terms.push_back(
+        {{design.column(j), -1, 1, 0}, {design.column(0), 0, 2, 1}});
+    if (rows == 0) continue;
+    tp::term_values(terms.back(), rows, out.data());
+    tp::Vector spare(rows);
+    const double* x = design.column(j).read(0, rows, spare.data());
     constexpr double kShares[] = {0, 0.4, 1};
     tp::quantiles(x, rows, kShares, 3, out.data());
     tp::spline_bends(x, rows, {-1, 0, 1, 2}, out.data());
   }
-  tp::sum_terms(terms, y.data(), y.data(), rows, 3, [] {});
+  tp::sum_terms(terms, (design.cols() + 1) / 2, y.data(), y.data(), rows, 3,
+                [] {});
 }
 
 void cross_validate(const tp::GlmProblem& problem, const double* weights,
@@ -137,7 +142,12 @@ int run_problem(unsigned seed) {
   }
   const tp::Matrix x = random_columns(y, engine);
   tp::Design design(rows, seed % 5 != 0);
-  for (tp::Index j = 0; j < x.cols(); ++j) design.add_column(x.col(j));
+  for (tp::Index j = 0; j < x.cols(); ++j)
+    design.add_column(tp::Column(x.col(j)));
+  std::vector<int> codes(rows);
+  for (int& code : codes) code = static_cast<int>(engine() % 4);
+  for (int level = 1; seed % 4 < 2 && level < 3; ++level)
+    design.add_column({codes.data(), level});
 
   for (tp::Index j = 0; rows > 1 && j < x.cols(); ++j) {
     const tp::Covariate covariate{rows, rows / 2, x.col(j), y.data(),
@@ -157,7 +167,7 @@ int run_problem(unsigned seed) {
   sum_pieces(design, y);
   if (design.cols() > 0 && rows < 1000) {
     tp::fit_masses({design, nullptr, counts.data(), y.data(), seed % 2 == 0},
-                   [] {});
+                   {}, [] {});
   }
 
   tp::Matrix weights(rows, kReplicates);
@@ -178,6 +188,8 @@ int run_problem(unsigned seed) {
   }
   tp::predict_odds(
       design, rules, rows / 2, 1, 3, [] {}, eta.col(0));
+  tp::predict_risks(
+      design, rules, problem.offset, 3, [] {}, eta.col(0));
   tp::predict_links(
       design, rules, problem.offset, 3, [] {}, eta.col(0));
   for (tp::Index j = 0; j < kReplicates; ++j) {

@@ -13,6 +13,18 @@ cpp_count_to_three <- function(x, rows) {
     .Call(`_transportpred_cpp_count_to_three`, x, rows)
 }
 
+cpp_first_rows <- function(factor, levels) {
+    .Call(`_transportpred_cpp_first_rows`, factor, levels)
+}
+
+cpp_design_rows <- function(design, rows) {
+    .Call(`_transportpred_cpp_design_rows`, design, rows)
+}
+
+cpp_design_product <- function(design, center, coefficients) {
+    .Call(`_transportpred_cpp_design_product`, design, center, coefficients)
+}
+
 cpp_estimator_mass <- function(inputs) {
     .Call(`_transportpred_cpp_estimator_mass`, inputs)
 }
@@ -33,24 +45,28 @@ cpp_deal_folds <- function(unit, in_source, event, draws, folds) {
     .Call(`_transportpred_cpp_deal_folds`, unit, in_source, event, draws, folds)
 }
 
-cpp_later_mass_below <- function(time, order, rank, mass) {
-    .Call(`_transportpred_cpp_later_mass_below`, time, order, rank, mass)
-}
-
-cpp_mass_below <- function(sorted, order, mass) {
-    .Call(`_transportpred_cpp_mass_below`, sorted, order, mass)
-}
-
 cpp_form_gram <- function(terms, rows, threads) {
     .Call(`_transportpred_cpp_form_gram`, terms, rows, threads)
 }
 
-cpp_form_values <- function(terms, rows, coefficients, threads) {
-    .Call(`_transportpred_cpp_form_values`, terms, rows, coefficients, threads)
+cpp_form_cross <- function(left, terms, rows, threads) {
+    .Call(`_transportpred_cpp_form_cross`, left, terms, rows, threads)
+}
+
+cpp_form_values <- function(terms, rows, coefficients, threads, trim = FALSE) {
+    .Call(`_transportpred_cpp_form_values`, terms, rows, coefficients, threads, trim)
+}
+
+cpp_form_row_squares <- function(terms, rows, coefficients, threads) {
+    .Call(`_transportpred_cpp_form_row_squares`, terms, rows, coefficients, threads)
 }
 
 cpp_form_powers <- function(terms, coefficients, weights, threads) {
     .Call(`_transportpred_cpp_form_powers`, terms, coefficients, weights, threads)
+}
+
+cpp_identical_groups <- function(x) {
+    .Call(`_transportpred_cpp_identical_groups`, x)
 }
 
 cpp_fit_glm <- function(design, y, weights, family, threads) {
@@ -65,28 +81,24 @@ cpp_glm_links <- function(design, fits, threads) {
     .Call(`_transportpred_cpp_glm_links`, design, fits, threads)
 }
 
-cpp_glm_odds <- function(design, fits, rows, own, threads) {
-    .Call(`_transportpred_cpp_glm_odds`, design, fits, rows, own, threads)
+cpp_glm_risks <- function(design, fits, threads) {
+    .Call(`_transportpred_cpp_glm_risks`, design, fits, threads)
 }
 
-cpp_design_product <- function(design, center, coefficients) {
-    .Call(`_transportpred_cpp_design_product`, design, center, coefficients)
+cpp_risks <- function(eta) {
+    .Call(`_transportpred_cpp_risks`, eta)
+}
+
+cpp_glm_odds <- function(design, fits, rows, own, threads) {
+    .Call(`_transportpred_cpp_glm_odds`, design, fits, rows, own, threads)
 }
 
 cpp_glm_leverage <- function(design, fit, gradient, by) {
     .Call(`_transportpred_cpp_glm_leverage`, design, fit, gradient, by)
 }
 
-cpp_glm_link_variance <- function(design, fit, rows) {
-    .Call(`_transportpred_cpp_glm_link_variance`, design, fit, rows)
-}
-
-cpp_design_crossproduct <- function(design, center, values) {
-    .Call(`_transportpred_cpp_design_crossproduct`, design, center, values)
-}
-
-cpp_glm_score <- function(y, eta, weights, family) {
-    .Call(`_transportpred_cpp_glm_score`, y, eta, weights, family)
+cpp_glm_score <- function(design, fit, y, weights, family) {
+    .Call(`_transportpred_cpp_glm_score`, design, fit, y, weights, family)
 }
 
 cpp_fit_masses <- function(design, total, response, logistic, threads) {
@@ -121,8 +133,8 @@ cpp_design_quantiles <- function(design, rows, shares) {
     .Call(`_transportpred_cpp_design_quantiles`, design, rows, shares)
 }
 
-cpp_term_sums <- function(design, pieces, terms, by, weights, threads) {
-    .Call(`_transportpred_cpp_term_sums`, design, pieces, terms, by, weights, threads)
+cpp_term_sums <- function(design, pieces, terms, leading, by, weights, threads) {
+    .Call(`_transportpred_cpp_term_sums`, design, pieces, terms, leading, by, weights, threads)
 }
 
 cpp_term_values <- function(design, pieces, terms) {
@@ -131,6 +143,22 @@ cpp_term_values <- function(design, pieces, terms) {
 
 cpp_spline_bends <- function(x, knots) {
     .Call(`_transportpred_cpp_spline_bends`, x, knots)
+}
+
+cpp_ranking <- function(score) {
+    .Call(`_transportpred_cpp_ranking`, score)
+}
+
+cpp_auc <- function(ranking, events, total) {
+    .Call(`_transportpred_cpp_auc`, ranking, events, total)
+}
+
+cpp_auc_slopes <- function(ranking, events, total, auc) {
+    .Call(`_transportpred_cpp_auc_slopes`, ranking, events, total, auc)
+}
+
+cpp_later_mass_below <- function(time, order, rank, mass) {
+    .Call(`_transportpred_cpp_later_mass_below`, time, order, rank, mass)
 }
 
 cpp_extremes <- function(x) {
@@ -149,6 +177,18 @@ cpp_pad <- function(x, kept, size) {
     .Call(`_transportpred_cpp_pad`, x, kept, size)
 }
 
+cpp_join <- function(first, second) {
+    .Call(`_transportpred_cpp_join`, first, second)
+}
+
+cpp_span <- function(size, begin, end) {
+    .Call(`_transportpred_cpp_span`, size, begin, end)
+}
+
+cpp_leading <- function(flags) {
+    .Call(`_transportpred_cpp_leading`, flags)
+}
+
 cpp_shares <- function(x, begin, end) {
     .Call(`_transportpred_cpp_shares`, x, begin, end)
 }
@@ -165,8 +205,16 @@ cpp_moments <- function(x, shares, spans) {
     .Call(`_transportpred_cpp_moments`, x, shares, spans)
 }
 
-cpp_sum_by <- function(values, group, groups) {
-    .Call(`_transportpred_cpp_sum_by`, values, group, groups)
+cpp_sum_by <- function(values, group, count) {
+    .Call(`_transportpred_cpp_sum_by`, values, group, count)
+}
+
+cpp_weight_sums <- function(weights, group, count) {
+    .Call(`_transportpred_cpp_weight_sums`, weights, group, count)
+}
+
+cpp_above <- function(x, limits) {
+    .Call(`_transportpred_cpp_above`, x, limits)
 }
 
 cpp_column_dots <- function(x, y) {

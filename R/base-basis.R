@@ -24,7 +24,7 @@ column_basis <- function(
     intercept = intercept,
     center = center,
     scales = scales,
-    width = intercept + sum(lengths(blocks)) %/% rows
+    width = intercept + blocks_width(blocks, rows)
   )
 }
 
@@ -46,29 +46,23 @@ by_row <- function(x) {
   drop(as.matrix(new_form(list(term), rows, 1L)))
 }
 
-#' Sums of a matrix's rows, each times a vector in a basis of bins
-#' @param values A matrix, or a double by row.
+#' Sums over the rows, each times a vector in a basis of bins
+#' @param by_bin A function of the rows' `bin` and their number, giving the sums
+#'   by bin of one column or several.
 #' @return A function of that vector, giving a total for each column.
 #' @noRd
-bin_totals <- function(values) {
-  sums <- remember_last(
-    function(basis) {
-      matrix(cpp_sum_by(values, basis$bin, basis$width), basis$width)
-    },
-    3L
-  )
-  function(k) drop(crossprod(k, sums(basis_of(k))))
-}
-
-# The sum of two vectors that may be in bases; the first may be `NULL`.
-add_vectors <- function(x, y) {
-  if (is.null(x)) {
-    return(y)
-  }
-  fits <- function(x, y) length(y) == 1L && !is.null(basis_of(x)$bin)
-  if (identical(basis_of(x), basis_of(y)) || fits(x, y) || fits(y, x)) {
-    x + y
-  } else {
-    by_row(x) + by_row(y)
+bin_totals <- function(by_bin) {
+  sums_in <- remember_last(count = 3L, function(basis) {
+    matrix(by_bin(basis$bin, basis$width), basis$width)
+  })
+  # Hundreds of estimates in a row ask for one basis.
+  last <- sums <- NULL
+  function(k) {
+    basis <- attr(k, "basis", exact = TRUE)
+    if (!identical(basis, last)) {
+      sums <<- sums_in(basis)
+      last <<- basis
+    }
+    c(k %*% sums)
   }
 }

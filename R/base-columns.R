@@ -121,9 +121,14 @@ is_bare_number <- function(x) is.null(attributes(x)) && is.numeric(x)
 
 is_text <- function(x) is.character(x) || inherits(x, "factor")
 
+first_rows <- function(factor) cpp_first_rows(factor, length(levels(factor)))
+
+# anyNA(), which for a factor would flag every row first.
+has_gaps <- function(x) anyNA(if (is.factor(x)) unclass(x) else x)
+
 distinct_labels <- function(x) {
   labels <- if (is.factor(x)) {
-    levels(x)[vctrs::vec_unique(unclass(x))]
+    levels(x)[.subset(x, first_rows(x))]
   } else {
     as.character(unique(x))
   }
@@ -216,7 +221,7 @@ is_blank <- function(x) {
 is_plain <- function(x) is.double(x) && is.null(attributes(x))
 
 missing_rows <- function(x) {
-  if (if (is.double(x)) is.finite(cpp_total(x)) else !anyNA(x)) {
+  if (if (is.double(x)) is.finite(cpp_total(x)) else !has_gaps(x)) {
     return(integer())
   }
   bad <- if (is_text(x)) is.na(x) else !is.finite(unclass(x))

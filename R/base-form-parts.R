@@ -89,12 +89,13 @@ form_parts <- function(form) {
 form_rows <- function(form, rows) {
   take <- function(term) {
     basis <- term$basis
-    within <- rows[rows <= (basis$rows %||% form$height)]
+    last <- min(basis$rows, lengths(term$scales), form$height)
+    within <- if (all(rows[length(rows)] <= last)) rows else rows[rows <= last]
     if (length(within) == 0L) {
       return(NULL)
     }
     basis <- if (is.null(basis$bin)) {
-      blocks <- lapply(basis$blocks, vec_slice, within)
+      blocks <- slice_blocks(basis$blocks, within)
       replace(
         basis,
         c("blocks", "rows", "scales"),
@@ -120,7 +121,8 @@ leading_rows <- function(form, count) {
   parts <- form_parts(form)
   rows <- lapply(parts, \(part) part$rows[part$rows <= count])
   own <- function(part) {
-    form_rows(part$form, which((part$rows %||% seq_len(count)) <= count))
+    size <- if (is.null(part$rows)) count else sum(part$rows <= count)
+    form_rows(part$form, seq_len(size))
   }
   rows[lengths(field_of(parts, "rows")) == 0L] <- list(NULL)
   placed <- place_forms(
@@ -132,7 +134,10 @@ leading_rows <- function(form, count) {
   with_terms(placed, placed$terms, form$width)
 }
 
-# A few columns are quicker to use, and smaller, as they are.
+# A few columns are quicker to use again, and smaller, as they are.
 compact_form <- function(form) {
-  if (form$width > 16L) form else as_form(as.matrix(form), form$threads)
+  if (form$width > 16L) {
+    return(form)
+  }
+  as_form(form_values(form, trim = TRUE), form$threads, form$height)
 }

@@ -6,7 +6,8 @@
 #' @param basis From `bin_basis()` or `column_basis()`.
 #' @param coefficients A matrix: the basis's columns by `columns`.
 #' @param columns Integer: the form's columns that the term adds to.
-#' @param scales A list of doubles, by row, which multiply it.
+#' @param scales A list of doubles, by row, which multiply it. Like the basis,
+#'   one that stops short is 0 from there on.
 #' @return A term. It may be given the `rows` of the form that it lies in.
 #' @noRd
 form_term <- function(basis, coefficients, columns, scales = NULL) {
@@ -37,8 +38,9 @@ with_terms <- function(form, terms, width = form$width) {
 #'
 #' A column that is not finite is marked so in its coefficient, since in the
 #' basis it would spoil the others.
+#' @param height Number of rows, of which any beyond the matrix are 0.
 #' @noRd
-as_form <- function(x, threads = 1L) {
+as_form <- function(x, threads = 1L, height = nrow(x)) {
   if (is_form(x)) {
     return(x)
   }
@@ -51,38 +53,7 @@ as_form <- function(x, threads = 1L) {
     diag(ifelse(unknown, NaN, 1), ncol(x)),
     seq_len(ncol(x))
   )
-  new_form(list(term), nrow(x), ncol(x), threads)
-}
-
-#' @param vectors A list. Each is `NULL`, a number, by row, or in a basis.
-#' @inheritParams new_form
-#' @return A form with those columns.
-#' @noRd
-vectors_form <- function(vectors, height, threads) {
-  bases <- lapply(vectors, basis_of)
-  plain <- which(lengths(bases) == 0L & lengths(vectors) > 0L)
-  terms <- if (length(plain) > 0L) {
-    list(plain_term(vectors[plain], plain, height))
-  }
-  left <- which(lengths(bases) > 0L)
-  while (length(left) > 0L) {
-    basis <- bases[[left[1L]]]
-    own <- vapply(bases[left], identical, TRUE, basis)
-    coefficients <- matrix(as.double(unlist(vectors[left[own]])), basis$width)
-    terms <- c(terms, list(form_term(basis, coefficients, left[own])))
-    left <- left[!own]
-  }
-  new_form(terms, height, length(vectors), threads)
-}
-
-plain_term <- function(vectors, columns, height) {
-  vectors <- lapply(vectors, as.double)
-  totals <- vapply(vectors, cpp_total, 0)
-  long <- lengths(vectors) > 1L & is.finite(totals)
-  coefficients <- matrix(0, 1L + sum(long), length(vectors))
-  coefficients[1L, !long] <- totals[!long]
-  coefficients[cbind(1L + seq_len(sum(long)), which(long))] <- 1
-  form_term(column_basis(vectors[long], height, TRUE), coefficients, columns)
+  new_form(list(term), height, ncol(x), threads)
 }
 
 #' `outer(x, totals)`, as the same kind of thing as `like`
@@ -150,9 +121,9 @@ as.matrix.transport_form <- function(x, ...) {
 
 # These take a form whose terms have no `rows` of their own.
 
-form_values <- function(form) {
+form_values <- function(form, trim = FALSE) {
   coefficients <- form_coefficients(form)
-  cpp_form_values(form$terms, form$height, coefficients, form$threads)
+  cpp_form_values(form$terms, form$height, coefficients, form$threads, trim)
 }
 
 # Those of all the terms, one above another.
@@ -172,9 +143,8 @@ form_coefficients <- function(form) {
 #' @param form A form.
 #' @noRd
 form_crossprod <- function(left, form) {
-  gram <- cpp_form_gram(c(left, form$terms), form$height, form$threads)
-  own <- seq_len(sum(vapply(left, \(term) term$basis$width, 0)))
-  gram[own, -own, drop = FALSE] %*% form_coefficients(form)
+  cpp_form_cross(left, form$terms, form$height, form$threads) %*%
+    form_coefficients(form)
 }
 
 #' `colSums(x * by)`

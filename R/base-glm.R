@@ -121,20 +121,19 @@ glm_sensitivity <- function(fit) {
   function(gradient) cpp_glm_leverage(fit$design, column, gradient, score)
 }
 
+glm_basis <- function(fit) {
+  x <- fit$design
+  column_basis(x$blocks, x$rows, x$intercept, fit$columns[[1L]]$center)
+}
+
 #' Carry derivatives in the linear predictors back to the fit's weights
 #' @param fit From `solve_glm()` or `fit_glm()`, with one column.
 #' @return A function from one double vector by row, or one form, to the other.
 #' @noRd
 glm_pullback <- function(fit) {
   column <- fit$columns[[1L]]
-  design <- fit$design
   score <- glm_score(fit)
-  basis <- column_basis(
-    design$blocks,
-    design$rows,
-    design$intercept,
-    column$center
-  )
+  basis <- glm_basis(fit)
   function(slope) {
     form <- as_form(if (is_form(slope)) slope else cbind(as.double(slope)))
     gradient <- form_crossprod(list(form_term(basis, NULL, NULL)), form)
@@ -148,6 +147,5 @@ glm_pullback <- function(fit) {
 }
 
 glm_score <- function(fit) {
-  eta <- fit$eta %||% glm_eta(fit$columns[[1L]], fit$design)
-  cpp_glm_score(fit$y, eta, fit$weights, fit$family)
+  cpp_glm_score(fit$design, fit$columns[[1L]], fit$y, fit$weights, fit$family)
 }

@@ -24,15 +24,30 @@ uncap_slope <- function(slope, capped, cap) {
   if (length(capped) == 0L) {
     return(slope)
   }
-  over <- replace(numeric(form_height(slope)), capped, 1)
-  at_cap <- replace(0 * over, cap, 1)
+  over <- at_cap <- numeric(form_height(slope))
+  over[capped] <- at_cap[cap] <- 1
   slope * (1 - over) + outer_like(slope, at_cap, column_totals(slope, over))
 }
 
 # Up to `count` positions, evenly spread among `rows`.
 spread_rows <- function(rows, count) {
-  unique(round(seq(min(1, rows), rows, length.out = count)))
+  if (count >= rows) {
+    seq_len(rows)
+  } else {
+    round(seq.int(1, rows, length.out = count))
+  }
 }
+
+# `x[seq_len(count)]` for numbers, as doubles, in a fraction of the time.
+leading <- function(x, count) cpp_pad(x, count, count)
+
+# `x * y` for row weights `y`, with no copy if they are all 1.
+weighted_by <- function(x, y) {
+  if (length(x) == length(y) && cpp_all_one(y)) x else x * y
+}
+
+# `x - y`, with no copy if `y` is 0.
+less <- function(x, y) if (identical(y, 0)) x else x - y
 
 project <- function(x, range) pmin(pmax(x, range[1L]), range[2L])
 

@@ -62,12 +62,12 @@ mass_partials <- function(slope, inputs) {
     }
   }
   partials$fitted <- function() {
-    share <- inputs$in_target / terms$target$total
-    expected <- inputs$model_weights
-    if (!is.null(expected)) {
-      share <- share - expected / (terms$model_weights %||% terms$weights)$total
+    in_target <- slope * inputs$in_target * (1 / terms$target$total)
+    if (is.null(inputs$model_weights)) {
+      return(in_target * amount)
     }
-    slope * share * amount
+    total <- (terms$model_weights %||% terms$weights)$total
+    (in_target - slope * inputs$model_weights * (1 / total)) * amount
   }
   partials
 }

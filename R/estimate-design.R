@@ -53,17 +53,17 @@ with_curves <- function(design, weighting, models, threads, penalised) {
 #' @noRd
 default_splines <- function(weighting, models) {
   study <- weighting$study
-  labelled <- study$rows$labelled
+  source <- part_rows(study, "source")
   covariates <- study$frame[formula_columns(weighting$result$adjust$formula)]
   summary <- lapply(models, \(x) if (x$beyond) x$score() else x$index())
   names(summary) <- rep("prediction", length(summary))
-  curves <- Filter(\(x) is_continuous(x, labelled), c(covariates, summary))
+  curves <- Filter(\(x) is_continuous(x, source), c(covariates, summary))
   knots <- spline_knots(
-    sum(labelled),
+    length(source),
     varying_columns(weighting$design, study) + 2L,
     length(curves)
   )
-  lapply(curves, \(x) spline_bends(as.double(x), labelled, knots))
+  lapply(curves, \(x) spline_bends(as.double(x), source, knots))
 }
 
 varying_columns <- function(design, study) {

@@ -72,14 +72,11 @@ source_weights <- function(plan, weighted, tilt, row_weights) {
     weighted$weights[, j] <- NaN
   }
   plain <- list(
-    transport = list(
-      values = weighted$weights,
-      pullback = once(weighted$pullback)
-    ),
-    equal = fixed_factor(plan$study$rows$labelled)
+    transport = list(values = weighted$weights, pullback = weighted$pullback),
+    equal = fixed_factor(plan$in_source)
   )
   if (plan$steadies) {
-    plain$steady <- steady_weights(plain$transport, row_weights, plan$study)
+    plain$steady <- steady_weights(plain$transport, row_weights, plan)
   }
   capped <- plain$steady$capped
   if (!is.null(plan$members)) {
@@ -108,7 +105,10 @@ censored_weights <- function(plain, tilted, tilts, seen) {
 }
 
 tilt_weights <- function(weights, tilt) {
-  own <- tilt$spares_own * pmin(weights$values, 1)
+  if (!tilt$spares_own) {
+    return(multiply_factors(weights, tilt))
+  }
+  own <- pmin(weights$values, 1)
   weights$values <- weights$values - own
   weights <- multiply_factors(weights, tilt)
   weights$values <- weights$values + own

@@ -6,28 +6,24 @@
 #' stays doubly robust in large samples.
 #' @param weights A factor.
 #' @param row_weights A matrix, rows by analyses.
-#' @param study A study.
+#' @param plan A plan.
 #' @return A factor; `NULL` if no weight is over the cap.
 #' @noRd
-steady_weights <- function(weights, row_weights, study) {
-  source <- part_rows(study, "source")
-  multiple <- cap_multiple(study)
-  values <- weights$values[source, , drop = FALSE]
-  amount <- row_weights[source, , drop = FALSE]
-  totals <- colSums(amount)
-  means <- colSums(amount * values) / totals
-  cap <- rep(multiple * means, each = length(source))
-  capped <- which(values > cap)
-  if (length(capped) == 0L) {
+steady_weights <- function(weights, row_weights, plan) {
+  multiple <- cap_multiple(plan$study)
+  totals <- cpp_column_dots(row_weights, plan$in_source)
+  means <- cpp_column_dots(row_weights, weights$values) / totals
+  capped <- cpp_above(weights$values, multiple * means)
+  if (length(capped$rows) == 0L) {
     return(NULL)
   }
   steady <- weights$values
-  steady[source, ] <- replace(values, capped, cap[capped])
+  steady[cbind(capped$rows, capped$columns)] <- multiple * means[capped$columns]
   pullback <- function() {
     through_weights <- weights$pullback()
-    over <- replace(numeric(length(steady)), capped, 1)
+    over <- replace(numeric(length(steady)), capped$rows, 1)
     # The mean's derivatives, in each row's weight and in its row weight.
-    share <- multiple / totals * study$rows$labelled
+    share <- multiple / totals * plan$in_source
     in_weight <- share * drop(row_weights)
     in_row_weight <- share * (drop(weights$values) - means)
     function(slope) {
@@ -38,7 +34,7 @@ steady_weights <- function(weights, row_weights, study) {
         outer_like(slope, in_row_weight, in_cap)
     }
   }
-  list(values = steady, pullback = once(pullback), capped = length(capped))
+  list(values = steady, pullback = once(pullback), capped = length(capped$rows))
 }
 
 cap_multiple <- function(study) source_size(study)^0.25

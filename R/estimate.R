@@ -86,25 +86,32 @@ observed_inputs <- function(one, estimator) {
 
 #' @inheritParams estimator_inputs
 #' @param weights A list of factors, from `source_weights()`.
-#' @return A list: the `masses`, and the `inputs` that they come from, with
-#'   their factor as the attribute `weights`.
+#' @return A list: the `masses`; the `inputs` that they come from, with their
+#'   factor as the attribute `weights`; and `alias()`, which gives masses that
+#'   are the same one name.
 #' @noRd
 estimator_masses <- function(estimator, state, weights) {
   weights <- weights[[estimator$weights]]
   inputs <- estimator_inputs(estimator, state, weights)
   threads <- state$plan$threads
+  alias <- function(names) {
+    replace(names, names == "everyone" & is.null(weights$everyone), "one")
+  }
+  mass <- function(name) {
+    if (alias(name) == name) cpp_estimator_mass(inputs[[name]]) else masses$one
+  }
   # For one or two metrics, the masses are not worth storing.
   total <- if (length(state$statistics) > 2L) {
     function(name, k) cpp_column_dots(masses[[name]], k)
   } else {
     function(name, k) cpp_estimator_total(inputs[[name]], k, threads)
   }
-  masses <- new_masses(
-    names(inputs),
-    function(name) cpp_estimator_mass(inputs[[name]]),
-    remember_last(total, 8L)
+  masses <- new_masses(names(inputs), mass, total)
+  list(
+    inputs = `attr<-`(inputs, "weights", weights),
+    masses = masses,
+    alias = alias
   )
-  list(inputs = `attr<-`(inputs, "weights", weights), masses = masses)
 }
 
 #' The estimators, where the default must yield to what the target lacks

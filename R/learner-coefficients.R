@@ -149,7 +149,8 @@ infinite_coefficients <- function(column, design) {
     return(logical(length(column$center)))
   }
   sizes <- lapply(design$blocks, function(block) {
-    apply(abs(cbind(block)), 2L, max, na.rm = TRUE)
+    x <- design_matrix(new_design(list(block), design$rows))
+    apply(abs(x), 2L, max, na.rm = TRUE)
   })
   drift <- drop(uncentering(column) %*% column$drift)
   abs(drift) * c(if (design$intercept) 1, unlist(sizes)) > 1e-3

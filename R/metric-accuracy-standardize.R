@@ -21,7 +21,7 @@ new_standardizer <- function(diagnostic, frame) {
     frame
   )
   x <- regression_matrix(design_matrix(design))
-  regress <- mass_regression(x, 0, TRUE, 1L)
+  regress <- mass_regression(columns_design(x), TRUE, 1L)
   known <- if (diagnostic$knows) as.double(frame[[diagnostic$disease]])
   fits <- function(masses) {
     if (diagnostic$knows) {
@@ -54,7 +54,7 @@ new_standardizer <- function(diagnostic, frame) {
       } else {
         list(one = -reach * fit$mean(), case = reach)
       }
-      add_slopes(lapply(coefficients, `*`, inverse(fit)), through_fit)
+      c(lapply(coefficients, `*`, inverse(fit)), through_fit)
     }
     new_statistic(responses, value, slopes)
   }

@@ -23,7 +23,8 @@ threshold_bins <- function(cases) {
 #' @param if_event,otherwise Numbers, or vectors in one basis of bins. A row
 #'   counts where its own is positive.
 #' @param cases From `evaluation_cases()`.
-#' @return A vector of 0s and 1s in a basis of bins, with the `count` of rows.
+#' @return A vector of 0s and 1s in a basis of the source's bins, with the
+#'   `count` of rows.
 #' @noRd
 binned_rows <- function(if_event, otherwise, cases) {
   crossed <- shared_by_metrics(
@@ -31,8 +32,9 @@ binned_rows <- function(if_event, otherwise, cases) {
     "crossed",
     remember_last(count = 2L, \(basis) {
       width <- basis$width %||% 1L
-      bin <- (basis$bin %||% 1L) + width * (cases$y != 1)
-      counts <- tabulate(bin[cases$labelled], 2L * width)
+      y <- leading(cases$y, length(cases$source))
+      bin <- (basis$bin[cases$source] %||% 1L) + width * (y != 1)
+      counts <- tabulate(bin, 2L * width)
       list(basis = bin_basis(bin, 2L * width), counts = counts)
     })
   )(basis_of(if_event) %||% basis_of(otherwise))

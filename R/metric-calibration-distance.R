@@ -30,7 +30,11 @@ distance_statistic <- function(cases, summarise) {
     return(score)
   }
   x <- shared_by_metrics(cases, "basis", calibration_basis(score, cases))
-  curve <- shared_by_metrics(cases, "curve", calibration_fit(x, score, cases))
+  curve <- shared_by_metrics(
+    cases,
+    "curve",
+    calibration_fit(columns_design(x), score, cases)
+  )
   at <- function(fit, mass) {
     gap <- fit$mean() + curve$anchor - cases$prediction
     if (anyNA(gap)) {

@@ -49,7 +49,7 @@ link_score <- function(cases) {
       paste(kind$range, collapse = " or ")
     ))
   }
-  kind$link$linkfun(kind$inner(prediction, prediction[cases$labelled]))
+  kind$link$linkfun(kind$inner(prediction, prediction[cases$source]))
 }
 
 prepare_intercept <- function(cases) {
@@ -57,7 +57,7 @@ prepare_intercept <- function(cases) {
   if (is.character(score)) {
     return(score)
   }
-  calibration_regression(matrix(1, length(score)), score, cases)(1)
+  calibration_regression(new_design(list(), length(score)), score, cases)(1)
 }
 
 prepare_slope <- function(cases) {
@@ -65,15 +65,17 @@ prepare_slope <- function(cases) {
   if (is.character(score)) {
     return(score)
   }
-  level <- if (is.null(cases$aligned)) 0 else cases$aligned[, "level"]
-  emphasis <- if (!is.null(cases$aligned)) cases$aligned[, "emphasis"]
-  score <- score - level
-  source <- cpp_extremes(score[cases$labelled])
+  emphasis <- NULL
+  if (!is.null(cases$aligned)) {
+    emphasis <- cases$aligned[, "emphasis"]
+    score <- score - cases$aligned[, "level"]
+  }
+  source <- cpp_extremes(score[cases$source])
   if (diff(source) <= 1e-12 * max(abs(source))) {
     return("the predictions do not vary")
   }
   spread <- stats::sd(score)
-  x <- cbind(1, (score - mean(score)) / spread)
+  x <- new_design(list((score - mean(score)) / spread), length(score))
   regression <- calibration_regression(x, score, cases, emphasis)
   regression(c(0, 1 / spread), shift = 1)
 }
@@ -90,13 +92,14 @@ calibration_fit <- function(x, score, cases, emphasis = NULL) {
   outcome <- outcome_moment(cases)
   name <- names(outcome$responses)
   logistic <- cases$kind$link$name == "logit"
-  regress <- mass_regression(x, score - outcome$anchor, logistic, cases$threads)
+  x$offset <- less(score, outcome$anchor)
+  regress <- mass_regression(x, logistic, cases$threads)
   emphasised <- function(mass) if (is.null(emphasis)) mass else mass * emphasis
   basis <- function(...) {
     column_basis(
-      list(x),
-      nrow(x),
-      FALSE,
+      x$blocks,
+      x$rows,
+      x$intercept,
       scales = Filter(length, list(emphasis, ...))
     )
   }
@@ -145,7 +148,7 @@ calibration_regression <- function(...) {
 #' @inheritParams calibration_fit
 #' @noRd
 calibration_basis <- function(score, cases) {
-  source <- which(cases$labelled)
+  source <- cases$source
   knots <- if (is_continuous(score, source)) c(0.05, 0.35, 0.65, 0.95)
   regression_matrix(cbind(score, spline_bends(score, source, knots)))
 }

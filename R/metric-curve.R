@@ -12,14 +12,18 @@ calibration_points <- function(cases, at) {
     ))
   }
   link <- cases$kind$link
-  seen <- cases$kind$inner(cases$prediction)[cases$labelled]
+  seen <- cases$kind$inner(cases$prediction)[cases$source]
   range <- cpp_extremes(seen)
   ends <- stats::quantile(seen, c(0.01, 0.99), names = FALSE)
   at <- at %||% unique(seq(ends[1L], ends[2L], length.out = 40L))
   grid <- link$linkfun(at)
   rows <- seq_along(score)
   x <- calibration_basis(c(score, grid), cases)
-  regression <- calibration_regression(x[rows, , drop = FALSE], score, cases)
+  regression <- calibration_regression(
+    columns_design(x[rows, , drop = FALSE]),
+    score,
+    cases
+  )
   prepare <- function(cases) {
     point <- match(cases$threshold, at)
     if (!any(at_least(range, at[point])) || !any(at_most(range, at[point]))) {
@@ -51,7 +55,7 @@ calibration_points <- function(cases, at) {
 #' @inheritParams roc_points
 #' @noRd
 decision_points <- function(cases, at) {
-  top <- stats::quantile(cases$prediction[cases$labelled], 0.99, names = FALSE)
+  top <- stats::quantile(cases$prediction[cases$source], 0.99, names = FALSE)
   list(
     metrics = list(metric_net_benefit(), metric_net_benefit("treat_all", TRUE)),
     at = at %||% (seq_len(40L) / 40 * project(top, c(1e-4, 0.95)))

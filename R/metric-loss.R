@@ -35,6 +35,7 @@ metric_loss <- function(loss, name = "loss") {
 
 checked_loss <- function(loss, name) {
   function(y, prediction) {
+    y <- rep_len(y, length(prediction))
     values <- with_cause(
       loss(y, prediction), "argument", "The loss {.val {name}} failed.",
       name = name
@@ -142,7 +143,7 @@ loss_moment <- function(loss, response, cases) {
 }
 
 new_loss_moment <- function(loss, response, cases) {
-  source <- seq_len(sum(cases$labelled))
+  source <- cases$source
   observed <- loss(cases$y[source], cases$prediction[source])
   undefined <- length(missing_rows(observed))
   if (undefined > 0L) {

@@ -26,26 +26,39 @@ new_moment <- function(coefficients, responses = list()) {
 combine_statistics <- function(parts, value, partials, ...) {
   values <- function(masses) lapply(parts, function(part) part$value(masses))
   slopes <- function(masses) {
-    scaled <- Map(
-      function(part, partial) lapply(part$slopes(masses), `*`, partial),
-      parts,
-      do.call(partials, values(masses))[names(parts)]
-    )
-    Reduce(add_slopes, scaled)
+    partial <- do.call(partials, values(masses))
+    slopes <- factors <- NULL
+    for (name in names(parts)) {
+      own <- parts[[name]]$slopes(masses)
+      slopes <- c(slopes, own)
+      factors <- c(factors, partial[[name]] * slope_factors(own))
+    }
+    `attr<-`(slopes, "factors", factors)
+  }
+  responses <- NULL
+  for (part in parts) {
+    responses <- c(responses, part$responses)
   }
   new_statistic(
-    do.call(c, unname(lapply(parts, `[[`, "responses"))),
+    responses,
     function(masses) do.call(value, values(masses)),
     slopes,
     ...
   )
 }
 
-add_slopes <- function(slopes, more) {
-  for (name in names(more)) {
-    slopes[[name]] <- add_vectors(slopes[[name]], more[[name]])
-  }
-  slopes
+slope_factors <- function(slopes) {
+  attr(slopes, "factors", exact = TRUE) %||% rep.int(1, length(slopes))
+}
+
+# The whole slope in one mass: a number, or by row.
+slope_in <- function(slopes, name) {
+  own <- names(slopes) == name
+  Reduce(
+    `+`,
+    Map(\(x, by) by_row(x) * by, slopes[own], slope_factors(slopes)[own]),
+    0
+  )
 }
 
 #' @param top,bottom Statistics.
@@ -54,7 +67,7 @@ add_slopes <- function(slopes, more) {
 ratio_statistic <- function(top, bottom, ...) {
   combine_statistics(
     list(top = top, bottom = bottom),
-    function(top, bottom) ifelse(bottom > 1e-12 * abs(top), top / bottom, NaN),
+    function(top, bottom) top / `[<-`(bottom, bottom <= 1e-12 * abs(top), NaN),
     function(top, bottom) list(top = 1 / bottom, bottom = -top / bottom^2),
     ...
   )
@@ -89,7 +102,12 @@ outcome_moment <- function(cases) {
 
 new_outcome_moment <- function(cases) {
   own <- cases$kind$response(cases)
-  response <- new_response(cases$y - own$anchor, own$kind, cases, of = own$of)
+  response <- new_response(
+    less(cases$y, own$anchor),
+    own$kind,
+    cases,
+    of = own$of
+  )
   moment <- new_moment(
     `names<-`(list(own$anchor, 1), c("one", own$name)),
     `names<-`(list(response), own$name)

@@ -64,7 +64,7 @@ class_responses <- function(k, cases) {
 class_loss <- function(name, label, loss, range, ideal) {
   prepare <- function(cases) {
     losses <- loss(cases$chances)
-    source <- which(cases$labelled)
+    source <- cases$source
     if (!all(is.finite(losses[cbind(source, cases$class[source])]))) {
       return("the loss is infinite in some rows of the source")
     }
@@ -124,7 +124,7 @@ with_event <- function(statistic, responses) {
   own$value <- function(masses) statistic$value(renamed(masses))
   own$slopes <- function(masses) {
     slopes <- statistic$slopes(renamed(masses))
-    stats::setNames(slopes[c("one", "event")], c("one", name))
+    `names<-`(slopes, replace(names(slopes), names(slopes) == "event", name))
   }
   own
 }

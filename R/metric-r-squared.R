@@ -7,7 +7,7 @@ metric_r_squared <- function(name) {
 }
 
 prepare_r_squared <- function(cases) {
-  y <- cases$y[cases$labelled]
+  y <- cases$y[cases$source]
   if (all(y == y[1L])) {
     return("the outcome does not vary in the source")
   }
@@ -57,7 +57,7 @@ outcome_moments <- function(cases) {
     cases,
     of = squared_error
   )
-  shift <- first$anchor - mean(cases$y[cases$labelled])
+  shift <- first$anchor - mean(cases$y[cases$source])
   moment <- function(...) {
     new_moment(
       stats::setNames(

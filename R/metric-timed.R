@@ -90,7 +90,7 @@ pair_masses <- function(time, rank) {
 # Each fold's model has a baseline of its own.
 prepare_cox_slope <- function(cases) {
   follow_up <- cases$timeline()
-  risk <- cases$kind$inner(cases$prediction, cases$prediction[cases$labelled])
+  risk <- cases$kind$inner(cases$prediction, cases$prediction[cases$source])
   table <- list(
     y = survival::Surv(follow_up$time, cases$y),
     score = log(-log1p(-risk)),

@@ -41,8 +41,8 @@ new_metric <- function(
 #' @param value A function of the masses (see `new_masses()`), giving a value
 #'   for each analysis.
 #' @param slopes A function of one analysis's masses, giving the derivative of
-#'   the value in each, as a named list. Each is a number, by row, or in a
-#'   basis.
+#'   the value in each, as a named list. Each element is a number, by row, or in
+#'   a basis. Those of one name add up, each times its `slope_factors()`.
 #' @param range As in `new_metric()`, if the data decide it.
 #' @param trials For a value from 0 to 1, a list of groups of rows: logicals, or
 #'   from `binned_rows()`. It is at least as precise as a proportion among the
@@ -88,7 +88,7 @@ new_statistic <- function(
 #' @return A list. Where the target has no predictions, one from the source
 #'   stands in: those rows then have no mass that depends on it. `aligned` is as
 #'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
-#'   has the source's outcomes. Metrics keep what they have `shared` there.
+#'   has the outcomes of the `source`. Metrics keep what they have `shared` there.
 #' @noRd
 evaluation_cases <- function(study, plan = NULL) {
   rows <- study$rows
@@ -112,6 +112,7 @@ evaluation_cases <- function(study, plan = NULL) {
     aligned = aligned,
     rank = if (is.null(aligned)) prediction else aligned[, "rank"],
     labelled = rows$labelled,
+    source = part_rows(study, "source"),
     kind = kind,
     timeline = function() kind$timeline(study),
     frame = study$frame,
@@ -132,7 +133,7 @@ evaluation_cases <- function(study, plan = NULL) {
 #' @noRd
 new_response <- function(values, kind, cases, model = NULL, of = NULL) {
   list(
-    values = cpp_pad(values, sum(cases$labelled), length(cases$y)),
+    values = cpp_pad(values, length(cases$source), length(cases$y)),
     kind = kind,
     model = model,
     of = of
@@ -160,21 +161,25 @@ shared_by_metrics <- function(cases, name, code) {
 #' @noRd
 new_masses <- function(names, mass, total) {
   masses <- new.env(parent = emptyenv())
-  promise <- function(name) {
-    force(name)
+  totals <- function(name) {
     delayedAssign(name, mass(name), assign.env = masses)
+    whole <- once(\() total(name, 1))
+    plain <- remember_last(\(k) total(name, k), 3L)
+    binned <- bin_totals(\(...) cpp_sum_by(masses[[name]], ...))
+    function(k) {
+      if (!is.null(attr(k, "basis", exact = TRUE))) {
+        binned(k)
+      } else if (length(k) == 1L) {
+        k * whole()
+      } else {
+        plain(k)
+      }
+    }
   }
-  for (name in names) {
-    promise(name)
-  }
-  binned <- lapply(`names<-`(names, names), \(name) bin_totals(masses[[name]]))
-  attr(masses, "total") <- function(name, k) {
-    if (is.null(basis_of(k))) total(name, k) else binned[[name]](k)
-  }
-  masses
+  `attr<-`(masses, "totals", lapply(`names<-`(names, names), totals))
 }
 
-mass_total <- function(masses, name, k = 1) attr(masses, "total")(name, k)
+mass_total <- function(masses, name, k = 1) attr(masses, "totals")[[name]](k)
 
 # Numbers the rows by their predictions, the highest first and ties alike.
 rank_groups <- function(cases) {

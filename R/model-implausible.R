@@ -29,11 +29,8 @@ implausible_fit <- function(study, predictor) {
 
 # Risks imply an AUC of their own. A model that has seen the outcomes beats it.
 implausible_ranking <- function(y, risk) {
-  order <- order(risk)
-  auc <- function(events) {
-    below <- cpp_mass_below(risk[order], order, cbind(1 - events))
-    sum(events * below) / sum(events) / sum(1 - events)
-  }
+  ranking <- cpp_ranking(risk)
+  auc <- function(events) cpp_auc(ranking, cbind(events), matrix(1, length(y)))
   fewer <- min(sum(y), sum(1 - y))
   observed <- auc(y)
   if (fewer < 20 || observed < 0.95) {

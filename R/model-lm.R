@@ -15,7 +15,7 @@ as_predictor.lm <- function(model, ...) {
     !is.null(glm_family(family))
   new_predictor(
     class(model)[1L],
-    function(newdata) stats::predict(model, newdata, type = "response"),
+    function(newdata) predict_lm(model, newdata),
     inputs = inputs,
     terms = right_side(formula),
     response = lm_response(model),
@@ -39,6 +39,16 @@ as_predictor.lm <- function(model, ...) {
       )
     }
   )
+}
+
+predict_lm <- function(model, newdata) {
+  if (class(model)[1L] == "glm") {
+    link <- \(rows) stats::predict(model, rows, type = "link")
+    return(model$family$linkinv(linear_predictor(model, newdata, link)))
+  }
+  linear_predictor(model, newdata, \(rows) {
+    stats::predict(model, rows, type = "response")
+  })
 }
 
 # predict() takes a date for a date-time, or weeks for days, without a word.

@@ -52,7 +52,7 @@ predict_study <- function(study, predictor, data) {
   }
   tables <- model_tables(study, wanted, predictor, data)
   values <- lapply(tables, predict_table, predictor, study$outcome)
-  do.call(if (is.matrix(values[[1L]])) rbind else c, values)
+  Reduce(if (is.matrix(values[[1L]])) rbind else cpp_join, values)
 }
 
 #' The tables that a model is shown

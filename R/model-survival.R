@@ -20,7 +20,9 @@ as_predictor.coxph <- function(model, ..., horizon = NULL) {
   survival_predictor(
     model,
     function(newdata) {
-      eta <- stats::predict(model, newdata, "lp", reference = "sample")
+      eta <- linear_predictor(model, newdata, \(rows) {
+        stats::predict(model, rows, "lp", reference = "sample")
+      })
       risk(eta, new_strata(model, newdata))
     },
     # Coefficients that were entered and never fitted have no training rows.

@@ -11,7 +11,7 @@ match_training_rows <- function(study, fitted, y) {
   if (length(y) == 0L) {
     return(NA)
   }
-  labelled <- study$rows$labelled
+  labelled <- part_rows(study, "source")
   rows <- list(y = exact_outcome(study)[labelled])
   # Fresh rows of a continuous outcome show it before `fitted` is computed.
   if (!cpp_any_near(rows$y, y, 2e-9) || length(fitted) != length(y)) {

@@ -59,7 +59,7 @@ binary_kind <- once(function() {
       list(name = "event", anchor = 0, kind = "binary", of = function(y, p) y)
     },
     either = function(of, cases) {
-      lapply(c(1, 0), function(y) of(rep(y, length(cases$y)), cases$prediction))
+      lapply(c(1, 0), function(y) of(y, cases$prediction))
     },
     implied = risk_model,
     tilt = odds_tilt,
@@ -109,16 +109,18 @@ risk_model <- function(of, cases, spread, row_weights) {
 
 # Eta is a log odds ratio, so one model of the risk serves every value of it.
 odds_tilt <- function(rows) {
+  source <- seq_len(cpp_leading(rows$labelled))
   expect <- function(regress, eta) {
     fit <- regress(rows$y, "binary")
-    risk <- stats::plogis(fit$eta)
+    logit <- fit$eta[source, , drop = FALSE]
+    risk <- cpp_risks(logit)
     list(
       fit = fit,
       log_mean = log1p(risk * expm1(eta)),
-      log_slope = stats::plogis(fit$eta + eta) - risk
+      log_slope = cpp_risks(logit + eta) - risk
     )
   }
-  list(y = rows$y, unit = 1, expect = expect)
+  list(y = rows$y[source], unit = 1, expect = expect)
 }
 
 #' Risks with 0 and 1 moved halfway to the nearest other risk

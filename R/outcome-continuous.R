@@ -39,7 +39,7 @@ residual_response <- function(cases) {
   known <- cases$predicts_target
   list(
     name = if (known) "residual" else "deviation",
-    anchor = if (known) cases$prediction else mean(cases$y[cases$labelled]),
+    anchor = if (known) cases$prediction else mean(cases$y[cases$source]),
     kind = "signed",
     of = `-`
   )
@@ -52,14 +52,17 @@ residual_response <- function(cases) {
 #' @param rows A study's rows.
 #' @return A list: `y`; a `unit` of eta; and `expect(regress, eta)`. That gives
 #'   a `fit` from `regress(response, kind)`, the `log_mean` of `exp(eta * y)`,
-#'   and its `log_slope` in the fit's linear predictor.
+#'   and its `log_slope` in the fit's linear predictor. All are by source row.
 #' @noRd
 residual_tilt <- function(rows) {
-  residual <- rows$y - if (anyNA(rows$prediction)) 0 else rows$prediction
-  y <- (residual - mean(residual[rows$labelled])) * rows$labelled
+  source <- seq_len(cpp_leading(rows$labelled))
+  y <- rows$y[source] -
+    if (anyNA(rows$prediction)) 0 else rows$prediction[source]
+  y <- y - mean(y)
   expect <- function(regress, eta) {
-    fit <- regress(exp(eta * y), "positive")
-    list(fit = fit, log_mean = fit$eta, log_slope = 1)
+    response <- cpp_pad(exp(eta * y), length(y), length(rows$y))
+    fit <- regress(response, "positive")
+    list(fit = fit, log_mean = fit$eta[source], log_slope = 1)
   }
-  list(y = y, unit = 0.5 / stats::sd(y[rows$labelled]), expect = expect)
+  list(y = y, unit = 0.5 / stats::sd(y), expect = expect)
 }

@@ -34,21 +34,32 @@ shift_terms <- function(design, levels, study, threads, fit) {
   if (is.null(scores)) {
     return(NULL)
   }
-  sums <- function(terms, weights = scores$variance) {
-    cpp_term_sums(full, pieces, terms, scores$score, weights, threads)
+  sums <- function(terms, weights = scores$variance, leading = nrow(terms)) {
+    cpp_term_sums(full, pieces, terms, leading, scores$score, weights, threads)
   }
   threshold <- stats::qchisq(1 - shift_rules$level / count, 1)
   plain <- cbind(which(pieces$role == "plain"), 1L)
   tried <- likely_terms(pieces, sums, scores$score, threshold / 2)
-  chosen <- forward_selection(
-    sums(rbind(plain, tried)),
-    nrow(plain),
-    threshold,
-    room
-  )
+  chosen <- choose_terms(plain, tried, sums, threshold, room)
   terms <- whole_curves(tried, chosen, pieces)
   columns <- term_columns(utils::head(terms, room), pieces, full)
   Filter(\(x) rests_on_enough(x, design, study), columns)
+}
+
+#' @param plain,tried Matrices of terms: those in the model, and the others.
+#' @inheritParams likely_terms
+#' @inheritParams forward_selection
+#' @return Integer: positions among the others.
+#' @noRd
+choose_terms <- function(plain, tried, sums, threshold, room) {
+  given <- seq_len(nrow(plain))
+  all <- sums(rbind(plain, tried), leading = length(given))
+  # The others' products with one another matter only once one is admitted.
+  if (length(forward_selection(all, length(given), threshold, 1L)) == 0L) {
+    return(integer())
+  }
+  all$products[-given, -given] <- sums(tried)$products
+  forward_selection(all, length(given), threshold, room)
 }
 
 # A covariate with one bend gets all of them. The outcome may bend elsewhere.
@@ -62,11 +73,11 @@ room_for_terms <- function(study) {
   if (is_alone(study) || !target_kind(study)$has_rows) {
     return(0L)
   }
-  y <- if (isTRUE(study$classed)) source_outcomes(study$rows)
+  counts <- if (isTRUE(study$classed)) outcome_counts(study$rows)
   floor(min(
     shift_rules$most_terms,
     source_size(study) / shift_rules$rows_a_term,
-    if (!is.null(y)) min(sum(y), sum(1 - y)) / shift_rules$events_a_term
+    counts / shift_rules$events_a_term
   ))
 }
 
@@ -76,22 +87,24 @@ room_for_terms <- function(study) {
 #' @noRd
 participation_scores <- function(design, study, threads, fit) {
   amount <- row_weights(study)
-  member <- as.double(study$rows$labelled)
   family <- response_families$binary
   if (
     !identical(list(fit$design$blocks, fit$family), list(design$blocks, family))
   ) {
-    fit <- solve_glm(design, member, cbind(amount), family, threads)
+    fit <- solve_glm(design, source_span(study), cbind(amount), family, threads)
   }
   if (!fit$columns[[1L]]$converged) {
     return(NULL)
   }
-  chance <- 1 / (1 + exp(-glm_eta(fit$columns[[1L]], design)))
-  score <- amount * (member - chance)
-  variance <- amount * chance * (1 - chance)
+  chance <- cpp_glm_risks(design, fit$columns, threads)
+  variance <- weighted_by(chance * (1 - chance), amount)
+  count <- study$rows$count
   # Uneven sampling weights add to a score's variance.
-  uneven <- cpp_dot(variance, amount / study$rows$count) / cpp_total(variance)
-  list(score = score, variance = variance * uneven)
+  if (!identical(amount, count)) {
+    variance <- variance *
+      (cpp_dot(variance, amount / count) / cpp_total(variance))
+  }
+  list(score = weighted_by(fit$y - chance, amount), variance = variance)
 }
 
 #' The terms that are worth an exact test

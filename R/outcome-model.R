@@ -17,7 +17,7 @@ response_families <- list(
 #'   before `within_source()`.
 #' @noRd
 fit_outcome_model <- function(response, plan, row_weights) {
-  seen <- cpp_extremes(response$values[seq_len(source_size(plan$study))])
+  seen <- cpp_extremes(leading(response$values, source_size(plan$study)))
   if (seen[1L] == seen[2L]) {
     return(list(fitted = seen[1L] + 0 * row_weights, pullback = held_fixed))
   }
@@ -29,7 +29,7 @@ fit_outcome_model <- function(response, plan, row_weights) {
   eta <- bounded$eta
   fitted <- switch(
     response$kind,
-    binary = 1 / (1 + exp(-eta)),
+    binary = cpp_risks(eta),
     positive = exp(eta),
     signed = eta
   )
@@ -70,7 +70,9 @@ within_source <- function(eta, study, row_weights) {
   for (j in seq_len(ncol(eta))) {
     cap <- which.max(replace(eta[source, j], row_weights[source, j] == 0, NA))
     capped <- which(eta[, j] > eta[cap, j])
-    eta[capped, j] <- eta[cap, j]
+    if (length(capped) > 0L) {
+      eta[capped, j] <- eta[cap, j]
+    }
   }
   list(eta = eta, capped = capped, cap = cap)
 }
@@ -85,13 +87,15 @@ within_source <- function(eta, study, row_weights) {
 #' @return Double, by row.
 #' @noRd
 residual_stretch <- function(fit, mean_slope, study) {
-  variance <- cpp_glm_link_variance(
-    fit$design,
-    fit$columns[[1L]],
-    source_size(study)
-  )
-  leverage <- drop(fit$weights * mean_slope) * variance / study$rows$count
-  1 / sqrt(1 - pmin(leverage, 0.75))
+  source <- part_rows(study, "source")
+  term <- form_term(glm_basis(fit), NULL, NULL)
+  root <- fit$columns[[1L]]$root
+  variance <- cpp_form_row_squares(list(term), length(source), root, 1L)
+  slope <- if (length(mean_slope) > 1L) mean_slope[source] else mean_slope
+  leverage <- fit$weights[source] * slope * variance / study$rows$count[source]
+  stretch <- rep.int(1, study_height(study))
+  stretch[source] <- 1 / sqrt(1 - pmin(leverage, 0.75))
+  stretch
 }
 
 regress_response <- function(values, kind, plan, row_weights) {
@@ -136,7 +140,7 @@ regress <- function(task, row_weights, spec = NULL) {
   weights <- row_weights * task$study$rows$labelled
   if (is.null(spec)) {
     fit <- fit_glm(task$design, task$y, weights, task$family, task$threads)
-    pullback <- function() glm_pullback(fit)
+    pullback <- once(\() glm_pullback(fit))
     return(list(eta = fit$eta, pullback = pullback, fits = list(fit)))
   }
   means <- apply(weights, 2L, cross_fit, spec = spec, task = task)

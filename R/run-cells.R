@@ -63,9 +63,9 @@ population_cells <- function(state) {
 #' @noRd
 describe_estimator <- function(name, state, metrics, raw) {
   side <- if (name == "naive") "equal" else "transport"
-  weights <- state$row_weights * state$weights[[side]]$values
+  weights <- weighted_by(state$weights[[side]]$values, state$row_weights)
   statistics <- state$statistics[names(metrics)]
-  totals <- bin_totals(cbind(weights, weights^2))
+  totals <- bin_totals(\(...) cpp_weight_sums(weights, ...))
   worth <- function(rows) {
     if (is.logical(rows)) {
       return(cpp_effective_size(weights[rows]))
@@ -99,14 +99,16 @@ why_undefined <- function(raw, estimator, metric, statistic) {
 # a row or two, is far too small. A proportion's interval allows for the first.
 too_little <- function(plan, weights, proportion) {
   study <- plan$study
-  y <- if (study$classed && !proportion) {
-    source_outcomes(study$rows, plan$members)
+  counts <- if (study$classed && !proportion) {
+    outcome_counts(study$rows, plan$members)
+  } else {
+    0
   }
-  fewer <- min(sum(y), length(y) - sum(y))
-  if (fewer < min(5, length(y) / 5)) {
+  fewer <- min(counts)
+  if (fewer < min(5, sum(counts) / 5)) {
     sprintf(
       "it needs 5 %s in the source, which has %d",
-      if (sum(y) == fewer) "events" else "non-events",
+      if (counts[1L] == fewer) "events" else "non-events",
       fewer
     )
   } else if (cpp_effective_size(weights) < 3) {

@@ -121,7 +121,7 @@ estimate_plan <- function(plan) {
 }
 
 estimate_state <- function(state) {
-  sources <- list(influence = pipeline_influence(state))
+  sources <- list(influence = pipeline_influence(state, identity))
   errors <- add_errors(describe_cells(state), sources, state$plan$study)
   c(errors["cells"], sources)
 }

@@ -84,7 +84,7 @@ modifier_bases <- function(study, columns) {
   if (length(columns) == 0L) {
     refuse("argument", "There is no covariate in {.arg adjust} to examine.")
   }
-  source <- study$rows$labelled
+  source <- part_rows(study, "source")
   lapply(study$frame[columns], function(x) {
     if (is_category(x) || length(unique(x[source])) <= 2L) {
       levels <- unique(x[source])
@@ -92,7 +92,7 @@ modifier_bases <- function(study, columns) {
     }
     x <- as.double(x)
     x <- (x - mean(x[source])) / stats::sd(x[source])
-    knots <- if (is_continuous(x, source)) spline_knots(sum(source), 1L, 1L)
+    knots <- if (is_continuous(x, source)) spline_knots(length(source), 1L, 1L)
     if (length(knots) > 4L) {
       knots <- c(0.05, 0.35, 0.65, 0.95)
     }

@@ -10,11 +10,11 @@
 check_loss_overlap <- function(weighting, state) {
   overlap <- weighting$result$overlap
   rows <- weighting$study$rows
-  amount <- row_weights(weighting$study)
-  error <- (rows$y - rows$prediction)^2 *
-    amount *
-    state$weights$transport$values
-  error <- error[seq_len(source_size(weighting$study))]
+  weights <- weighted_by(state$weights$transport$values, state$row_weights)
+  error <- leading(
+    weights * (rows$y - rows$prediction)^2,
+    source_size(weighting$study)
+  )
   total <- cpp_total(error)
   overlap$largest_row <- if (!is.na(total) && total > 0) max(error) / total
   if (is.null(state$models$fitted) || length(overlap$alarms) > 0L) {

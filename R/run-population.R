@@ -18,8 +18,14 @@ population_plan <- function(weighting, outcome_model, settings) {
   list(
     study = study,
     members = weighting$members,
-    ones = rep(1, study_height(study)),
-    in_target = as.double(study$rows$target),
+    row_weights = cbind(row_weights(study), deparse.level = 0L),
+    ones = if (cpp_all_one(study$rows$count)) {
+      study$rows$count
+    } else {
+      rep(1, study_height(study))
+    },
+    in_source = source_span(study),
+    in_target = target_span(study),
     weighter = weighting$weighter,
     weighted = weighting$weighted,
     censorer = weighting$nuisances$censorer(),
@@ -53,17 +59,15 @@ population_plan <- function(weighting, outcome_model, settings) {
 #'   `implied` by the predictions. Its `masses()` are those of an estimator.
 #' @noRd
 fit_population <- function(plan, multipliers) {
-  row_weights <- scaled_row_weights(plan$study, multipliers)
-  weighted <- if (is.null(multipliers)) plan$weighted
-  weighted <- weighted %||% plan$weighter(row_weights)
-  seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
-  tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
-  weights_given <- source_weights(plan, weighted, tilt, row_weights)
+  rows <- weigh_rows(plan, multipliers)
+  row_weights <- rows$row_weights
+  seen <- rows$seen
+
   prepared <- plan$prepare(plan[c("study", "metrics", "members", "threads")])
   cases <- prepared$cases
   statistics <- lapply(prepared$statistics, function(statistic) {
     if (!is.null(seen) && is.list(statistic) && !is.null(statistic$among)) {
-      statistic$weights <- weights_given(seen$among(
+      statistic$weights <- rows$weights(seen$among(
         by_row(statistic$among) > 0
       ))
     }
@@ -74,7 +78,7 @@ fit_population <- function(plan, multipliers) {
     responses,
     plan,
     row_weights,
-    multiply_factors(seen, tilt)
+    multiply_factors(seen, rows$tilt)
   )
   if (is.null(multipliers)) {
     check_outcome_models(fitted, responses, plan)
@@ -91,7 +95,7 @@ fit_population <- function(plan, multipliers) {
   state <- list(
     plan = plan,
     row_weights = row_weights,
-    weights = weights_given(seen),
+    weights = rows$weights(seen),
     statistics = statistics,
     responses = responses,
     models = list(fitted = fitted, implied = implied)
@@ -102,6 +106,28 @@ fit_population <- function(plan, multipliers) {
   c(state, masses = remember_last(masses, length(estimators)))
 }
 
+#' @inheritParams fit_nuisances
+#' @return A list: the `row_weights`; the factors for being `seen` and for any
+#'   `tilt`; and `weights()`, as from `source_weights()`.
+#' @noRd
+weigh_rows <- function(plan, multipliers = NULL) {
+  row_weights <- plan$row_weights
+  weighted <- plan$weighted
+  if (!is.null(multipliers)) {
+    row_weights <- scaled_row_weights(plan$study, multipliers)
+    weighted <- NULL
+  }
+  weighted <- weighted %||% plan$weighter(row_weights)
+  seen <- if (!is.null(plan$censorer)) plan$censorer(row_weights)
+  tilt <- if (!is.null(plan[["tilt"]])) plan$tilt(row_weights, seen)
+  list(
+    row_weights = row_weights,
+    seen = seen,
+    tilt = tilt,
+    weights = source_weights(plan, weighted, tilt, row_weights)
+  )
+}
+
 # No row weight changes these, so replicates and tilts share them.
 prepare_statistics <- function(plan) {
   cases <- evaluation_cases(plan$study, plan)
@@ -110,9 +136,6 @@ prepare_statistics <- function(plan) {
 
 scaled_row_weights <- function(study, multipliers) {
   amount <- row_weights(study)
-  if (is.null(multipliers)) {
-    return(cbind(amount, deparse.level = 0L))
-  }
   multipliers <- with_entry(study, multipliers)
   if (cpp_all_one(amount)) multipliers else amount * multipliers
 }

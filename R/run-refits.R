@@ -56,7 +56,8 @@ weighting_alone <- function(plan, names) {
   study <- plan$study
   source <- seq_len(source_size(study))
   plan$study <- study_portion(study, source)
-  plan$ones <- plan$in_target <- plan$ones[source]
+  plan$ones <- plan$in_source <- plan$in_target <- plan$ones[source]
+  plan$row_weights <- plan$row_weights[source, , drop = FALSE]
   plan$rows <- plan$rows[source]
   plan$members <- plan$members[source]
   plan$weighted <- list(

@@ -24,7 +24,11 @@ label_variances <- function(x, metrics, threads) {
   }
   study <- weighting$study
   masses <- estimator_masses(estimators$outcome, state, state$weights)$masses
-  slopes <- statistic$slopes(masses)[names(state$responses)]
+  slopes <- lapply(
+    stats::setNames(nm = names(state$responses)),
+    slope_in,
+    slopes = statistic$slopes(masses)
+  )
   rows <- part_rows(study, "target")
   share <- proportions(row_weights(study)[rows])
   influence <- as.matrix(pipeline_influence(state)) * !study$rows$labelled

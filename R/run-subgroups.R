@@ -57,10 +57,12 @@ pipeline_values <- function(state) {
 }
 
 #' @param state From `fit_nuisances()`, for the point estimate.
+#' @param finish A function of each estimator's form. One that is read only once
+#'   is not worth making compact.
 #' @return A form, rows by cells. A subgroup's terms lie in its own rows.
 #' @noRd
-pipeline_influence <- function(state) {
-  whole <- population_influence(state)
+pipeline_influence <- function(state, finish = compact_form) {
+  whole <- population_influence(state, finish)
   if (length(state$populations) == 0L) {
     return(whole)
   }
@@ -70,7 +72,7 @@ pipeline_influence <- function(state) {
     if (is.null(part$row_weights)) {
       unknown_form(whole$height, length(places[[j + 1L]]))
     } else {
-      population_influence(part)
+      population_influence(part, finish)
     }
   }
   rows <- lapply(state$populations, function(part) {

@@ -4,10 +4,11 @@
 #' A stored analysis, ready to be rerun at any tilt
 #' @param x A `transport_performance` with no imputations.
 #' @param settings The checked arguments of `transport_tilt()`.
-#' @return A list: the `unit` that is a moderate `eta`, and `state(eta, shift)`
-#'   for the model with `shift` added to its logit, if it is recalibrated. The
-#'   first metric is the outcome's mean; with no anchor under label shift, the
-#'   last is what the estimated prevalence brings to 0.
+#' @return A list: the `unit` that is a moderate `eta`; the source's effective
+#'   `size(eta)`; and `state(eta, shift)` for the model with `shift` added to
+#'   its logit, if it is recalibrated. The first metric is the outcome's mean;
+#'   with no anchor under label shift, the last is what the estimated prevalence
+#'   brings to 0.
 #' @noRd
 new_tilter <- function(x, settings) {
   study <- stored_study(x$weighting)
@@ -38,10 +39,14 @@ new_tilter <- function(x, settings) {
   list(
     unit = outcome_kind(x$outcome)$tilt(study$rows)$unit,
     step = if (is.null(x$outcome_learner)) 1e-4 else 0.1,
+    size = function(eta) {
+      rows <- weigh_rows(with_tilt(plan, eta))
+      weights <- rows$weights(rows$seen)$transport$values
+      cpp_effective_size(weighted_by(weights, rows$row_weights))
+    },
     state = function(eta, shift = eta) {
       fit_nuisances(map_plans(plan, function(plan) {
-        tilt <- plan$tilt_by
-        plan$tilt <- if (eta != 0) function(...) tilt(eta, ...)
+        plan <- with_tilt(plan, eta)
         if (settings$recalibrate) {
           logit <- stats::qlogis(plan$study$rows$prediction)
           risk <- stats::plogis(logit + shift)
@@ -74,6 +79,12 @@ add_tilt_factors <- function(plan, weighting, x, label) {
   add(plan, weighting)
 }
 
+with_tilt <- function(plan, eta) {
+  tilt <- plan$tilt_by
+  plan$tilt <- if (eta != 0) function(...) tilt(eta, ...)
+  plan
+}
+
 # Label shift is a tilt of the source as it stands.
 without_covariates <- function(x) {
   x$outcome_model <- new_formula(1)
@@ -99,6 +110,7 @@ new_tilt_factor <- function(plan, design, spares_own) {
   tilt <- outcome_kind(study$outcome)$tilt(study$rows)
   # The plan's own regression follows the tilt, and would displace this one.
   regress <- new_nuisances(study)$regress
+  padded <- function(x) cpp_pad(x, length(x), study_height(study))
   function(eta, row_weights, seen) {
     regression <- function(y, kind) {
       fit <- \(x) {
@@ -111,12 +123,17 @@ new_tilt_factor <- function(plan, design, spares_own) {
       check_converged(glm, "model of the tilt", "Use values of `eta` nearer 0.")
     }
     values <- exp(eta * tilt$y - expected$log_mean)
-    values[!study$rows$labelled, ] <- 0
+
     pullback <- function() {
       through_fit <- expected$fit$pullback()
-      function(slope) through_fit(-slope * drop(values * expected$log_slope))
+      in_link <- padded(-values * expected$log_slope)
+      function(slope) through_fit(slope * in_link)
     }
-    list(values = values, pullback = pullback, spares_own = spares_own)
+    list(
+      values = `dim<-`(padded(values), dim(row_weights)),
+      pullback = pullback,
+      spares_own = spares_own
+    )
   }
 }
 
@@ -132,13 +149,9 @@ tilted_cells <- function(tilter, eta) {
 
 # A tilt toward outcomes that the source hardly has rests on a few rows.
 thin_tilt_note <- function(tilter, etas) {
-  size <- function(eta) {
-    state <- tilter$state(eta)
-    cpp_effective_size(state$row_weights * state$weights$transport$values)
-  }
   ends <- range(etas)
-  sizes <- vapply(ends, size, 0)
-  if (min(sizes) < min(overlap_rules$least_ess, size(0) / 2)) {
+  sizes <- vapply(ends, tilter$size, 0)
+  if (min(sizes) < min(overlap_rules$least_ess, tilter$size(0) / 2)) {
     sprintf(
       "At eta = %.3g the source is worth only %s, which is unsafe.",
       ends[which.min(sizes)],

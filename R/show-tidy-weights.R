@@ -35,7 +35,11 @@ NULL
 weights.transport_weights <- function(object, ...) {
   check_dots(...)
   study <- stored_study(object)
-  weights <- spread_source(object$weights * row_weights(study), study, 0)
+  weights <- spread_source(
+    weighted_by(object$weights, row_weights(study)),
+    study,
+    0
+  )
   weights / mean(weights, na.rm = TRUE)
 }
 

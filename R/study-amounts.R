@@ -37,7 +37,7 @@ study_height <- function(study) length(study$rows$labelled)
 # What tells a study's row from any other of the same tables.
 row_keys <- function(rows) rows$index * (2L * rows$labelled - 1L)
 
-source_size <- function(study) sum(study$rows$labelled)
+source_size <- function(study) cpp_leading(study$rows$labelled)
 
 #' @param name String: `"source"` or `"target"`.
 #' @return Integer: the study's rows that came from that table.
@@ -48,6 +48,16 @@ part_rows <- function(study, name) {
     return(seq_len(size))
   }
   seq.int(size + 1L, length.out = study_height(study) - size)
+}
+
+# A span of the rows as 1s and 0s.
+
+source_span <- function(study) {
+  cpp_span(study_height(study), 0L, source_size(study))
+}
+
+target_span <- function(study) {
+  cpp_span(study_height(study), before_target(study), study_height(study))
 }
 
 # The number of rows that come before the target's first.
@@ -69,8 +79,16 @@ has_clusters <- function(rows) {
 #' @param members Logical, by row; or `NULL` for every row.
 #' @noRd
 source_outcomes <- function(rows, members = NULL) {
-  source <- seq_len(sum(rows$labelled))
-  if (is.null(members)) rows$y[source] else rows$y[source][members[source]]
+  y <- leading(rows$y, cpp_leading(rows$labelled))
+  if (is.null(members)) y else y[members[seq_along(y)]]
+}
+
+# The numbers of events and of non-events among those.
+outcome_counts <- function(rows, members = NULL) {
+  y <- if (is.null(members)) rows$y else source_outcomes(rows, members)
+  size <- if (is.null(members)) cpp_leading(rows$labelled) else length(y)
+  events <- cpp_total(y, 0L, size)
+  c(events, size - events)
 }
 
 #' @param study A study.

@@ -49,7 +49,8 @@ row_flow <- function(study, target_flow) {
   }
   parts <- study$parts
   rest <- if (target_kind(study)$has_rows && !all(labelled)) {
-    target_flow %||% c(length(parts$target$position), sum(!labelled))
+    target_flow %||%
+      c(length(parts$target$position), length(labelled) - sum(labelled))
   }
   rbind(
     Source = c(length(parts$source$position), sum(labelled)),

@@ -10,7 +10,7 @@ category_gaps <- function(terms, labelled) {
   coding <- attr(terms$parsed$terms, "factors")
   values <- terms$values
   discrete <- terms$shared
-  source_rows <- sum(labelled)
+  source_rows <- cpp_leading(labelled)
   for (j in seq_along(values)[discrete]) {
     discrete[j] <- is_discrete(values[[j]], source_rows)
   }
@@ -45,6 +45,10 @@ single_precision <- function(x) {
 }
 
 cell_gap <- function(values, labelled) {
+  x <- values[[1L]]
+  if (length(values) == 1L && is.factor(x) && all(labelled[first_rows(x)])) {
+    return(NULL)
+  }
   cell <- row_patterns(lapply(values, single_precision))
   rows <- which(!cell %in% cell[labelled])
   if (length(rows) == 0L) {

@@ -115,18 +115,18 @@ stack_rows <- function(source, target, nested) {
       target[[role]] %||% usual[seq_len(sizes[2L])]
     )
   }
-  ones <- rep.int(1, sum(sizes))
+  ones <- cpp_span(sum(sizes), 0L, sum(sizes))
   cluster <- stack("cluster", rep.int(NA_integer_, sum(sizes)))
   if (is.character(cluster)) {
     cluster <- match(cluster, unique(cluster), incomparables = NA)
   }
   rows <- list(
-    index = c(source$index, target$index),
+    index = cpp_join(source$index, target$index),
     weight = stack("weight", ones),
     count = stack("count", ones),
     cluster = cluster,
-    labelled = rep.int(c(TRUE, FALSE), sizes),
-    target = rep.int(c(nested, TRUE), sizes)
+    labelled = vctrs::vec_rep_each(c(TRUE, FALSE), sizes),
+    target = vctrs::vec_rep_each(c(nested, TRUE), sizes)
   )
   rows$site <- source$site[seq_len(sum(sizes))]
   rows$period <- target$period[c(rep(NA, sizes[1L]), seq_len(sizes[2L]))]
@@ -140,12 +140,9 @@ stack_columns <- function(source, target, study) {
     like <- source[[name]]
     x <- target[[name]]
     source[[name]] <- if (is.null(x)) {
-      like[seq_len(rows)]
+      if (is_bare_number(like)) `length<-`(like, rows) else like[seq_len(rows)]
     } else {
-      join_columns(
-        like,
-        if (is_spelt_as(x, like)) x else conform_column(x, like, name, tables)
-      )
+      join_columns(like, conform_column(x, like, name, tables))
     }
   }
   new_frame(source, rows)
@@ -176,6 +173,9 @@ source_frame <- function(study, columns = names(study$frame)) {
 spread_source <- function(values, study, weightless = NA) {
   part <- study$parts$source
   index <- study$rows$index[seq_len(source_size(study))]
+  if (identical(index, seq_along(part$position))) {
+    return(leading(values, length(index)))
+  }
   spread <- rep(NA_real_, length(part$position))
   spread[part$weightless] <- weightless
   spread[index] <- values[seq_along(index)]

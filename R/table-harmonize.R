@@ -8,7 +8,7 @@
 #' @return `x`, ready to be joined to `like` by `join_columns()`.
 #' @noRd
 conform_column <- function(x, like, name, tables) {
-  if (is_bare_number(x) && is_bare_number(like)) {
+  if (is_spelt_as(x, like)) {
     return(x)
   }
   kinds <- c(column_kind(like), column_kind(x))
@@ -39,7 +39,7 @@ spells_flags <- function(x) {
 #' @noRd
 join_columns <- function(first, second) {
   if (is_bare_number(first)) {
-    return(c(first, second))
+    return(cpp_join(first, second))
   }
   if (is.character(first)) {
     return(c(as.character(first), as.character(second)))
@@ -48,7 +48,11 @@ join_columns <- function(first, second) {
     first <- as_factor(first, union(levels(first), distinct_labels(second)))
     second <- as_factor(second, levels(first))
   }
-  joined <- c(unclass(first), unclass(second))
+  joined <- if (is.factor(first)) {
+    cpp_join(first, second)
+  } else {
+    c(unclass(first), unclass(second))
+  }
   attributes(joined) <- attributes(unname(first))
   joined
 }
@@ -120,11 +124,13 @@ conform_date <- function(x, like) {
   as.Date(clock) + (clock$hour + (clock$min + clock$sec / 60) / 60) / 24
 }
 
-# Whether a factor needs no conforming to another.
+# Whether a column needs no conforming to another.
 is_spelt_as <- function(x, like) {
-  is.factor(x) &&
-    is.factor(like) &&
+  if (is.factor(x) && is.factor(like)) {
     all(distinct_labels(x) %in% distinct_labels(like))
+  } else {
+    is_bare_number(x) && is_bare_number(like)
+  }
 }
 
 conform_labels <- function(x, known, name, tables) {

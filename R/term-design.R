@@ -1,6 +1,6 @@
 # A design matrix, held as blocks of columns so that numbers are not copied.
 
-#' @param blocks A list of double vectors and matrices.
+#' @param blocks A list of blocks; see `R/base-blocks.R`.
 #' @param rows Number of rows.
 #' @param names Character: the columns, the intercept included.
 #' @param intercept Flag. The intercept has no block.
@@ -32,17 +32,19 @@ matrix_design <- function(x, offset = NULL) {
   new_design(list(block), nrow(x), colnames(x), intercept, offset)
 }
 
+# Of a matrix that has its own constant.
+columns_design <- function(x) new_design(list(x), nrow(x), NULL, FALSE)
+
 #' @param design A design.
 #' @param rows Integer positions.
 #' @return Those rows as a matrix, without the intercept.
 #' @noRd
 design_matrix <- function(design, rows = seq_len(design$rows)) {
-  blocks <- lapply(design$blocks, function(block) {
-    if (is.matrix(block)) block[rows, ] else block[rows]
-  })
-  x <- matrix(as.double(unlist(blocks, use.names = FALSE)), length(rows))
-  names <- setdiff(design$names, "(Intercept)")
-  colnames(x) <- if (length(names) == ncol(x)) names
+  x <- cpp_design_rows(design, rows)
+  names <- distinct(without(design$names, "(Intercept)"))
+  if (length(names) == ncol(x)) {
+    dimnames(x) <- list(NULL, names)
+  }
   x
 }
 
@@ -65,8 +67,13 @@ extend_design <- function(design, blocks) {
 #' @return An intercept, and those columns standardised, less any collinear.
 #' @noRd
 regression_matrix <- function(columns) {
-  x <- cbind(1, scale(columns))
-  x <- x[, !is.na(colSums(x)), drop = FALSE]
+  x <- cbind(1, columns, deparse.level = 0L)
+  for (j in seq_len(ncol(x))[-1L]) {
+    column <- x[, j]
+    centered <- column - mean(column)
+    x[, j] <- centered / sqrt(cpp_dot(centered, centered) / (nrow(x) - 1))
+  }
+  x[, is.na(colSums(x))] <- 0
   decomposition <- qr(x)
   x[, sort(decomposition$pivot[seq_len(decomposition$rank)]), drop = FALSE]
 }

@@ -96,18 +96,20 @@ encode <- function(encoding, frame) {
   values <- term_values(terms, frame)
   offsets <- values[attr(terms, "offset")]
   offset <- if (length(offsets) > 0L) as.double(Reduce(`+`, offsets))
+  additive <- attr(terms, "intercept") == 1L && all(attr(terms, "order") == 1L)
   for (name in names(values)) {
-    values[[name]] <- code_values(values[[name]], name, encoding)
+    values[[name]] <- code_values(values[[name]], name, encoding, additive)
   }
-  if (attr(terms, "intercept") == 0L || any(attr(terms, "order") > 1L)) {
+  if (!additive) {
     values <- structure(new_frame(values, vec_size(frame)), terms = terms)
     return(matrix_design(stats::model.matrix(terms, values), offset))
   }
   main_effects_design(terms, values, vec_size(frame), offset)
 }
 
-# Contrasts are set here so that options("contrasts") cannot change a result.
-code_values <- function(x, name, encoding) {
+# Contrasts are set here so that options("contrasts") cannot change a result. A
+# factor that is left without them needs only the indicators of its levels.
+code_values <- function(x, name, encoding, additive) {
   levels <- encoding$levels[[name]]
   if (is.null(levels)) {
     if (is.object(x)) {
@@ -119,15 +121,18 @@ code_values <- function(x, name, encoding) {
     return(x)
   }
   coded <- as_factor(x, levels)
-  if (anyNA(coded)) {
+  complete <- !has_gaps(coded)
+  if (!complete) {
     check_levels(x, levels, name)
   }
   if (length(levels) == 1L) {
     return(as.double(coded))
   }
   polynomial <- name %in% encoding$ordered && length(levels) <= 20L
-  contrast <- if (polynomial) stats::contr.poly else stats::contr.treatment
-  stats::contrasts(coded) <- contrast(levels)
+  if (polynomial || !complete || !additive) {
+    contrast <- if (polynomial) stats::contr.poly else stats::contr.treatment
+    stats::contrasts(coded) <- contrast(levels)
+  }
   coded
 }
 
@@ -139,15 +144,16 @@ main_effects_design <- function(terms, values, rows, offset) {
   names <- as.vector(labels, "list")
   for (j in seq_along(blocks)[!are_numbers(blocks)]) {
     x <- blocks[[j]]
-    if (is.factor(x)) {
-      contrasts <- attr(x, "contrasts")
-      rownames(contrasts) <- NULL
-      blocks[[j]] <- vec_slice(contrasts, as.integer(x))
+    contrasts <- if (is.factor(x)) attr(x, "contrasts")
+    suffixes <- if (NCOL(x) > 1L) colnames(x) %||% seq_len(ncol(x))
+    if (!is.null(contrasts)) {
+      blocks[[j]] <- vec_slice(unname(contrasts), as.integer(x))
+      suffixes <- colnames(contrasts) %||% seq_len(ncol(contrasts))
+    } else if (is.factor(x)) {
+      blocks[[j]] <- indicator_block(x, seq_along(levels(x))[-1L])
+      suffixes <- levels(x)[-1L]
     }
-    if (is.factor(x) || NCOL(x) > 1L) {
-      suffixes <- colnames(blocks[[j]]) %||% seq_len(ncol(blocks[[j]]))
-      names[[j]] <- paste0(labels[j], suffixes)
-    }
+    names[[j]] <- paste0(labels[j], suffixes)
   }
   new_design(
     blocks,

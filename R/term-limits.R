@@ -83,7 +83,7 @@ term_widths <- function(coding, values) {
   category <- vapply(values, is_category, TRUE)
   size <- vapply(values, NCOL, 0L)
   size[category] <- lengths(lapply(values[category], \(x) {
-    vctrs::vec_unique(unclass(x))
+    if (is.factor(x)) first_rows(x) else vctrs::vec_unique(unclass(x))
   }))
   apply(coding, 2L, function(code) {
     prod((size - (category & code == 1L))[code > 0L])

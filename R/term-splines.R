@@ -1,7 +1,8 @@
 # Natural splines with knots at the source's quantiles.
 
-is_continuous <- function(x, labelled) {
-  !is_category(x) && vctrs::vec_unique_count(unclass(x)[labelled]) >= 10L
+is_continuous <- function(x, source) {
+  varied <- \(rows) vctrs::vec_unique_count(.subset(x, rows)) >= 10L
+  !is_category(x) && (varied(utils::head(source, 100L)) || varied(source))
 }
 
 #' As many knots, up to 7, as leave 20 source rows a coefficient
@@ -27,12 +28,12 @@ spline_knots <- function(rows, columns, curves) {
 #' `splines::ns()` mixes the linear term into every column, and the design has
 #' that term already.
 #' @param x Double, by row.
-#' @param in_source Logical, by row.
+#' @param source Integer: the source's rows.
 #' @param quantiles Where in the source the knots lie.
 #' @return A matrix with two columns fewer than there are distinct knots.
 #' @noRd
-spline_bends <- function(x, labelled, quantiles) {
-  knots <- unique(stats::quantile(x[labelled], quantiles, names = FALSE))
+spline_bends <- function(x, source, quantiles) {
+  knots <- unique(stats::quantile(x[source], quantiles, names = FALSE))
   if (length(knots) >= 3L) cpp_spline_bends(x, knots)
 }
 

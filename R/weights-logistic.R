@@ -21,7 +21,7 @@ logistic_method <- function() {
 log_linear_weighter <- function(study, design, distribution, threads) {
   labelled <- study$rows$labelled
   family <- list(distribution = distribution, link = "logit")
-  member <- as.double(labelled)
+  member <- source_span(study)
   own <- as.double(is_nested(study))
   function(row_weights) {
     fit <- solve_glm(design, member, row_weights, family, threads)
@@ -35,8 +35,8 @@ log_linear_weighter <- function(study, design, distribution, threads) {
       anywhere = function() odds(design$rows, 0),
       pullback = function() {
         through_fit <- glm_pullback(fit)
-        against <- own * member - weights
-        function(slope) through_fit(slope * against)
+        odds <- if (own == 0) weights else weights - member
+        function(slope) -through_fit(slope * odds)
       },
       unsupported = lapply(fit$columns, function(column) {
         column$separated[!labelled[column$separated]]

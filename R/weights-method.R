@@ -66,7 +66,7 @@ new_weighted <- function(
 ) {
   list(
     weights = weights,
-    pullback = pullback,
+    pullback = once(pullback),
     anywhere = function() anywhere() + own,
     unsupported = unsupported,
     withheld = withheld

@@ -8,11 +8,12 @@
 #' @noRd
 population_shares <- function(study, weights) {
   amount <- row_weights(study)
-  rows <- length(amount)
+  source <- source_size(study)
+  weighted <- weighted_by(weights, amount)
   list(
-    source = cpp_shares(amount, 0L, source_size(study)),
-    weighted = cpp_shares(amount * weights, 0L, rows),
-    target = cpp_shares(amount, before_target(study), rows)
+    source = cpp_shares(amount, 0L, source),
+    weighted = cpp_shares(weighted, 0L, length(amount)),
+    target = cpp_shares(amount, before_target(study), length(amount))
   )
 }
 

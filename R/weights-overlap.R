@@ -22,7 +22,8 @@ overlap_rules <- list(
 #'   `balance` table, the `alarms` in words, and `gaps` in the source's support.
 #' @noRd
 check_overlap <- function(study, weighted, columns, predictions = NULL) {
-  weights <- drop(weighted$weights)
+  weights <- weighted$weights
+
   shares <- population_shares(study, weights)
   sizes <- information_sizes(study, shares)
   covariates <- .subset(study$frame, columns)
@@ -36,7 +37,7 @@ check_overlap <- function(study, weighted, columns, predictions = NULL) {
       cpp_effective_size(shares$weighted * study$rows$y)
     },
     weight_ratio = cpp_dot(row_weights(study), weights) / target_total(study),
-    efficiency = 1 / sum(shares$target * weighted$density_ratio),
+    efficiency = 1 / cpp_dot(shares$target, weighted$density_ratio),
     balance = balance_table(c(covariates, predicted), shares, study),
     gaps = scanned_gaps(scans, columns, predictions)
   )
@@ -46,7 +47,9 @@ check_overlap <- function(study, weighted, columns, predictions = NULL) {
       vapply(overlap$gaps, gap_alarm, ""),
       shift_alarm(
         overlap,
-        cpp_effective_size(shares$source[weighted$anywhere > 0])
+        cpp_effective_size(
+          shares$source[weighted$anywhere > 0]
+        )
       ),
       shape_alarm(scans, overlap, sizes)
     )

@@ -40,7 +40,7 @@ score_prediction <- function(model, design, study, link = NULL) {
   rows <- telling_positions(study, 1000L + 10L * length(design$names))
   inner <- kind$inner(values)
   score <- suppressWarnings(link$linkfun(inner[rows]))
-  few <- new_design(list(design_matrix(design, rows)), length(rows))
+  few <- new_design(slice_blocks(design$blocks, rows), length(rows))
   fit <- if (is.finite(cpp_total(score))) {
     ones <- cbind(rep(1, length(rows)))
     solve_glm(few, score, ones, response_families$signed, 1L)$columns[[1L]]
@@ -67,8 +67,9 @@ score_prediction <- function(model, design, study, link = NULL) {
 
 # Up to `count` rows of each table.
 telling_positions <- function(study, count) {
-  spread <- function(rows) rows[spread_rows(length(rows), count)]
-  c(spread(part_rows(study, "source")), spread(part_rows(study, "target")))
+  source <- source_size(study)
+  rest <- study_height(study) - source
+  c(spread_rows(source, count), source + spread_rows(rest, count))
 }
 
 #' A bound on the variance that the folds' differing fits give to a prediction

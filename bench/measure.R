@@ -13,13 +13,15 @@ megabytes <- function(field) {
 
 # Each call runs in a fork of its own, so that peaks of memory do not mask one
 # another. The fork's peak starts from what it inherits.
-# Any `repeats` are timed too, since a fork's first call pays to copy its pages.
+# A short call's `repeats` are timed too, since a fork's first call pays to copy
+# its pages.
 measure <- function(call, repeats = 0) {
   gc()
   in_fork({
     before <- megabytes("^VmRSS")
     time <- system.time(value <- suppressWarnings(call()), FALSE)
     peak <- megabytes("^VmHWM")
+    repeats <- if (time[["elapsed"]] < 20) repeats else 0
     again <- replicate(repeats, system.time(suppressWarnings(call()))[[3]])
     list(
       value = unname(value),

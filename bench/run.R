@@ -15,7 +15,7 @@ compare <- function(workload) {
   small <- workload(0.1)
   tenth <- replicate(
     5,
-    measure(function() small$ours(1L)),
+    measure(function() small$ours(1L), 1),
     simplify = FALSE
   )
   rm(small)
@@ -23,9 +23,9 @@ compare <- function(workload) {
   ours <- paired <- peer <- list()
   started <- Sys.time()
   for (turn in 1:5) {
-    ours[[turn]] <- measure(function() full$ours(1L))
-    paired[[turn]] <- measure(function() full$ours(2L))
-    peer[[turn]] <- measure(full$peer)
+    ours[[turn]] <- measure(function() full$ours(1L), 1)
+    paired[[turn]] <- measure(function() full$ours(2L), 1)
+    peer[[turn]] <- measure(full$peer, 1)
     if (difftime(Sys.time(), started, units = "mins") > 5) break
   }
   stopifnot(identical(ours[[1]]$value, paired[[1]]$value))

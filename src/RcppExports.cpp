@@ -45,6 +45,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_first_rows
+std::vector<int> cpp_first_rows(SEXP factor, int levels);
+RcppExport SEXP _transportpred_cpp_first_rows(SEXP factorSEXP, SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< int >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_rows(factor, levels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_design_rows
+Rcpp::NumericMatrix cpp_design_rows(const Rcpp::List& design, const Rcpp::IntegerVector& rows);
+RcppExport SEXP _transportpred_cpp_design_rows(SEXP designSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_design_rows(design, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_design_product
+Rcpp::NumericVector cpp_design_product(const Rcpp::List& design, const Rcpp::NumericVector& center, const Rcpp::NumericVector& coefficients);
+RcppExport SEXP _transportpred_cpp_design_product(SEXP designSEXP, SEXP centerSEXP, SEXP coefficientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_design_product(design, center, coefficients));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_estimator_mass
 Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs);
 RcppExport SEXP _transportpred_cpp_estimator_mass(SEXP inputsSEXP) {
@@ -108,31 +142,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_later_mass_below
-Rcpp::NumericVector cpp_later_mass_below(const Rcpp::NumericVector& time, const Rcpp::IntegerVector& order, const Rcpp::IntegerVector& rank, const Rcpp::NumericVector& mass);
-RcppExport SEXP _transportpred_cpp_later_mass_below(SEXP timeSEXP, SEXP orderSEXP, SEXP rankSEXP, SEXP massSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type time(timeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rank(rankSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mass(massSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_later_mass_below(time, order, rank, mass));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_mass_below
-Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted, const Rcpp::IntegerVector& order, const Rcpp::NumericMatrix& mass);
-RcppExport SEXP _transportpred_cpp_mass_below(SEXP sortedSEXP, SEXP orderSEXP, SEXP massSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sorted(sortedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mass(massSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mass_below(sorted, order, mass));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_form_gram
 Rcpp::NumericMatrix cpp_form_gram(const Rcpp::List& terms, int rows, int threads);
 RcppExport SEXP _transportpred_cpp_form_gram(SEXP termsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
@@ -145,16 +154,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_form_cross
+Rcpp::NumericMatrix cpp_form_cross(const Rcpp::List& left, const Rcpp::List& terms, int rows, int threads);
+RcppExport SEXP _transportpred_cpp_form_cross(SEXP leftSEXP, SEXP termsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_cross(left, terms, rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_form_values
-Rcpp::NumericMatrix cpp_form_values(const Rcpp::List& terms, int rows, const Rcpp::NumericMatrix& coefficients, int threads);
-RcppExport SEXP _transportpred_cpp_form_values(SEXP termsSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP threadsSEXP) {
+Rcpp::NumericMatrix cpp_form_values(const Rcpp::List& terms, int rows, const Rcpp::NumericMatrix& coefficients, int threads, bool trim);
+RcppExport SEXP _transportpred_cpp_form_values(SEXP termsSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP threadsSEXP, SEXP trimSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_form_values(terms, rows, coefficients, threads));
+    Rcpp::traits::input_parameter< bool >::type trim(trimSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_values(terms, rows, coefficients, threads, trim));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_form_row_squares
+Rcpp::NumericVector cpp_form_row_squares(const Rcpp::List& terms, int rows, const Rcpp::NumericMatrix& coefficients, int threads);
+RcppExport SEXP _transportpred_cpp_form_row_squares(SEXP termsSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_form_row_squares(terms, rows, coefficients, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -168,6 +204,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_form_powers(terms, coefficients, weights, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_identical_groups
+std::vector<int> cpp_identical_groups(const Rcpp::List& x);
+RcppExport SEXP _transportpred_cpp_identical_groups(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_identical_groups(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -212,6 +258,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_risks
+Rcpp::NumericMatrix cpp_glm_risks(const Rcpp::List& design, const Rcpp::List& fits, int threads);
+RcppExport SEXP _transportpred_cpp_glm_risks(SEXP designSEXP, SEXP fitsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_risks(design, fits, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_risks
+Rcpp::NumericMatrix cpp_risks(const Rcpp::NumericMatrix& eta);
+RcppExport SEXP _transportpred_cpp_risks(SEXP etaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type eta(etaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_risks(eta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_glm_odds
 Rcpp::NumericMatrix cpp_glm_odds(const Rcpp::List& design, const Rcpp::List& fits, int rows, double own, int threads);
 RcppExport SEXP _transportpred_cpp_glm_odds(SEXP designSEXP, SEXP fitsSEXP, SEXP rowsSEXP, SEXP ownSEXP, SEXP threadsSEXP) {
@@ -223,18 +291,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type own(ownSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_glm_odds(design, fits, rows, own, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_design_product
-Rcpp::NumericVector cpp_design_product(const Rcpp::List& design, const Rcpp::NumericVector& center, const Rcpp::NumericVector& coefficients);
-RcppExport SEXP _transportpred_cpp_design_product(SEXP designSEXP, SEXP centerSEXP, SEXP coefficientsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_design_product(design, center, coefficients));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -251,40 +307,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_glm_link_variance
-Rcpp::NumericVector cpp_glm_link_variance(const Rcpp::List& design, const Rcpp::List& fit, int rows);
-RcppExport SEXP _transportpred_cpp_glm_link_variance(SEXP designSEXP, SEXP fitSEXP, SEXP rowsSEXP) {
+// cpp_glm_score
+Rcpp::NumericVector cpp_glm_score(const Rcpp::List& design, const Rcpp::List& fit, const Rcpp::NumericVector& y, const Rcpp::NumericVector& weights, const Rcpp::List& family);
+RcppExport SEXP _transportpred_cpp_glm_score(SEXP designSEXP, SEXP fitSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP familySEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glm_link_variance(design, fit, rows));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_design_crossproduct
-Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design, const Rcpp::NumericVector& center, const Rcpp::NumericVector& values);
-RcppExport SEXP _transportpred_cpp_design_crossproduct(SEXP designSEXP, SEXP centerSEXP, SEXP valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_design_crossproduct(design, center, values));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_glm_score
-Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y, const Rcpp::NumericVector& eta, const Rcpp::NumericVector& weights, const Rcpp::List& family);
-RcppExport SEXP _transportpred_cpp_glm_score(SEXP ySEXP, SEXP etaSEXP, SEXP weightsSEXP, SEXP familySEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type eta(etaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glm_score(y, eta, weights, family));
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_score(design, fit, y, weights, family));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -387,17 +420,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_term_sums
-Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces, const Rcpp::IntegerMatrix& terms, const Rcpp::NumericVector& by, const Rcpp::NumericVector& weights, int threads);
-RcppExport SEXP _transportpred_cpp_term_sums(SEXP designSEXP, SEXP piecesSEXP, SEXP termsSEXP, SEXP bySEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces, const Rcpp::IntegerMatrix& terms, int leading, const Rcpp::NumericVector& by, const Rcpp::NumericVector& weights, int threads);
+RcppExport SEXP _transportpred_cpp_term_sums(SEXP designSEXP, SEXP piecesSEXP, SEXP termsSEXP, SEXP leadingSEXP, SEXP bySEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type leading(leadingSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type by(bySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_term_sums(design, pieces, terms, by, weights, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_term_sums(design, pieces, terms, leading, by, weights, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -421,6 +455,54 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type knots(knotsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_spline_bends(x, knots));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ranking
+Rcpp::IntegerVector cpp_ranking(const Rcpp::NumericVector& score);
+RcppExport SEXP _transportpred_cpp_ranking(SEXP scoreSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type score(scoreSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranking(score));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_auc
+Rcpp::NumericVector cpp_auc(const Rcpp::IntegerVector& ranking, const Rcpp::NumericMatrix& events, const Rcpp::NumericMatrix& total);
+RcppExport SEXP _transportpred_cpp_auc(SEXP rankingSEXP, SEXP eventsSEXP, SEXP totalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type ranking(rankingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type events(eventsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type total(totalSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_auc(ranking, events, total));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_auc_slopes
+Rcpp::List cpp_auc_slopes(const Rcpp::IntegerVector& ranking, const Rcpp::NumericMatrix& events, const Rcpp::NumericMatrix& total, double auc);
+RcppExport SEXP _transportpred_cpp_auc_slopes(SEXP rankingSEXP, SEXP eventsSEXP, SEXP totalSEXP, SEXP aucSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type ranking(rankingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type events(eventsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type total(totalSEXP);
+    Rcpp::traits::input_parameter< double >::type auc(aucSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_auc_slopes(ranking, events, total, auc));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_later_mass_below
+Rcpp::NumericVector cpp_later_mass_below(const Rcpp::NumericVector& time, const Rcpp::IntegerVector& order, const Rcpp::IntegerVector& rank, const Rcpp::NumericVector& mass);
+RcppExport SEXP _transportpred_cpp_later_mass_below(SEXP timeSEXP, SEXP orderSEXP, SEXP rankSEXP, SEXP massSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type time(timeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mass(massSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_later_mass_below(time, order, rank, mass));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -465,6 +547,39 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type kept(keptSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_pad(x, kept, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_join
+SEXP cpp_join(SEXP first, SEXP second);
+RcppExport SEXP _transportpred_cpp_join(SEXP firstSEXP, SEXP secondSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join(first, second));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_span
+Rcpp::NumericVector cpp_span(int size, int begin, int end);
+RcppExport SEXP _transportpred_cpp_span(SEXP sizeSEXP, SEXP beginSEXP, SEXP endSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type begin(beginSEXP);
+    Rcpp::traits::input_parameter< int >::type end(endSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_span(size, begin, end));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_leading
+int cpp_leading(const Rcpp::LogicalVector& flags);
+RcppExport SEXP _transportpred_cpp_leading(SEXP flagsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type flags(flagsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_leading(flags));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -515,14 +630,37 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sum_by
-Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& group, int groups);
-RcppExport SEXP _transportpred_cpp_sum_by(SEXP valuesSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& group, int count);
+RcppExport SEXP _transportpred_cpp_sum_by(SEXP valuesSEXP, SEXP groupSEXP, SEXP countSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sum_by(values, group, groups));
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_by(values, group, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_weight_sums
+Rcpp::NumericMatrix cpp_weight_sums(const Rcpp::NumericVector& weights, const Rcpp::IntegerVector& group, int count);
+RcppExport SEXP _transportpred_cpp_weight_sums(SEXP weightsSEXP, SEXP groupSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weight_sums(weights, group, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_above
+Rcpp::List cpp_above(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& limits);
+RcppExport SEXP _transportpred_cpp_above(SEXP xSEXP, SEXP limitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type limits(limitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_above(x, limits));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -542,25 +680,28 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_are_sound", (DL_FUNC) &_transportpred_cpp_are_sound, 2},
     {"_transportpred_cpp_any_near", (DL_FUNC) &_transportpred_cpp_any_near, 3},
     {"_transportpred_cpp_count_to_three", (DL_FUNC) &_transportpred_cpp_count_to_three, 2},
+    {"_transportpred_cpp_first_rows", (DL_FUNC) &_transportpred_cpp_first_rows, 2},
+    {"_transportpred_cpp_design_rows", (DL_FUNC) &_transportpred_cpp_design_rows, 2},
+    {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_estimator_mass", (DL_FUNC) &_transportpred_cpp_estimator_mass, 1},
     {"_transportpred_cpp_estimator_total", (DL_FUNC) &_transportpred_cpp_estimator_total, 3},
     {"_transportpred_cpp_tailoring_weights", (DL_FUNC) &_transportpred_cpp_tailoring_weights, 4},
     {"_transportpred_cpp_resample", (DL_FUNC) &_transportpred_cpp_resample, 5},
     {"_transportpred_cpp_deal_folds", (DL_FUNC) &_transportpred_cpp_deal_folds, 5},
-    {"_transportpred_cpp_later_mass_below", (DL_FUNC) &_transportpred_cpp_later_mass_below, 4},
-    {"_transportpred_cpp_mass_below", (DL_FUNC) &_transportpred_cpp_mass_below, 3},
     {"_transportpred_cpp_form_gram", (DL_FUNC) &_transportpred_cpp_form_gram, 3},
-    {"_transportpred_cpp_form_values", (DL_FUNC) &_transportpred_cpp_form_values, 4},
+    {"_transportpred_cpp_form_cross", (DL_FUNC) &_transportpred_cpp_form_cross, 4},
+    {"_transportpred_cpp_form_values", (DL_FUNC) &_transportpred_cpp_form_values, 5},
+    {"_transportpred_cpp_form_row_squares", (DL_FUNC) &_transportpred_cpp_form_row_squares, 4},
     {"_transportpred_cpp_form_powers", (DL_FUNC) &_transportpred_cpp_form_powers, 4},
+    {"_transportpred_cpp_identical_groups", (DL_FUNC) &_transportpred_cpp_identical_groups, 1},
     {"_transportpred_cpp_fit_glm", (DL_FUNC) &_transportpred_cpp_fit_glm, 5},
     {"_transportpred_cpp_glm_held_out", (DL_FUNC) &_transportpred_cpp_glm_held_out, 6},
     {"_transportpred_cpp_glm_links", (DL_FUNC) &_transportpred_cpp_glm_links, 3},
+    {"_transportpred_cpp_glm_risks", (DL_FUNC) &_transportpred_cpp_glm_risks, 3},
+    {"_transportpred_cpp_risks", (DL_FUNC) &_transportpred_cpp_risks, 1},
     {"_transportpred_cpp_glm_odds", (DL_FUNC) &_transportpred_cpp_glm_odds, 5},
-    {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},
     {"_transportpred_cpp_glm_leverage", (DL_FUNC) &_transportpred_cpp_glm_leverage, 4},
-    {"_transportpred_cpp_glm_link_variance", (DL_FUNC) &_transportpred_cpp_glm_link_variance, 3},
-    {"_transportpred_cpp_design_crossproduct", (DL_FUNC) &_transportpred_cpp_design_crossproduct, 3},
-    {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 4},
+    {"_transportpred_cpp_glm_score", (DL_FUNC) &_transportpred_cpp_glm_score, 5},
     {"_transportpred_cpp_fit_masses", (DL_FUNC) &_transportpred_cpp_fit_masses, 5},
     {"_transportpred_cpp_simd_names", (DL_FUNC) &_transportpred_cpp_simd_names, 0},
     {"_transportpred_cpp_use_simd", (DL_FUNC) &_transportpred_cpp_use_simd, 1},
@@ -569,18 +710,27 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_scan", (DL_FUNC) &_transportpred_cpp_scan, 5},
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
     {"_transportpred_cpp_design_quantiles", (DL_FUNC) &_transportpred_cpp_design_quantiles, 3},
-    {"_transportpred_cpp_term_sums", (DL_FUNC) &_transportpred_cpp_term_sums, 6},
+    {"_transportpred_cpp_term_sums", (DL_FUNC) &_transportpred_cpp_term_sums, 7},
     {"_transportpred_cpp_term_values", (DL_FUNC) &_transportpred_cpp_term_values, 3},
     {"_transportpred_cpp_spline_bends", (DL_FUNC) &_transportpred_cpp_spline_bends, 2},
+    {"_transportpred_cpp_ranking", (DL_FUNC) &_transportpred_cpp_ranking, 1},
+    {"_transportpred_cpp_auc", (DL_FUNC) &_transportpred_cpp_auc, 3},
+    {"_transportpred_cpp_auc_slopes", (DL_FUNC) &_transportpred_cpp_auc_slopes, 4},
+    {"_transportpred_cpp_later_mass_below", (DL_FUNC) &_transportpred_cpp_later_mass_below, 4},
     {"_transportpred_cpp_extremes", (DL_FUNC) &_transportpred_cpp_extremes, 1},
     {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
     {"_transportpred_cpp_pad", (DL_FUNC) &_transportpred_cpp_pad, 3},
+    {"_transportpred_cpp_join", (DL_FUNC) &_transportpred_cpp_join, 2},
+    {"_transportpred_cpp_span", (DL_FUNC) &_transportpred_cpp_span, 3},
+    {"_transportpred_cpp_leading", (DL_FUNC) &_transportpred_cpp_leading, 1},
     {"_transportpred_cpp_shares", (DL_FUNC) &_transportpred_cpp_shares, 3},
     {"_transportpred_cpp_dot", (DL_FUNC) &_transportpred_cpp_dot, 2},
     {"_transportpred_cpp_effective_size", (DL_FUNC) &_transportpred_cpp_effective_size, 2},
     {"_transportpred_cpp_moments", (DL_FUNC) &_transportpred_cpp_moments, 3},
     {"_transportpred_cpp_sum_by", (DL_FUNC) &_transportpred_cpp_sum_by, 3},
+    {"_transportpred_cpp_weight_sums", (DL_FUNC) &_transportpred_cpp_weight_sums, 3},
+    {"_transportpred_cpp_above", (DL_FUNC) &_transportpred_cpp_above, 2},
     {"_transportpred_cpp_column_dots", (DL_FUNC) &_transportpred_cpp_column_dots, 2},
     {NULL, NULL, 0}
 };

@@ -68,3 +68,18 @@ int cpp_count_to_three(const Rcpp::NumericVector& x, int rows) {
   const auto is_third = [&](double v) { return v != first && v != *second; };
   return std::any_of(second, end, is_third) ? 3 : 2;
 }
+
+// Where each level of a factor first occurs, in order of appearance.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_first_rows(SEXP factor, int levels) {
+  const int size = Rf_length(factor);
+  const int* codes = integers(factor, size);
+  std::vector<char> seen(levels);
+  std::vector<int> rows;
+  for (int i = 0; i < size && rows.size() < seen.size(); ++i) {
+    if (codes[i] < 1 || codes[i] > levels || seen[codes[i] - 1] != 0) continue;
+    seen[codes[i] - 1] = 1;
+    rows.push_back(i + 1);
+  }
+  return rows;
+}

@@ -6,7 +6,6 @@
 #include "core/folds.h"
 #include "core/kernels.h"
 #include "core/parallel.h"
-#include "core/ranks.h"
 #include "core/resample.h"
 
 namespace tp = transportpred;
@@ -42,7 +41,7 @@ tp::EstimatorRows as_rows(const Rcpp::List& inputs, tp::Index column) {
 Rcpp::NumericMatrix cpp_estimator_mass(const Rcpp::List& inputs) {
   SEXP row_weights = inputs["row_weights"];
   Rcpp::NumericMatrix mass =
-      Rcpp::no_init(Rf_nrows(row_weights), Rf_ncols(row_weights));
+      new_matrix(Rf_nrows(row_weights), Rf_ncols(row_weights));
   for (tp::Index column = 0; column < mass.ncol(); ++column) {
     tp::estimator_mass(as_rows(inputs, column),
                        mass.begin() + column * mass.nrow());
@@ -106,7 +105,7 @@ Rcpp::NumericMatrix cpp_resample(const Rcpp::IntegerVector& sizes,
   const int units = std::accumulate(sizes.begin(), sizes.end(), 0);
   if (counts.size() != units) Rcpp::stop("strata must cover the units");
   const auto columns = static_cast<int>(replicates.size());
-  Rcpp::NumericMatrix multipliers = Rcpp::no_init(units, columns);
+  Rcpp::NumericMatrix multipliers = new_matrix(units, columns);
   const int* number = replicates.begin();
   double* out = multipliers.begin();
   tp::for_each_column(columns, tp::worth_threads(threads, multipliers.size()),
@@ -133,37 +132,4 @@ Rcpp::IntegerVector cpp_deal_folds(const Rcpp::IntegerVector& unit,
   tp::deal_folds({size, unit.begin(), in_source.begin(), event.begin(), *most},
                  draws.begin(), folds, fold.begin());
   return fold;
-}
-
-// `order` is order(-time), and `rank` numbers the scores from 1.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_later_mass_below(const Rcpp::NumericVector& time,
-                                         const Rcpp::IntegerVector& order,
-                                         const Rcpp::IntegerVector& rank,
-                                         const Rcpp::NumericVector& mass) {
-  const tp::Index rows = mass.size();
-  if (time.size() != rows || order.size() != rows || rank.size() != rows) {
-    Rcpp::stop("time, order, rank and mass must have one length");
-  }
-  Rcpp::NumericVector below(mass.size());
-  tp::later_mass_below(rows, time.begin(), order.begin(), rank.begin(),
-                       mass.begin(), below.begin());
-  return below;
-}
-
-// `order` is order(score), and `sorted` is score[order].
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_mass_below(const Rcpp::NumericVector& sorted,
-                                   const Rcpp::IntegerVector& order,
-                                   const Rcpp::NumericMatrix& mass) {
-  const tp::Index rows = mass.nrow();
-  if (sorted.size() != rows || order.size() != rows) {
-    Rcpp::stop("score, order and mass must have one length");
-  }
-  Rcpp::NumericMatrix below = Rcpp::no_init(mass.nrow(), mass.ncol());
-  for (tp::Index j = 0; j < mass.ncol(); ++j) {
-    tp::mass_below(rows, sorted.begin(), order.begin(), mass.begin() + j * rows,
-                   below.begin() + j * rows);
-  }
-  return below;
 }

@@ -40,8 +40,7 @@ std::vector<tp::LinearRule> as_rules(const Rcpp::List& fits,
 
 Rcpp::NumericMatrix column_for_each(const Rcpp::List& fits,
                                     const tp::Design& x) {
-  return Rcpp::no_init(static_cast<int>(x.rows()),
-                       static_cast<int>(fits.size()));
+  return new_matrix(x.rows(), fits.size());
 }
 
 Rcpp::NumericVector one_based(const std::vector<tp::Index>& positions) {
@@ -113,6 +112,24 @@ Rcpp::NumericMatrix cpp_glm_links(const Rcpp::List& design,
   return eta;
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_glm_risks(const Rcpp::List& design,
+                                  const Rcpp::List& fits, int threads) {
+  const tp::Design x = as_design(design);
+  Rcpp::NumericMatrix risks = column_for_each(fits, x);
+  tp::predict_risks(x, as_rules(fits, x), offset_of(design), threads,
+                    interrupt_poll(), risks.begin());
+  return risks;
+}
+
+// plogis(), in the shape of `eta`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_risks(const Rcpp::NumericMatrix& eta) {
+  Rcpp::NumericMatrix risks = new_matrix(eta.nrow(), eta.ncol());
+  tp::simd().risks(eta.begin(), eta.size(), risks.begin());
+  return risks;
+}
+
 // See tp::predict_odds(). A row that is separated has odds of 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_glm_odds(const Rcpp::List& design,
@@ -132,22 +149,8 @@ Rcpp::NumericMatrix cpp_glm_odds(const Rcpp::List& design,
   return odds;
 }
 
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_design_product(
-    const Rcpp::List& design, const Rcpp::NumericVector& center,
-    const Rcpp::NumericVector& coefficients) {
-  const tp::Design x = as_design(design);
-  if (center.size() != x.cols() || coefficients.size() != x.cols()) {
-    Rcpp::stop("centre and coefficients must match the design's columns");
-  }
-  Rcpp::NumericVector product = Rcpp::no_init(x.rows());
-  x.multiply(center.begin(), coefficients.begin(), 0, x.rows(),
-             product.begin());
-  return product;
-}
-
 // by * (X - center) %*% solve(information, gradient), for the information of
-// `fit`. A row whose `by` is 0 may be missing.
+// `fit`. `by` is 0 past its end, and a row where it is 0 may be missing.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design,
                                      const Rcpp::List& fit,
@@ -163,58 +166,36 @@ Rcpp::NumericVector cpp_glm_leverage(const Rcpp::List& design,
     tp::add_scaled(tp::dot(column, slope, x.cols()), column, direction.data(),
                    x.cols());
   }
-  Rcpp::NumericVector change = Rcpp::no_init(x.rows());
+  if (by.size() > x.rows()) Rcpp::stop("the design lacks those rows");
+  Rcpp::NumericVector change(x.rows());
   double* out = change.begin();
-  x.multiply(doubles(fit["center"], x.cols()), direction.data(), 0, x.rows(),
+  x.multiply(doubles(fit["center"], x.cols()), direction.data(), 0, by.size(),
              out);
-  const double* factor = doubles(by, x.rows());
-  for (tp::Index i = 0; i < x.rows(); ++i) {
+  const double* factor = by.begin();
+  for (tp::Index i = 0; i < by.size(); ++i) {
     out[i] = factor[i] == 0 ? 0.0 : factor[i] * out[i];
   }
   return change;
 }
 
-// The variance of the linear predictor in the first `rows`, by the information
-// of `fit`; 0 in the rest.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_glm_link_variance(const Rcpp::List& design,
-                                          const Rcpp::List& fit, int rows) {
-  const tp::Design x = as_design(design);
-  const Rcpp::NumericMatrix root = fit["root"];
-  if (root.nrow() != x.cols() || rows > x.rows()) {
-    Rcpp::stop("the fit must match the design");
-  }
-  Rcpp::NumericVector variance(x.rows());
-  x.add_squared_products(doubles(fit["center"], x.cols()), root.begin(),
-                         root.ncol(), rows, variance.begin());
-  return variance;
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_design_crossproduct(const Rcpp::List& design,
-                                            const Rcpp::NumericVector& center,
-                                            const Rcpp::NumericVector& values) {
-  const tp::Design x = as_design(design);
-  if (center.size() != x.cols() || values.size() != x.rows()) {
-    Rcpp::stop("centre and values must match the design");
-  }
-  Rcpp::NumericVector product(x.cols());
-  x.multiply_transposed(center.begin(), values.begin(), product.begin());
-  return product;
-}
-
 // Each row's derivative of the log likelihood in its linear predictor; 0 if it
-// has no weight.
+// has no weight. It ends with the last row that has.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_glm_score(const Rcpp::NumericVector& y,
-                                  const Rcpp::NumericVector& eta,
+Rcpp::NumericVector cpp_glm_score(const Rcpp::List& design,
+                                  const Rcpp::List& fit,
+                                  const Rcpp::NumericVector& y,
                                   const Rcpp::NumericVector& weights,
                                   const Rcpp::List& family) {
-  const tp::Index rows = y.size();
-  Rcpp::NumericVector score = Rcpp::no_init(rows);
+  const tp::Design x = as_design(design);
+  const double* weight = doubles(weights, x.rows());
+  const tp::Index rows = tp::extent(weight, x.rows());
+  Rcpp::NumericVector score = new_vector(rows);
   double* out = score.begin();
-  as_family(family).scores(y.begin(), doubles(eta, rows), rows, out);
-  const double* weight = doubles(weights, rows);
+  x.multiply(doubles(fit["center"], x.cols()),
+             doubles(fit["centered"], x.cols()), 0, rows, out);
+  if (const double* offset = offset_of(design))
+    tp::add_scaled(1, offset, out, rows);
+  as_family(family).scores(doubles(y, x.rows()), out, rows, out);
   for (tp::Index i = 0; i < rows; ++i) out[i] = weight[i] == 0 ? 0.0 : out[i];
   return score;
 }
@@ -231,13 +212,17 @@ Rcpp::List cpp_fit_masses(const Rcpp::List& design,
   const double* totals = doubles(total, x.rows() * count);
   const double* responses = doubles(response, x.rows() * count);
   std::vector<tp::MassFit> fits(count);
+  const auto fit = [&](tp::Index j, const tp::Poll& poll) {
+    const tp::Index first = j * x.rows();
+    // Replicates lie near one another, so the first guides the rest.
+    fits[j] =
+        tp::fit_masses({x, offset, totals + first, responses + first, logistic},
+                       fits[0], poll);
+  };
+  if (count > 0) fit(0, interrupt_poll());
   tp::for_each_column(
-      count, tp::worth_threads(threads, total.size()), interrupt_poll(),
-      [&](tp::Index j, const tp::Poll& poll) {
-        const tp::Index first = j * x.rows();
-        fits[j] = tp::fit_masses(
-            {x, offset, totals + first, responses + first, logistic}, poll);
-      });
+      count - 1, tp::worth_threads(threads, total.size()), interrupt_poll(),
+      [&](tp::Index later, const tp::Poll& poll) { fit(later + 1, poll); });
   Rcpp::List results(count);
   for (int j = 0; j < count; ++j) {
     results[j] =

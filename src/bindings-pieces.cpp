@@ -45,8 +45,9 @@ Rcpp::List cpp_design_quantiles(const Rcpp::List& design, int rows,
   const auto columns = static_cast<int>(x.cols() - 1);
   Rcpp::NumericMatrix quantiles(static_cast<int>(shares.size()), columns);
   Rcpp::NumericVector means(columns);
+  tp::Vector spare(rows);
   for (int j = 0; j < columns; ++j) {
-    const double* column = x.column(j + 1);
+    const double* column = x.column(j + 1).read(0, rows, spare.data());
     means[j] = tp::total(column, rows) / rows;
     tp::quantiles(column, rows, shares.begin(), shares.size(),
                   &quantiles(0, j));
@@ -58,12 +59,13 @@ Rcpp::List cpp_design_quantiles(const Rcpp::List& design, int rows,
 // See tp::sum_terms().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces,
-                         const Rcpp::IntegerMatrix& terms,
+                         const Rcpp::IntegerMatrix& terms, int leading,
                          const Rcpp::NumericVector& by,
                          const Rcpp::NumericVector& weights, int threads) {
   const tp::Design x = as_design(design);
+  if (leading < 1 || leading > terms.nrow()) Rcpp::stop("no such terms");
   const tp::TermSums sums = tp::sum_terms(
-      as_terms(x, pieces, terms), doubles(by, x.rows()),
+      as_terms(x, pieces, terms), leading, doubles(by, x.rows()),
       doubles(weights, x.rows()), x.rows(), threads, interrupt_poll());
   return Rcpp::List::create(Rcpp::Named("totals") = sums.totals,
                             Rcpp::Named("products") = as_matrix(sums.products));
@@ -75,9 +77,8 @@ Rcpp::NumericVector cpp_term_values(const Rcpp::List& design,
                                     const Rcpp::List& pieces,
                                     const Rcpp::IntegerMatrix& terms) {
   const tp::Design x = as_design(design);
-  Rcpp::NumericVector values = Rcpp::no_init(x.rows());
-  tp::term_values(as_terms(x, pieces, terms).at(0), 0, x.rows(),
-                  values.begin());
+  Rcpp::NumericVector values = new_vector(x.rows());
+  tp::term_values(as_terms(x, pieces, terms).at(0), x.rows(), values.begin());
   return values;
 }
 
@@ -86,8 +87,7 @@ Rcpp::NumericVector cpp_term_values(const Rcpp::List& design,
 Rcpp::NumericMatrix cpp_spline_bends(const Rcpp::NumericVector& x,
                                      const Rcpp::NumericVector& knots) {
   if (knots.size() < 3) Rcpp::stop("a spline needs three knots");
-  Rcpp::NumericMatrix bends = Rcpp::no_init(static_cast<int>(x.size()),
-                                            static_cast<int>(knots.size() - 2));
+  Rcpp::NumericMatrix bends = new_matrix(x.size(), knots.size() - 2);
   tp::spline_bends(x.begin(), x.size(), {knots.begin(), knots.end()},
                    bends.begin());
   return bends;

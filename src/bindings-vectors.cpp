@@ -1,6 +1,8 @@
 // Summaries of long vectors, which R would copy or walk slowly.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <vector>
 
 #include "bindings.h"
 #include "core/kernels.h"
@@ -11,13 +13,16 @@ namespace tp = transportpred;
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x) {
   if (x.size() == 0) return {R_PosInf, R_NegInf};
-  return {tp::smallest(x.begin(), x.size()), tp::greatest(x.begin(), x.size())};
+  const tp::Extremes ends = tp::extremes(x.begin(), x.size());
+  return {ends.low, ends.high};
 }
 
 // [[Rcpp::export(rng = false)]]
 bool cpp_all_one(const Rcpp::NumericVector& x) {
-  return std::all_of(x.begin(), x.end(),
-                     [](double value) { return value == 1; });
+  // Each equals the next.
+  return x.size() == 0 ||
+         (x[0] == 1 && std::memcmp(x.begin(), x.begin() + 1,
+                                   (x.size() - 1) * sizeof(double)) == 0);
 }
 
 // The sum of what lies after `begin` and up to `end`, or else to the last. It
@@ -29,13 +34,53 @@ double cpp_total(const Rcpp::NumericVector& x, int begin = 0, int end = -1) {
   return tp::total(x.begin() + begin, last - begin);
 }
 
-// The first `kept` of some numbers, then zeros up to `size`.
+// The first `kept` of some numbers, then zeros up to `size`; with no
+// attributes.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_pad(const Rcpp::NumericVector& x, int kept, int size) {
   if (kept < 0 || kept > x.size() || kept > size) Rcpp::stop("no such rows");
-  Rcpp::NumericVector padded(size);
-  std::copy_n(x.begin(), kept, padded.begin());
+  if (x.size() == size && x.attributeNames().empty() &&
+      tp::extent(x.begin(), size) <= kept) {
+    return x;
+  }
+  Rcpp::NumericVector padded = new_vector(size);
+  std::fill(std::copy_n(x.begin(), kept, padded.begin()), padded.end(), 0.0);
   return padded;
+}
+
+// c(first, second) for numbers, or for the codes of factors.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_join(SEXP first, SEXP second) {
+  const tp::Index before = Rf_xlength(first);
+  const tp::Index after = Rf_xlength(second);
+  if (TYPEOF(first) == INTSXP && TYPEOF(second) == INTSXP) {
+    Rcpp::IntegerVector joined = Rcpp::no_init(before + after);
+    INTEGER_GET_REGION(first, 0, before, joined.begin());
+    INTEGER_GET_REGION(second, 0, after, joined.begin() + before);
+    return joined;
+  }
+  const Rcpp::NumericVector x(first), y(second);
+  Rcpp::NumericVector joined = new_vector(before + after);
+  std::copy(y.begin(), y.end(), std::copy(x.begin(), x.end(), joined.begin()));
+  return joined;
+}
+
+// `size` numbers: 1 after `begin` and up to `end`, and otherwise 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_span(int size, int begin, int end) {
+  if (begin < 0 || begin > end || end > size) Rcpp::stop("no such rows");
+  Rcpp::NumericVector span = new_vector(size);
+  double* first = std::fill_n(span.begin(), begin, 0.0);
+  std::fill(std::fill_n(first, end - begin, 1.0), span.end(), 0.0);
+  return span;
+}
+
+// The number of flags that are set, if those come first.
+// [[Rcpp::export(rng = false)]]
+int cpp_leading(const Rcpp::LogicalVector& flags) {
+  const auto end = std::partition_point(flags.begin(), flags.end(),
+                                        [](int flag) { return flag != 0; });
+  return static_cast<int>(end - flags.begin());
 }
 
 // proportions(x), as if it were 0 up to `begin` and after `end`.
@@ -43,9 +88,11 @@ Rcpp::NumericVector cpp_pad(const Rcpp::NumericVector& x, int kept, int size) {
 Rcpp::NumericVector cpp_shares(const Rcpp::NumericVector& x, int begin,
                                int end) {
   const double total = cpp_total(x, begin, end);
-  Rcpp::NumericVector shares(x.size());
-  tp::add_scaled(1 / total, x.begin() + begin, shares.begin() + begin,
-                 end - begin);
+  Rcpp::NumericVector shares = new_vector(x.size());
+  std::fill_n(shares.begin(), begin, 0.0);
+  tp::standardize(x.begin() + begin, 0, 1 / total, shares.begin() + begin,
+                  end - begin);
+  std::fill(shares.begin() + end, shares.end(), 0.0);
   return shares;
 }
 
@@ -59,14 +106,14 @@ double cpp_dot(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y) {
 // [[Rcpp::export(rng = false)]]
 double cpp_effective_size(const Rcpp::NumericVector& weights,
                           SEXP counts = R_NilValue) {
-  const tp::Index size = weights.size();
   const double* weight = weights.begin();
+  const tp::Index size = tp::extent(weight, weights.size());
   double squares = 0;
-  if (Rf_isNull(counts)) {
+  if (Rf_isNull(counts) || cpp_all_one(counts)) {
     squares = tp::dot(weight, weight, size);
   } else {
     const Rcpp::NumericVector people(counts);
-    const double* count = doubles(people, size);
+    const double* count = doubles(people, weights.size());
     for (tp::Index i = 0; i < size; ++i) {
       squares += weight[i] * (weight[i] / count[i]);
     }
@@ -91,9 +138,10 @@ Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
     if (share.size() != x.size() || spans(1, j) > x.size()) {
       Rcpp::stop("each value needs a share");
     }
-    moments[j] = tp::dot(x.begin() + begin, share.begin() + begin, size);
-    moments[count + j] = std::sqrt(tp::weighted_squares(
-        x.begin() + begin, moments[j], share.begin() + begin, size));
+    const tp::Moments own =
+        tp::moments(x.begin() + begin, share.begin() + begin, size);
+    moments[j] = own.mean;
+    moments[count + j] = std::sqrt(own.variance);
   }
   return moments;
 }
@@ -102,19 +150,57 @@ Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
 // of several columns follow one another.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_sum_by(const Rcpp::NumericVector& values,
-                               const Rcpp::IntegerVector& group, int groups) {
+                               const Rcpp::IntegerVector& group, int count) {
   const tp::Index size = group.size();
   const tp::Index columns = size == 0 ? 1 : values.size() / size;
   const double* x = doubles(values, size * columns);
-  const int* of = group.begin();
-  const auto outside = [groups](int g) { return g < 1 || g > groups; };
-  if (std::any_of(of, of + size, outside)) Rcpp::stop("no such group");
-  Rcpp::NumericVector sums(groups * columns);
+  const int* of = groups(group, size, count);
+  Rcpp::NumericVector sums(count * columns);
   for (tp::Index j = 0; j < columns; ++j, x += size) {
-    double* own = sums.begin() + j * groups;
-    for (tp::Index i = 0; i < size; ++i) own[of[i] - 1] += x[i];
+    double* own = sums.begin() + j * count;
+    const tp::Index end = tp::extent(x, size);
+    for (tp::Index i = 0; i < end; ++i) own[of[i] - 1] += x[i];
   }
   return sums;
+}
+
+// By group, the sums of the leading `weights` and of their squares.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_weight_sums(const Rcpp::NumericVector& weights,
+                                    const Rcpp::IntegerVector& group,
+                                    int count) {
+  const tp::Index size = group.size();
+  if (weights.size() < size) Rcpp::stop("each row needs a weight");
+  const int* of = groups(group, size, count);
+  const double* weight = weights.begin();
+  Rcpp::NumericMatrix sums(count, 2);
+  double* out = sums.begin();
+  for (tp::Index i = 0; i < size; ++i) {
+    out[of[i] - 1] += weight[i];
+    out[count + of[i] - 1] += weight[i] * weight[i];
+  }
+  return sums;
+}
+
+// The rows and columns, from 1, at which a matrix exceeds its column's
+// positive limit.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_above(const Rcpp::NumericMatrix& x,
+                     const Rcpp::NumericVector& limits) {
+  const double* limit = doubles(limits, x.ncol());
+  const int height = x.nrow();
+  std::vector<int> rows, columns;
+  for (int j = 0; j < x.ncol(); ++j) {
+    const double* column = x.begin() + static_cast<tp::Index>(j) * height;
+    const tp::Index end = tp::extent(column, height);
+    for (int i = 0; i < end; ++i) {
+      if (!(column[i] > limit[j])) continue;
+      rows.push_back(i + 1);
+      columns.push_back(j + 1);
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("rows") = rows,
+                            Rcpp::Named("columns") = columns);
 }
 
 // colSums(x * y), where `y` is of the same size, by row, or one number.

@@ -3,9 +3,11 @@
 
 #include <Rcpp/Lightest>
 
+#include <algorithm>
 #include <chrono>
 
 #include "core/design.h"
+#include "core/kernels.h"
 #include "core/matrix.h"
 
 // Borrows a vector of `size` doubles.
@@ -13,25 +15,34 @@ inline const double* doubles(SEXP values, transportpred::Index size) {
   if (TYPEOF(values) != REALSXP || Rf_xlength(values) != size) {
     Rcpp::stop("expected %d doubles", size);
   }
-  return REAL(values);
+  return REAL_RO(values);
+}
+
+// Borrows a vector of `size` integers.
+inline const int* integers(SEXP values, transportpred::Index size) {
+  if (TYPEOF(values) != INTSXP || Rf_xlength(values) != size) {
+    Rcpp::stop("expected %d integers", size);
+  }
+  return INTEGER_RO(values);
+}
+
+// Borrows the first `size` of some integers, which run from 1 to `count`.
+inline const int* groups(SEXP values, transportpred::Index size,
+                         transportpred::Index count) {
+  const int* group = integers(
+      values, std::max<transportpred::Index>(size, Rf_xlength(values)));
+  if (!transportpred::are_within(group, size, 1, count))
+    Rcpp::stop("no such group");
+  return group;
 }
 
 // Borrows the columns of a design made by new_design() in R.
-inline transportpred::Design as_design(const Rcpp::List& design) {
-  const auto rows = Rcpp::as<transportpred::Index>(design["rows"]);
-  transportpred::Design view(rows, Rcpp::as<bool>(design["intercept"]));
-  const Rcpp::List blocks = design["blocks"];
-  for (SEXP block : blocks) {
-    if (TYPEOF(block) != REALSXP || Rf_nrows(block) != rows) {
-      Rcpp::stop("a design block must be double, with one row per design row");
-    }
-    for (transportpred::Index first = 0; first < Rf_xlength(block);
-         first += rows) {
-      view.add_column(REAL(block) + first);
-    }
-  }
-  return view;
-}
+transportpred::Design as_design(const Rcpp::List& design);
+
+// Storage for a result by row. It is not cleared.
+Rcpp::NumericVector new_vector(transportpred::Index size);
+Rcpp::NumericMatrix new_matrix(transportpred::Index rows,
+                               transportpred::Index columns);
 
 inline Rcpp::NumericMatrix as_matrix(const transportpred::Matrix& values) {
   return {static_cast<int>(values.rows()), static_cast<int>(values.cols()),

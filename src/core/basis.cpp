@@ -39,10 +39,10 @@ void Basis::standardize() {
   const auto mean = [&](Index j, bool squared) {
     double sum = 0;
     active_.for_each_block([&](Index first, Index count) {
-      design_.gather(j, active_.from(first), count, center_[j], 1, x.data());
-      for (Index i = 0; i < count; ++i) {
-        sum += active_.weight(first + i) * (squared ? x[i] * x[i] : x[i]);
-      }
+      const double* values = read(j, first, count, x.data());
+      const double* weights = active_.weights_from(first);
+      sum += squared ? weighted_squares(values, center_[j], weights, count)
+                     : dot(values, weights, count);
     });
     return sum;
   };
@@ -132,11 +132,20 @@ void Basis::describe_null_space(const Matrix& factor, const Matrix& inverse) {
   }
 }
 
+const double* Basis::read(Index column, Index first, Index count,
+                          double* spare) const {
+  const Index* rows = active_.from(first);
+  const Column& x = design_.column(column);
+  if (rows[count - 1] - rows[0] < count) return x.read(rows[0], count, spare);
+  x.gather(rows, count, spare);
+  return spare;
+}
+
 void Basis::gather(Index first, Index count, Matrix& block) const {
   for (Index k = 0; k < rank(); ++k) {
     const Index j = kept_[k];
-    design_.gather(j, active_.from(first), count, center_[j], scale_[j],
-                   block.col(k));
+    transportpred::standardize(read(j, first, count, block.col(k)), center_[j],
+                               scale_[j], block.col(k), count);
   }
 }
 

@@ -46,6 +46,8 @@ class Basis {
   Matrix triangular_factor() const;
   void select_columns(Matrix factor);
   void describe_null_space(const Matrix& factor, const Matrix& inverse);
+  const double* read(Index column, Index first, Index count,
+                     double* spare) const;
   void gather(Index first, Index count, Matrix& block) const;
 
   const Design& design_;

@@ -1,11 +1,12 @@
 #include "estimator.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "kernels.h"
 
 namespace transportpred {
 namespace {
-
-double at(const double* values, Index i) { return values ? values[i] : 0.0; }
 
 // One of the mass's three terms: a weighted sum of some values, over a total.
 class Term {
@@ -20,7 +21,15 @@ class Term {
                        ? 1 / dot(rows.row_weight, weight, rows.size)
                        : per_total) {}
 
-  double share(Index i) const { return at(weight_, i) * per_total_; }
+  // An absent term is 0 times any weights, which spares a test in each row.
+  const double* weights() const { return weight_ ? weight_ : rows_.in_target; }
+  double factor() const { return weight_ ? per_total_ : 0.0; }
+
+  // The leading rows outside which it is 0.
+  Index reach() const {
+    if (weight_ == nullptr) return 0;
+    return std::isfinite(per_total_) ? extent(weight_, rows_.size) : rows_.size;
+  }
 
   double sum(const double* k) const {
     if (weight_ == nullptr) return 0;
@@ -60,12 +69,27 @@ double estimator_total(const EstimatorRows& rows, const double* k) {
 
 void estimator_mass(const EstimatorRows& rows, double* mass) {
   const Terms terms(rows);
-  for (Index i = 0; i < rows.size; ++i) {
-    const double m = at(rows.fitted, i);
-    mass[i] =
-        rows.row_weight[i] * (terms.modelled.share(i) * m +
-                              (terms.observed.share(i) * rows.response[i] -
-                               terms.expected.share(i) * m));
+  const double* d = rows.row_weight;
+  const double* r = rows.response;
+  const double* m = rows.fitted ? rows.fitted : r;
+  const double* t = terms.modelled.weights();
+  const double* w = terms.observed.weights();
+  const double* v = terms.expected.weights();
+  const double per_t = terms.modelled.factor();
+  const double per_w = terms.observed.factor();
+  const double per_v = terms.expected.factor();
+  const Index weighted =
+      std::max(terms.observed.reach(), terms.expected.reach());
+  for (Index i = 0; i < weighted; ++i) {
+    mass[i] = d[i] * (t[i] * per_t * m[i] +
+                      (w[i] * per_w * r[i] - v[i] * per_v * m[i]));
+  }
+  if (rows.fitted == nullptr) {
+    std::fill(mass + weighted, mass + rows.size, 0.0);
+    return;
+  }
+  for (Index i = weighted; i < rows.size; ++i) {
+    mass[i] = d[i] * (t[i] * per_t * m[i]);
   }
 }
 

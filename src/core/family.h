@@ -31,7 +31,7 @@ class Family {
 
   RowTerms evaluate(double y, double eta) const;
 
-  // The `score` of evaluate(), for many rows.
+  // The `score` of evaluate(), for many rows. `out` may be `eta`.
   void scores(const double* y, const double* eta, Index size,
               double* out) const;
 

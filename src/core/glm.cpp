@@ -17,6 +17,8 @@ constexpr Index kLeastGuideRows = 1024;
 constexpr Index kAmpleGuideRows = 8192;
 constexpr Index kGuideRowsPerColumn = 64;
 constexpr Index kLeastThinning = 4;
+// The most fits that share their passes over the rows.
+constexpr Index kGroup = 8;
 
 // The intercept alone, as a guide; one that did not converge, unless the
 // columns are well conditioned.
@@ -64,8 +66,8 @@ std::optional<GlmFit> fit_to_sample(const GlmProblem& problem,
   Matrix columns(size, design.cols());
   Design sample(size, design.has_intercept());
   for (Index j = design.has_intercept() ? 1 : 0; j < design.cols(); ++j) {
-    design.gather(j, rows.data(), size, 0, 1, columns.col(j));
-    sample.add_column(columns.col(j));
+    design.column(j).gather(rows.data(), size, columns.col(j));
+    sample.add_column(Column(columns.col(j)));
   }
   const auto pick = [&](const double* values) {
     Vector picked(size);
@@ -85,9 +87,9 @@ GlmFit fit_alone(const GlmProblem& problem, const double* weights,
   if (problem.family.canonical() != Canonical::kNone) {
     auto guide = fit_to_sample(problem, weights, poll);
     if (!guide) guide = fit_intercept(problem, weights, poll);
-    if (auto fit = refine(problem, weights, *guide, precision, threads, poll)) {
-      return *std::move(fit);
-    }
+    auto fit = std::move(
+        refine(problem, weights, 1, *guide, precision, threads, poll)[0]);
+    if (fit) return *std::move(fit);
   }
   return solve_damped(problem, weights, poll);
 }
@@ -104,16 +106,24 @@ std::vector<GlmFit> fit_glms(const GlmProblem& problem, const double* weights,
 
   // Replicates and folds lie near one another, so the first guides the rest.
   const Index rows = problem.design.rows();
-  const auto fit_later = [&](Index later, const Poll& poll) {
+  // The groups are even in number, so that two threads finish together.
+  const Index groups =
+      fits > 2 ? 2 * ((fits - 2) / (2 * kGroup) + 1) : fits - 1;
+  const auto fit_group = [&](Index group, const Poll& poll) {
     constexpr Precision kEnough = Precision::kCoefficients;
-    const Index j = later + 1;
-    const double* own = weights + j * rows;
-    auto fit = refine(problem, own, results[0], kEnough, 1, poll);
-    results[j] =
-        fit ? *std::move(fit) : fit_alone(problem, own, kEnough, 1, poll);
+    const Index first = 1 + (fits - 1) * group / groups;
+    const Index count = 1 + (fits - 1) * (group + 1) / groups - first;
+    const double* own = weights + first * rows;
+    auto found = refine(problem, own, count, results[0], kEnough, 1, poll);
+    for (Index k = 0; k < count; ++k) {
+      std::optional<GlmFit>& fit = found[k];
+      results[first + k] =
+          fit ? *std::move(fit)
+              : fit_alone(problem, own + k * rows, kEnough, 1, poll);
+    }
   };
-  for_each_column(fits - 1, worth_threads(threads, fits * rows),
-                  check_interrupt, fit_later);
+  for_each_column(groups, worth_threads(threads, fits * rows), check_interrupt,
+                  fit_group);
   return results;
 }
 

@@ -1,6 +1,10 @@
 #include "kernels.h"
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <cstring>
+
+#include "simd.h"
 
 namespace transportpred {
 namespace {
@@ -8,17 +12,27 @@ namespace {
 using In = Eigen::Map<const Eigen::VectorXd>;
 using Out = Eigen::Map<Eigen::VectorXd>;
 
+// A run of this many values is read again from the cache.
+constexpr Index kCached = 1024;
+
 }  // namespace
 
 double dot(const double* x, const double* y, Index size) {
-  return In(x, size).dot(In(y, size));
+  // A short product is not worth the call.
+  return size < kBlockRows ? In(x, size).dot(In(y, size))
+                           : simd().dot(x, y, size);
 }
 
 double total(const double* x, Index size) { return In(x, size).sum(); }
 
-double centered_dot(const double* x, double center, const double* y,
-                    Index size) {
-  return ((In(x, size).array() - center) * In(y, size).array()).sum();
+Index extent(const double* x, Index size) {
+  static constexpr BlockColumn kZeros{};
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 is met below.
+  while (size >= kBlockRows &&
+         std::memcmp(x + size - kBlockRows, kZeros.data(), sizeof(kZeros)) == 0)
+    size -= kBlockRows;
+  while (size > 0 && x[size - 1] == 0) --size;
+  return size;
 }
 
 double sum_of_products(const double* a, const double* b, const double* c,
@@ -32,6 +46,11 @@ void add_scaled(double factor, const double* x, double* y, Index size) {
   Out(y, size) += factor * In(x, size);
 }
 
+void standardize(const double* x, double center, double scale, double* out,
+                 Index size) {
+  Out(out, size).array() = (In(x, size).array() - center) * scale;
+}
+
 void multiply(const double* x, const double* y, double* out, Index size) {
   Out(out, size) = In(x, size).cwiseProduct(In(y, size));
 }
@@ -41,9 +60,40 @@ void add_squared_difference(const double* x, double center, double* y,
   Out(y, size).array() += (In(x, size).array() - center).square();
 }
 
-double smallest(const double* x, Index size) { return In(x, size).minCoeff(); }
+bool are_within(const int* x, Index size, Index low, Index high) {
+  const Eigen::Map<const Eigen::VectorXi> values(x, size);
+  return size == 0 || (values.minCoeff() >= low && values.maxCoeff() <= high);
+}
 
-double greatest(const double* x, Index size) { return In(x, size).maxCoeff(); }
+Extremes extremes(const double* x, Index size) {
+  Extremes ends{x[0], x[0]};
+  for (Index first = 0; first < size; first += kCached) {
+    const In run(x + first, std::min(kCached, size - first));
+    ends = {std::min(ends.low, run.minCoeff()),
+            std::max(ends.high, run.maxCoeff())};
+  }
+  return ends;
+}
+
+// Each run's squares are taken about its own mean, and then moved to the
+// whole's.
+Moments moments(const double* x, const double* shares, Index size) {
+  double mean = 0;
+  double squares = 0;
+  double seen = 0;
+  for (Index first = 0; first < size; first += kCached) {
+    const Index count = std::min(kCached, size - first);
+    const double sum = dot(x + first, shares + first, count);
+    const double share = total(shares + first, count);
+    if (share == 0) continue;
+    const double gap = sum / share - mean;
+    squares += weighted_squares(x + first, sum / share, shares + first, count) +
+               gap * gap * seen * share / (seen + share);
+    seen += share;
+    mean += gap * (share / seen);
+  }
+  return {mean, squares};
+}
 
 double weighted_squares(const double* x, double center, const double* weights,
                         Index size) {

@@ -13,9 +13,8 @@ double dot(const double* x, const double* y, Index size);
 
 double total(const double* x, Index size);
 
-// sum((x - center) * y)
-double centered_dot(const double* x, double center, const double* y,
-                    Index size);
+// The size without any zeros at the end.
+Index extent(const double* x, Index size);
 
 // sum(a * b * c * d); `d` is null for 1.
 double sum_of_products(const double* a, const double* b, const double* c,
@@ -24,6 +23,10 @@ double sum_of_products(const double* a, const double* b, const double* c,
 // y += factor * x
 void add_scaled(double factor, const double* x, double* y, Index size);
 
+// out = (x - center) * scale; `out` may be `x`.
+void standardize(const double* x, double center, double scale, double* out,
+                 Index size);
+
 // out = x * y, by element; `out` may be `x`.
 void multiply(const double* x, const double* y, double* out, Index size);
 
@@ -31,9 +34,21 @@ void multiply(const double* x, const double* y, double* out, Index size);
 void add_squared_difference(const double* x, double center, double* y,
                             Index size);
 
+bool are_within(const int* x, Index size, Index low, Index high);
+
 // `size` is at least 1.
-double smallest(const double* x, Index size);
-double greatest(const double* x, Index size);
+struct Extremes {
+  double low;
+  double high;
+};
+Extremes extremes(const double* x, Index size);
+
+// The mean and variance under shares that sum to 1.
+struct Moments {
+  double mean;
+  double variance;
+};
+Moments moments(const double* x, const double* shares, Index size);
 
 // sum(weights * (x - center)^2)
 double weighted_squares(const double* x, double center, const double* weights,

@@ -13,6 +13,8 @@ namespace {
 constexpr int kMaxSteps = 200;
 // No linear predictor moves further than this in the last step.
 constexpr double kLastStep = 1e-8;
+// With no need of an exact root, it is enough that this leaves its square.
+constexpr double kLastGuidedStep = 1e-5;
 // Below this share of the total mass, the information is rounding error.
 constexpr double kLeastInformation = 1e-11;
 
@@ -25,7 +27,8 @@ bool is_informed(const Matrix& factor, double mass) {
 
 }  // namespace
 
-MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
+MassFit fit_masses(const MassProblem& problem, const MassFit& guide,
+                   const Poll& poll) {
   const Design& design = problem.design;
   const Index columns = design.cols();
   const Family family(problem.logistic ? "binomial" : "gaussian",
@@ -34,14 +37,15 @@ MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
   const GlmProblem expected{design, family, nullptr, problem.offset};
   GlmFit fit;
   fit.center = fit.coefficients = Vector(columns);
-  Vector observed(columns);
-  design.multiply_transposed(fit.center.data(), problem.response,
-                             observed.data());
+  const bool guided = !guide.coefficients.empty();
+  if (guided) fit.coefficients = guide.coefficients;
+  const double last_step = guided ? kLastGuidedStep : kLastStep;
+  const Vector observed = design.multiply_transposed(problem.response);
   const double mass = std::abs(total(problem.total, design.rows()));
   Vector reach;
   for (int steps = 0; steps < kMaxSteps; ++steps) {
-    Sums sums =
-        sum_rows(expected, problem.total, fit, {true, steps == 0}, 1, poll);
+    Sums sums = std::move(sum_rows(
+        expected, {{problem.total, &fit, {true, steps == 0}}}, 1, poll)[0]);
     if (steps == 0) reach = sums.reach;
     Matrix factor;
     if (!cholesky(upper_corner(sums.information, columns), 0, factor)) break;
@@ -60,7 +64,7 @@ MassFit fit_masses(const MassProblem& problem, const Poll& poll) {
     const bool long_step = problem.logistic && farthest > 1;
     add_scaled(long_step ? std::log1p(farthest) / farthest : 1.0, step.data(),
                fit.coefficients.data(), columns);
-    if (problem.logistic ? farthest <= kLastStep : steps > 0) {
+    if (problem.logistic ? farthest <= last_step : steps > 0) {
       return is_informed(factor, mass) ? MassFit{fit.coefficients, root}
                                        : MassFit{};
     }

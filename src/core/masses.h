@@ -23,7 +23,9 @@ struct MassFit {
   Matrix root;  // root * root' is the inverse information
 };
 
-MassFit fit_masses(const MassProblem& problem, const Poll& poll);
+// It starts from any solution in `guide`, and its own root is then near right.
+MassFit fit_masses(const MassProblem& problem, const MassFit& guide,
+                   const Poll& poll);
 
 }  // namespace transportpred
 

@@ -95,7 +95,8 @@ Vector spread_by_kernel(const Points& source, const Points& target,
     // Kernels are relative to the nearest point's, so they cannot all
     // underflow.
     tree.search(queries, [&](Index q, const Tree::Leaf& leaf, const double* d) {
-      queries.reach[q] = std::min(queries.reach[q], smallest(d, leaf.slots));
+      queries.reach[q] =
+          std::min(queries.reach[q], extremes(d, leaf.slots).low);
     });
     const auto nearest = queries.reach;
     for (double& reach : queries.reach)
@@ -120,7 +121,7 @@ Vector spread_by_kernel(const Points& source, const Points& target,
       const Spread& part = own[i];
       const double* kernels = part.kernels.data();
       const double center = 0;
-      simd().add_centered(&kernels, 1, &center, &factors[part.query], 0,
+      simd().add_centered(&kernels, 1, &center, &factors[part.query],
                           part.leaf.slots, shares.col(share) + part.leaf.first);
     }
   };

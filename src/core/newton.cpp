@@ -103,7 +103,8 @@ class Newton {
         curvature[i] = weight * terms.observed_information;
         point.curvature += curvature[i];
       }
-      simd().add_gradient(block.col(0), rank, score.data(), point.score.data());
+      simd().add_products(score.data(), 1, block.col(0), rank,
+                          point.score.data());
       simd().add_information(block.col(0), rank, curvature.data(),
                              information.col(0));
     });

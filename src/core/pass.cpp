@@ -12,14 +12,15 @@ namespace {
 
 // A combination of columns that the fit dropped is 0 to within this.
 constexpr double kNullTolerance = 1e-8;
+constexpr Index kCutRows = 2048;
 
 // One thread's working storage.
 class Sweep {
  public:
-  Sweep(const GlmProblem& problem, const double* weights, const GlmFit& fit)
+  Sweep(const GlmProblem& problem, const std::vector<PassJob>& jobs)
       : problem_(problem),
-        weights_(weights),
-        fit_(fit),
+        jobs_(jobs),
+        shared_(*jobs[0].fit),
         columns_(problem.design.cols()),
         sources_(columns_),
         storage_(columns_),
@@ -27,66 +28,92 @@ class Sweep {
     ones_.fill(1);
   }
 
-  Sums run(Index begin, Index end, Wanted wanted, const Poll& poll) {
+  std::vector<Sums> run(Index begin, Index end, const Poll& poll) {
     const Index side = padded_columns(columns_);
-    Sums sums{Vector(side), Matrix(side, wanted.information ? side : 0), 0,
-              Vector(columns_)};
-    for (Index first = begin; first < end; first += kBlockRows) {
+    std::vector<Sums> sums;
+    sums.reserve(jobs_.size());
+    for (const PassJob& job : jobs_) {
+      sums.push_back({Vector(side),
+                      Matrix(side, job.wanted.information ? side : 0),
+                      0,
+                      {}});
+    }
+    Vector reach(columns_);
+    const bool measures =
+        std::any_of(jobs_.begin(), jobs_.end(),
+                    [](const PassJob& job) { return job.wanted.columns; });
+    for (first_ = begin; first_ < end; first_ += kBlockRows) {
       poll();
-      load(first, std::min(kBlockRows, end - first));
-      if (wanted.columns) describe_columns(sums);
-      sums.curvature += row_terms();
-      simd_.add_gradient(block_, columns_, score_.data(), sums.gradient.data());
-      if (wanted.information) {
-        simd_.add_information(block_, columns_, curvature_.data(),
-                              sums.information.col(0));
+      count_ = std::min(kBlockRows, end - first_);
+      load();
+      for (Index j = 0; measures && j < columns_; ++j) {
+        reach[j] = std::max(reach[j], simd_.largest(block_ + j * kBlockRows));
+      }
+      for (std::size_t k = 0; k < jobs_.size(); ++k) {
+        if (k > 0) predict(*jobs_[k].fit);
+        add_block(jobs_[k], sums[k]);
       }
     }
+    for (Sums& own : sums) own.reach = reach;
     return sums;
   }
 
  private:
   // A short block is filled out with rows that have no weight.
-  static const double* whole(const double* from, Index count, double filler,
-                             double* spare) {
-    if (count == kBlockRows) return from;
-    std::fill(std::copy_n(from, count, spare), spare + kBlockRows, filler);
-    return spare;
+  const double* read(const double* x, BlockColumn& spare) const {
+    return Column(x).read_block(first_, count_, 0, spare.data());
   }
 
-  void load(Index first, Index count) {
-    for (Index j = 0; j < columns_; ++j) {
-      const double* x = problem_.design.column(j);
-      sources_[j] = x == nullptr ? ones_.data()
-                                 : whole(x + first, count, fit_.center[j],
-                                         block_ + j * kBlockRows);
-    }
-    weight_ = whole(weights_ + first, count, 0, spare_weight_.data());
-    y_ = problem_.y == nullptr
-             ? spare_y_.data()
-             : whole(problem_.y + first, count, 0, spare_y_.data());
+  void start_at_offset() {
     eta_.fill(0);
     if (problem_.offset != nullptr) {
-      std::copy_n(problem_.offset + first, count, eta_.begin());
+      std::copy_n(problem_.offset + first_, count_, eta_.begin());
     }
-    simd_.load(sources_.data(), columns_, fit_.center.data(),
-               fit_.coefficients.data(), block_, eta_.data());
   }
 
-  void describe_columns(Sums& sums) const {
+  // It leaves the first job's linear predictors.
+  void load() {
     for (Index j = 0; j < columns_; ++j) {
-      sums.reach[j] =
-          std::max(sums.reach[j], simd_.largest(block_ + j * kBlockRows));
+      const Column& x = problem_.design.column(j);
+      sources_[j] = x.is_constant()
+                        ? ones_.data()
+                        : x.read_block(first_, count_, shared_.center[j],
+                                       block_ + j * kBlockRows);
     }
-    for (Index k = 0; k < fit_.null_space.cols(); ++k) {
+    y_ = problem_.y == nullptr ? spare_y_.data() : read(problem_.y, spare_y_);
+    start_at_offset();
+    simd_.load(sources_.data(), columns_, shared_.center.data(),
+               shared_.coefficients.data(), block_, eta_.data());
+  }
+
+  void predict(const GlmFit& fit) {
+    start_at_offset();
+    simd_.product(block_, columns_, fit.coefficients.data(), eta_.data());
+  }
+
+  void add_block(const PassJob& job, Sums& sums) {
+    weight_ = read(job.weights, spare_weight_);
+    if (job.wanted.columns && !keeps_null_space()) sums.same_rank = false;
+    sums.curvature += row_terms();
+    simd_.add_products(score_.data(), 1, block_, columns_,
+                       sums.gradient.data());
+    if (job.wanted.information) {
+      simd_.add_information(block_, columns_, curvature_.data(),
+                            sums.information.col(0));
+    }
+  }
+
+  bool keeps_null_space() const {
+    for (Index k = 0; k < shared_.null_space.cols(); ++k) {
       BlockColumn distance{};
-      simd_.product(block_, columns_, fit_.null_space.col(k), distance.data());
+      simd_.product(block_, columns_, shared_.null_space.col(k),
+                    distance.data());
       for (Index i = 0; i < kBlockRows; ++i) {
-        if (weight_[i] > 0 && std::abs(distance[i]) > kNullTolerance) {
-          sums.same_rank = false;
-        }
+        if (weight_[i] > 0 && std::abs(distance[i]) > kNullTolerance)
+          return false;
       }
     }
+    return true;
   }
 
   double row_terms() {
@@ -107,12 +134,14 @@ class Sweep {
   BlockColumn spare_y_{}, spare_weight_;
   const Simd& simd_ = simd();
   const GlmProblem& problem_;
-  const double* weights_;
-  const GlmFit& fit_;
+  const std::vector<PassJob>& jobs_;
+  const GlmFit& shared_;
   Index columns_;
   std::vector<const double*> sources_;
   BlockStorage storage_;
   double* block_;
+  Index first_ = 0;
+  Index count_ = 0;
   const double* y_ = nullptr;
   const double* weight_ = nullptr;
 };
@@ -131,23 +160,27 @@ void add(const Sums& part, Sums& sums) {
 
 }  // namespace
 
-Sums sum_rows(const GlmProblem& problem, const double* weights,
-              const GlmFit& fit, Wanted wanted, int threads, const Poll& poll) {
-  // Rows without weight at either end may be missing.
-  Index first = 0;
-  Index last = problem.design.rows();
-  while (first < last && weights[first] == 0) ++first;
-  while (first < last && weights[last - 1] == 0) --last;
-
-  const Segments segments(first, last);
-  std::vector<Sums> parts(segments.size());
+std::vector<Sums> sum_rows(const GlmProblem& problem,
+                           const std::vector<PassJob>& jobs, int threads,
+                           const Poll& poll) {
+  // Rows without weight at the end may be missing.
+  Index last = 0;
+  for (const PassJob& job : jobs) {
+    last += extent(job.weights + last, problem.design.rows() - last);
+  }
+  // The cuts ignore the last few rows, so that a job's company does not move
+  // them.
+  const Segments segments(0, (last + kCutRows - 1) / kCutRows * kCutRows);
+  std::vector<std::vector<Sums>> parts(segments.size());
   for_each_column(
       segments.size(), threads, poll, [&](Index i, const Poll& own_poll) {
-        parts[i] =
-            Sweep(problem, weights, fit)
-                .run(segments.begin(i), segments.end(i), wanted, own_poll);
+        parts[i] = Sweep(problem, jobs)
+                       .run(segments.begin(i), std::min(segments.end(i), last),
+                            own_poll);
       });
-  for (Index i = 1; i < segments.size(); ++i) add(parts[i], parts[0]);
+  for (Index i = 1; i < segments.size(); ++i) {
+    for (std::size_t k = 0; k < jobs.size(); ++k) add(parts[i][k], parts[0][k]);
+  }
   return std::move(parts[0]);
 }
 

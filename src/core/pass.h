@@ -1,6 +1,8 @@
 #ifndef TRANSPORTPRED_CORE_PASS_H_
 #define TRANSPORTPRED_CORE_PASS_H_
 
+#include <vector>
+
 #include "glm.h"
 
 namespace transportpred {
@@ -20,10 +22,18 @@ struct Sums {
   bool same_rank = true;  // whether the fit's null space holds in these rows
 };
 
-// The derivatives of a canonical likelihood at `fit`, in one sweep over the
-// rows as they lie. With no `y`, the outcomes are 0.
-Sums sum_rows(const GlmProblem& problem, const double* weights,
-              const GlmFit& fit, Wanted wanted, int threads, const Poll& poll);
+struct PassJob {
+  const double* weights;
+  const GlmFit* fit;
+  Wanted wanted;
+};
+
+// The derivatives of a canonical likelihood for each job, in one sweep over the
+// rows as they lie. The jobs' fits share their `center` and `null_space`, so
+// the rows are read once for all. With no `y`, the outcomes are 0.
+std::vector<Sums> sum_rows(const GlmProblem& problem,
+                           const std::vector<PassJob>& jobs, int threads,
+                           const Poll& poll);
 
 }  // namespace transportpred
 

@@ -3,40 +3,98 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels.h"
 #include "parallel.h"
 #include "simd.h"
 
 namespace transportpred {
 namespace {
 
+// Both write a block's column, of which `count` rows are meaningful.
+
 void load(const Piece& piece, Index first, Index count, double* out) {
-  if (piece.column == nullptr) {
-    std::fill_n(out, count, 1.0);
-  } else {
-    simd().clamp(piece.column + first, piece.low, piece.high, piece.center, out,
-                 count);
+  const double* x = piece.column.read_block(first, count, 0, out);
+  if (!piece.column.is_constant()) {
+    simd().clamp(x, piece.low, piece.high, piece.center, out);
   }
 }
 
-// A short block is filled out with zeros.
-BlockColumn padded(const double* values, Index count) {
-  BlockColumn column{};
-  std::copy_n(values, count, column.begin());
-  return column;
+void load(const PieceProduct& term, Index first, Index count, double* out) {
+  load(term.first, first, count, out);
+  if (term.second.column.is_constant()) return;
+  alignas(64) BlockColumn second;
+  load(term.second, first, count, second.data());
+  simd().scale(out, 0, second.data(), out);
 }
+
+// One thread's share of sum_terms(). The later terms go a few at a time, which
+// keeps them in the cache.
+class TermSweep {
+ public:
+  TermSweep(const std::vector<PieceProduct>& terms, Index leading)
+      : terms_(terms),
+        leading_(leading),
+        later_(static_cast<Index>(terms.size()) - leading),
+        block_(leading + 1),
+        totals_(padded_columns(leading)),
+        among_(padded_columns(leading), padded_columns(leading)),
+        across_(padded_columns(leading + 1), later_),
+        squares_(later_) {}
+
+  void add_block(Index first, Index count, const double* by,
+                 const double* weights) {
+    double* block = block_.col(0);
+    for (Index j = 0; j < leading_; ++j)
+      load(terms_[j], first, count, block_.col(j));
+    simd_.add_products(by, 1, block, leading_, totals_.data());
+    simd_.add_information(block, leading_, weights, among_.col(0));
+    if (later_ == 0) return;
+    for (Index j = 0; j < leading_; ++j)
+      simd_.scale(block_.col(j), 0, weights, block_.col(j));
+    std::copy_n(by, kBlockRows, block_.col(leading_));
+    for (Index j = 0; j < later_; j += kBlockColumns) {
+      const Index width = std::min(kBlockColumns, later_ - j);
+      for (Index k = 0; k < width; ++k) {
+        load(terms_[leading_ + j + k], first, count, few_.col(k));
+        squares_[j + k] += simd_.weighted_squares(few_.col(k), weights);
+      }
+      simd_.add_products(few_.col(0), width, block, leading_ + 1,
+                         across_.col(j));
+    }
+  }
+
+  void add_to(TermSums& sums) const {
+    for (Index j = 0; j < leading_ + later_; ++j) {
+      const bool leads = j < leading_;
+      const double* own = leads ? among_.col(j) : across_.col(j - leading_);
+      sums.totals[j] += leads ? totals_[j] : own[leading_];
+      for (Index k = 0; k <= j && k < leading_; ++k) {
+        sums.products(j, k) = sums.products(k, j) += own[k];
+      }
+      if (!leads) sums.products(j, j) += squares_[j - leading_];
+    }
+  }
+
+ private:
+  const Simd& simd_ = simd();
+  const std::vector<PieceProduct>& terms_;
+  Index leading_;
+  Index later_;
+  BlockStorage block_;
+  BlockStorage few_{kBlockColumns};
+  Vector totals_;
+  Matrix among_;
+  Matrix across_;  // each later term's products, then its total
+  Vector squares_;
+};
 
 }  // namespace
 
-void term_values(const PieceProduct& term, Index first, Index count,
-                 double* out) {
-  load(term.first, first, count, out);
-  if (term.second.column == nullptr) return;
-  BlockColumn second;
-  for (Index i = 0; i < count; i += kBlockRows) {
-    const Index size = std::min(kBlockRows, count - i);
-    load(term.second, first + i, size, second.data());
-    multiply(out + i, second.data(), out + i, size);
+void term_values(const PieceProduct& term, Index rows, double* out) {
+  BlockColumn values;
+  for (Index first = 0; first < rows; first += kBlockRows) {
+    const Index count = std::min(kBlockRows, rows - first);
+    load(term, first, count, values.data());
+    std::copy_n(values.begin(), count, out + first);
   }
 }
 
@@ -59,41 +117,26 @@ void spline_bends(const double* x, Index rows, const Vector& knots,
   }
 }
 
-TermSums sum_terms(const std::vector<PieceProduct>& terms, const double* by,
-                   const double* weights, Index rows, int threads,
-                   const Poll& poll) {
+TermSums sum_terms(const std::vector<PieceProduct>& terms, Index leading,
+                   const double* by, const double* weights, Index rows,
+                   int threads, const Poll& poll) {
   const auto size = static_cast<Index>(terms.size());
-  const Index side = padded_columns(size);
   const Segments segments(0, rows);
-  std::vector<TermSums> parts(segments.size(),
-                              {Vector(side), Matrix(side, side)});
+  std::vector<TermSweep> parts(segments.size(), TermSweep(terms, leading));
   const auto sum_segment = [&](Index segment, const Poll& own_poll) {
-    BlockStorage block(size);
+    BlockColumn spare_by, spare_weights;
     const Index end = segments.end(segment);
     for (Index i = segments.begin(segment); i < end; i += kBlockRows) {
       own_poll();
       const Index count = std::min(kBlockRows, end - i);
-      for (Index j = 0; j < size; ++j) {
-        term_values(terms[j], i, count, block.col(j));
-      }
-      simd().add_gradient(block.col(0), size, padded(by + i, count).data(),
-                          parts[segment].totals.data());
-      simd().add_information(block.col(0), size,
-                             padded(weights + i, count).data(),
-                             parts[segment].products.col(0));
+      parts[segment].add_block(
+          i, count, Column(by).read_block(i, count, 0, spare_by.data()),
+          Column(weights).read_block(i, count, 0, spare_weights.data()));
     }
   };
   for_each_column(segments.size(), threads, poll, sum_segment);
-
   TermSums sums{Vector(size), Matrix(size, size)};
-  for (const TermSums& part : parts) {
-    for (Index j = 0; j < size; ++j) {
-      sums.totals[j] += part.totals[j];
-      for (Index k = 0; k <= j; ++k) {
-        sums.products(j, k) = sums.products(k, j) += part.products(k, j);
-      }
-    }
-  }
+  for (const TermSweep& part : parts) part.add_to(sums);
   return sums;
 }
 

@@ -3,13 +3,14 @@
 
 #include <vector>
 
+#include "column.h"
 #include "matrix.h"
 
 namespace transportpred {
 
 // A column cut to the range from `low` to `high`, less `center`.
 struct Piece {
-  const double* column;  // null for the constant 1
+  Column column;  // the constant is left as it is
   double low;
   double high;
   double center;
@@ -21,9 +22,7 @@ struct PieceProduct {
   Piece second;
 };
 
-// Writes `count` values, from the row `first`.
-void term_values(const PieceProduct& term, Index first, Index count,
-                 double* out);
+void term_values(const PieceProduct& term, Index rows, double* out);
 
 // The non-linear columns of a natural cubic spline, two fewer than its knots.
 void spline_bends(const double* x, Index rows, const Vector& knots,
@@ -34,9 +33,10 @@ struct TermSums {
   Matrix products;  // terms' * diag(weights) * terms
 };
 
-TermSums sum_terms(const std::vector<PieceProduct>& terms, const double* by,
-                   const double* weights, Index rows, int threads,
-                   const Poll& poll);
+// Two different terms that both follow the `leading` ones get no product.
+TermSums sum_terms(const std::vector<PieceProduct>& terms, Index leading,
+                   const double* by, const double* weights, Index rows,
+                   int threads, const Poll& poll);
 
 }  // namespace transportpred
 

@@ -35,6 +35,11 @@ void predict(const Design& design, const std::vector<LinearRule>& rules,
                   worth_threads(threads, columns * rows), poll, task);
 }
 
+void add_offset(const double* offset, Index begin, Index end, double* column) {
+  if (offset != nullptr)
+    add_scaled(1, offset + begin, column + begin, end - begin);
+}
+
 }  // namespace
 
 void predict_links(const Design& design, const std::vector<LinearRule>& rules,
@@ -42,8 +47,17 @@ void predict_links(const Design& design, const std::vector<LinearRule>& rules,
                    double* eta) {
   predict(design, rules, design.rows(), threads, poll, eta,
           [offset](Index begin, Index end, double* column) {
-            if (offset == nullptr) return;
-            add_scaled(1, offset + begin, column + begin, end - begin);
+            add_offset(offset, begin, end, column);
+          });
+}
+
+void predict_risks(const Design& design, const std::vector<LinearRule>& rules,
+                   const double* offset, int threads, const Poll& poll,
+                   double* risks) {
+  predict(design, rules, design.rows(), threads, poll, risks,
+          [offset](Index begin, Index end, double* column) {
+            add_offset(offset, begin, end, column);
+            simd().risks(column + begin, end - begin, column + begin);
           });
 }
 

@@ -21,6 +21,11 @@ void predict_links(const Design& design, const std::vector<LinearRule>& rules,
                    const double* offset, int threads, const Poll& poll,
                    double* eta);
 
+// The logistic function of those.
+void predict_risks(const Design& design, const std::vector<LinearRule>& rules,
+                   const double* offset, int threads, const Poll& poll,
+                   double* risks);
+
 // own + exp(-eta) in the first `rows`, and 0 in the rest.
 void predict_odds(const Design& design, const std::vector<LinearRule>& rules,
                   Index rows, double own, int threads, const Poll& poll,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels.h"
+#include "matrix.h"
 
 namespace transportpred {
 namespace {
@@ -31,73 +32,74 @@ class RankTotals {
   std::vector<double> nodes_;
 };
 
-// Values dealt into even bins, so that a rank is sought within its bin alone.
-class OrderStatistics {
- public:
-  OrderStatistics(const double* x, Index size, double low, double high)
-      : values_(size), ends_(kBins + 1) {
-    const double scale = (kBins - 1) / (high - low);
-    const auto bin = [&](double value) {
-      const double place = (value - low) * scale;
-      return place < kBins ? static_cast<Index>(place) : kBins - 1;
-    };
-    for (Index i = 0; i < size; ++i) ++ends_[bin(x[i]) + 1];
-    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    for (Index i = 0; i < size; ++i) values_[ends_[bin(x[i])]++] = x[i];
+// The values at some `ranks`, from 0. They are counted into even bins, and
+// then only the bins that hold those ranks are gathered and searched.
+Vector order_statistics(const double* x, Index size, Extremes ends,
+                        const std::vector<Index>& ranks) {
+  const Index bins = std::clamp<Index>(size / 8, 2, 4096);
+  const double scale = static_cast<double>(bins - 1) / (ends.high - ends.low);
+  const auto bin = [&](double value) {
+    const double place = (value - ends.low) * scale;
+    return place < static_cast<double>(bins) ? static_cast<Index>(place)
+                                             : bins - 1;
+  };
+  std::vector<Index> before(bins + 1);
+  for (Index i = 0; i < size; ++i) ++before[bin(x[i]) + 1];
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  const auto bin_of_rank = [&](Index rank) {
+    return std::upper_bound(before.begin(), before.end(), rank) -
+           before.begin() - 1;
+  };
+  std::vector<Vector> gathered(ranks.size());
+  std::vector<Vector*> place(bins);
+  for (std::size_t k = 0; k < ranks.size(); ++k)
+    place[bin_of_rank(ranks[k])] = &gathered[k];
+  for (Index i = 0; i < size; ++i) {
+    if (Vector* own = place[bin(x[i])]) own->push_back(x[i]);
   }
-
-  double at(Index rank) {
-    const auto end = std::upper_bound(ends_.begin(), ends_.end(), rank);
-    const auto first = values_.begin();
-    std::nth_element(first + (end == ends_.begin() ? 0 : *(end - 1)),
-                     first + rank, first + *end);
-    return values_[rank];
+  Vector values;
+  for (const Index rank : ranks) {
+    Vector& own = *place[bin_of_rank(rank)];
+    const auto found = own.begin() + (rank - before[bin_of_rank(rank)]);
+    std::nth_element(own.begin(), found, own.end());
+    values.push_back(*found);
   }
+  return values;
+}
 
- private:
-  static constexpr Index kBins = 256;
-
-  std::vector<double> values_;
-  std::vector<Index> ends_;
-};
+// The same for a column of two values, as most are; nothing for any other.
+Vector binary_statistics(const double* x, Index size, Extremes ends,
+                         const std::vector<Index>& ranks) {
+  Index lowest = 0;
+  for (Index i = 0; i < size; ++i) {
+    const int is_low = x[i] == ends.low ? 1 : 0;
+    if (is_low + (x[i] == ends.high ? 1 : 0) == 0) return {};
+    lowest += is_low;
+  }
+  Vector values;
+  for (const Index rank : ranks)
+    values.push_back(rank < lowest ? ends.low : ends.high);
+  return values;
+}
 
 }  // namespace
 
 void quantiles(const double* x, Index size, const double* shares, Index count,
                double* out) {
-  const double low = smallest(x, size);
-  const double high = greatest(x, size);
-  // Most columns are indicators, which need only be counted.
-  const bool binary = std::all_of(
-      x, x + size, [&](double value) { return value == low || value == high; });
-  const Index lowest = binary ? std::count(x, x + size, low) : 0;
-  OrderStatistics sorted(x, binary ? 0 : size, low, high);
-  const auto at = [&](Index rank) {
-    if (binary) return rank < lowest ? low : high;
-    return sorted.at(rank);
+  const auto place = [&](Index k) {
+    return shares[k] * static_cast<double>(size - 1);
   };
+  std::vector<Index> ranks;
   for (Index k = 0; k < count; ++k) {
-    const double place = shares[k] * static_cast<double>(size - 1);
-    const auto rank = static_cast<Index>(place);
-    const double below = at(rank);
-    const double above = at(std::min(rank + 1, size - 1));
-    out[k] = below + (above - below) * (place - static_cast<double>(rank));
+    const auto rank = static_cast<Index>(place(k));
+    ranks.insert(ranks.end(), {rank, std::min(rank + 1, size - 1)});
   }
-}
-
-void mass_below(Index size, const double* sorted, const int* order,
-                const double* mass, double* below) {
-  const auto row = [order](Index rank) { return order[rank] - 1; };
-  double lower = 0;
-  for (Index first = 0, end = 0; first < size; first = end) {
-    double tied = 0;
-    do {
-      tied += mass[row(end++)];
-    } while (end < size && sorted[end] == sorted[first]);
-    for (Index rank = first; rank < end; ++rank) {
-      below[row(rank)] = lower + tied / 2;
-    }
-    lower += tied;
+  const Extremes ends = extremes(x, size);
+  Vector values = binary_statistics(x, size, ends, ranks);
+  if (values.empty()) values = order_statistics(x, size, ends, ranks);
+  for (Index k = 0; k < count; ++k) {
+    const double beyond = place(k) - static_cast<double>(ranks[2 * k]);
+    out[k] = values[2 * k] + (values[2 * k + 1] - values[2 * k]) * beyond;
   }
 }
 

@@ -5,14 +5,8 @@
 
 namespace transportpred {
 
-// For each row, the mass of the rows with a lower score plus half the mass of
-// those with an equal one, itself included. Masses may be negative. `order`
-// lists the rows by increasing score, counting from 1, and `sorted` has their
-// scores in that order.
-void mass_below(Index size, const double* sorted, const int* order,
-                const double* mass, double* below);
-
-// The same among the rows with a later time alone, so without the row itself.
+// For each row, the mass of the later rows with a lower score, plus half the
+// mass of the later rows with an equal one. Masses may be negative.
 // `rank` numbers the scores from 1 to at most `size`, and `order` lists the
 // rows by decreasing time, counting from 1.
 void later_mass_below(Index size, const double* time, const int* order,

@@ -113,40 +113,97 @@ bool needs_information(Movement moved, double staleness, Precision precision) {
           moved.typical * staleness <= kExactStaleness);
 }
 
+// One fit, between its passes over the rows.
+class Refinement {
+ public:
+  // One exact step solves least squares. Otherwise the first is the guide's.
+  Refinement(const double* weights, const GlmFit& guide, bool linear,
+             Precision precision)
+      : weights_(weights),
+        guide_(guide),
+        fit_(guide),
+        linear_(linear),
+        precision_(precision),
+        wanted_{linear, true} {}
+
+  bool is_running() const { return state_ == State::kRunning; }
+  PassJob job() const { return {weights_, &fit_, wanted_}; }
+  void advance(const Sums& sums) { state_ = step(sums); }
+
+  std::optional<GlmFit> take_result() {
+    if (state_ != State::kDone) return std::nullopt;
+    return std::move(fit_);
+  }
+
+ private:
+  enum class State { kRunning, kDone, kFailed };
+
+  State step(const Sums& sums) {
+    if (!sums.same_rank) return State::kFailed;
+    if (wanted_.columns) reach_ = sums.reach;
+    if (wanted_.information) {
+      if (!invert_information(sums.information, guide_.root, fit_.root)) {
+        return State::kFailed;
+      }
+      fit_.curvature = sums.curvature;
+      staleness_ = 0;
+    }
+    const Movement moved = take_step(sums, reach_, fit_);
+    if (!std::isfinite(moved.farthest)) return State::kFailed;
+    staleness_ += moved.farthest;
+    if (linear_ || is_done(moved, before_, staleness_, precision_)) {
+      return State::kDone;
+    }
+    before_ = moved;
+    wanted_ = {needs_information(moved, staleness_, precision_), false};
+    return State::kRunning;
+  }
+
+  const double* weights_;
+  const GlmFit& guide_;
+  GlmFit fit_;
+  bool linear_;
+  Precision precision_;
+  Wanted wanted_;
+  State state_ = State::kRunning;
+  Movement before_{};
+  double staleness_ = std::numeric_limits<double>::infinity();
+  Vector reach_;
+};
+
 }  // namespace
 
-std::optional<GlmFit> refine(const GlmProblem& problem, const double* weights,
-                             const GlmFit& guide, Precision precision,
-                             int threads, const Poll& poll) {
+std::vector<std::optional<GlmFit>> refine(const GlmProblem& problem,
+                                          const double* weights, Index count,
+                                          const GlmFit& guide,
+                                          Precision precision, int threads,
+                                          const Poll& poll) {
+  std::vector<std::optional<GlmFit>> results(count);
   const Canonical kind = problem.family.canonical();
   if (kind == Canonical::kNone || !guide.converged || guide.kept.empty() ||
       !guide.separated.empty()) {
-    return std::nullopt;
+    return results;
   }
-  // One exact step solves least squares. Otherwise the first is the guide's.
-  const bool linear = kind == Canonical::kLinear;
-  Wanted wanted{linear, true};
-  Movement before{};
-  double staleness = std::numeric_limits<double>::infinity();
-  Vector reach;
-  GlmFit fit = guide;
+  std::vector<Refinement> fits;
+  fits.reserve(count);
+  for (Index j = 0; j < count; ++j) {
+    fits.emplace_back(weights + j * problem.design.rows(), guide,
+                      kind == Canonical::kLinear, precision);
+  }
   for (int steps = 0; steps < kMaxSteps; ++steps) {
-    const Sums sums = sum_rows(problem, weights, fit, wanted, threads, poll);
-    if (!sums.same_rank) break;
-    if (wanted.columns) reach = sums.reach;
-    if (wanted.information) {
-      if (!invert_information(sums.information, guide.root, fit.root)) break;
-      fit.curvature = sums.curvature;
-      staleness = 0;
+    std::vector<PassJob> jobs;
+    for (const Refinement& fit : fits) {
+      if (fit.is_running()) jobs.push_back(fit.job());
     }
-    const Movement moved = take_step(sums, reach, fit);
-    if (!std::isfinite(moved.farthest)) break;
-    staleness += moved.farthest;
-    if (linear || is_done(moved, before, staleness, precision)) return fit;
-    before = moved;
-    wanted = {needs_information(moved, staleness, precision), false};
+    if (jobs.empty()) break;
+    const std::vector<Sums> sums = sum_rows(problem, jobs, threads, poll);
+    auto next = sums.begin();
+    for (Refinement& fit : fits) {
+      if (fit.is_running()) fit.advance(*next++);
+    }
   }
-  return std::nullopt;
+  for (Index j = 0; j < count; ++j) results[j] = fits[j].take_result();
+  return results;
 }
 
 }  // namespace transportpred

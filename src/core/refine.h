@@ -2,6 +2,7 @@
 #define TRANSPORTPRED_CORE_REFINE_H_
 
 #include <optional>
+#include <vector>
 
 #include "glm.h"
 
@@ -16,9 +17,13 @@ namespace transportpred {
 // It gives nothing unless the link is canonical, the problem well conditioned,
 // its rank the guide's and convergence quick. Whatever is hard is thus left to
 // the damped solver, which gives the same answer.
-std::optional<GlmFit> refine(const GlmProblem& problem, const double* weights,
-                             const GlmFit& guide, Precision precision,
-                             int threads, const Poll& poll);
+//
+// It fits each of `count` columns of weights, and they share their passes.
+std::vector<std::optional<GlmFit>> refine(const GlmProblem& problem,
+                                          const double* weights, Index count,
+                                          const GlmFit& guide,
+                                          Precision precision, int threads,
+                                          const Poll& poll);
 
 }  // namespace transportpred
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "matrix.h"
+#include "order.h"
 
 namespace transportpred {
 namespace {
@@ -24,12 +24,13 @@ struct Site {
 using Sites = std::vector<Site>;
 
 Sites sorted_sites(const Covariate& covariate, const double* people) {
-  std::vector<std::pair<double, Index>> rows(covariate.size);
-  for (Index i = 0; i < covariate.size; ++i) rows[i] = {covariate.x[i], i};
-  std::sort(rows.begin(), rows.end());
+  std::vector<int> rows(covariate.size);
+  rank_rows(covariate.x, covariate.size, rows.data());
   Sites sites;
   sites.reserve(rows.size());
-  for (const auto& [value, i] : rows) {
+  for (const int ranked : rows) {
+    const Index i = std::abs(ranked) - 1;
+    const double value = covariate.x[i];
     if (sites.empty() || sites.back().value != value) sites.push_back({value});
     sites.back().weighted += covariate.weighted[i];
     sites.back().target += covariate.target[i];

@@ -1,53 +1,22 @@
 #include "simd.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 
-// Everything here uses the vector extensions of GCC and Clang, and is inlined
-// into one set of entry points for each instruction set. No vector is passed by
-// value, since that depends on the instruction set too.
-#define TRANSPORTPRED_INLINE [[gnu::always_inline]] static inline
-#define TRANSPORTPRED_UNROLL _Pragma("GCC unroll 16")
+#include "simd-distances.h"
+#include "simd-vectors.h"
 
 namespace transportpred {
 namespace {
 
-// `Cells` are doubles in memory, at any address.
-struct TwoLanes {
-  using Real [[gnu::vector_size(16)]] = double;
-  using Bits [[gnu::vector_size(16)]] = std::int64_t;
-  struct [[gnu::packed, gnu::may_alias]] Cells {
-    Real value;
-  };
-};
-
-struct FourLanes {
-  using Half = TwoLanes;
-  using Real [[gnu::vector_size(32)]] = double;
-  using Bits [[gnu::vector_size(32)]] = std::int64_t;
-  struct [[gnu::packed, gnu::may_alias]] Cells {
-    Real value;
-  };
-};
-
-struct EightLanes {
-  using Half = FourLanes;
-  using Real [[gnu::vector_size(64)]] = double;
-  using Bits [[gnu::vector_size(64)]] = std::int64_t;
-  struct [[gnu::packed, gnu::may_alias]] Cells {
-    Real value;
-  };
-};
-
 template <class Lanes>
-struct Loops {
-  using Real = typename Lanes::Real;
-  using Bits = typename Lanes::Bits;
-  using Cells = typename Lanes::Cells;
-  static constexpr Index kLanes = sizeof(Real) / sizeof(double);
+struct Loops : Vectors<Lanes> {
+  using V = Vectors<Lanes>;
+  using Real = typename V::Real;
+  using V::kLanes, V::load, V::store, V::total, V::exponentiate,
+      V::prefetch_next_block;
+  using Bits = typename V::Bits;
   // Sums kept side by side, so that none waits for the last addition.
   static constexpr Index kChains = 8;
   static constexpr Index kCacheLine = 8;
@@ -55,89 +24,36 @@ struct Loops {
   static constexpr Index kStrip = kLanes == 8 ? 4 : 3;
   static constexpr Index kDepth = kLanes == 8 ? 4 : 2;
 
-  TRANSPORTPRED_INLINE void load(const double* from, Real& to) {
-    to = reinterpret_cast<const Cells*>(from)->value;
-  }
-
-  TRANSPORTPRED_INLINE void store(const Real& from, double* to) {
-    reinterpret_cast<Cells*>(to)->value = from;
-  }
-
-  // A processor follows only a few columns unaided. The address may lie past
-  // the column's end, which a prefetch allows and a pointer does not.
-  TRANSPORTPRED_INLINE void prefetch_next_block(const double* x) {
-    const auto next = reinterpret_cast<std::uintptr_t>(x) + sizeof(BlockColumn);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);
-  }
-
-  TRANSPORTPRED_INLINE double total(const Real& x) {
-    // By halves, which takes fewer steps than lane by lane.
-    if constexpr (kLanes == 2) {
-      return x[0] + x[1];
-    } else {
-      using Half = Loops<typename Lanes::Half>;
-      typename Half::Real halves[2];
-      std::memcpy(halves, &x, sizeof(Real));
-      halves[0] += halves[1];
-      return Half::total(halves[0]);
-    }
-  }
-
-  TRANSPORTPRED_INLINE double minimum(const Real& x) {
-    if constexpr (kLanes == 2) {
-      return std::min<double>(x[0], x[1]);
-    } else {
-      using Half = Loops<typename Lanes::Half>;
-      typename Half::Real halves[2];
-      std::memcpy(halves, &x, sizeof(Real));
-      halves[0] = halves[1] < halves[0] ? halves[1] : halves[0];
-      return Half::minimum(halves[0]);
-    }
-  }
-
-  // exp(x) = 2^n * exp(r), with the series for |r| <= log(2) / 2 taken to
-  // rounding error. Arguments are cut to [-300, 300]; NaN stays NaN.
-  TRANSPORTPRED_INLINE void exponentiate(Real& x) {
-    constexpr double kRounder = 0x1.8p52;  // adding it leaves n in the low bits
-    const Real limit = Real{} + 300;
-    x = x > limit ? limit : x;
-    x = x < -limit ? -limit : x;
-    const Real shifted = x * 1.4426950408889634 + kRounder;
-    const Real n = shifted - kRounder;
-    const Real r = (x - n * 0x1.62e42fee00000p-1) - n * 0x1.a39ef35793c76p-33;
-    constexpr std::array<double, 14> kFactorials = {
-        1,    1,     2,      6,       24,       120,       720,
-        5040, 40320, 362880, 3628800, 39916800, 479001600, 6227020800};
-    // Even and odd terms apart, which halves the chain of dependent steps.
-    const Real square = r * r;
-    Real even{};
-    Real odd{};
-    TRANSPORTPRED_UNROLL
-    for (int k = 12; k >= 0; k -= 2) {
-      even = even * square + 1 / kFactorials[k];
-      odd = odd * square + 1 / kFactorials[k + 1];
-    }
-    const Bits power = ((reinterpret_cast<Bits>(shifted) + 1023) & 2047) << 52;
-    x = (even + odd * r) * reinterpret_cast<Real>(power);
-  }
-
-  TRANSPORTPRED_INLINE void exp_negative(const double* x, Index count,
-                                         double* out) {
+  // exp(-x), or the logistic function of x.
+  template <bool kLogistic>
+  TRANSPORTPRED_INLINE void from_log_odds(const double* x, Index count,
+                                          double* out) {
     Index i = 0;
     for (; i + kLanes <= count; i += kLanes) {
       Real value;
       load(x + i, value);
       value = -value;
       exponentiate(value);
-      store(value, out + i);
+      store(kLogistic ? 1 / (1 + value) : value, out + i);
     }
     // The same arithmetic, so that equal rows get equal values.
     for (; i < count; ++i) {
       Real value = Real{} - x[i];
       exponentiate(value);
-      out[i] = value[0];
+      out[i] = kLogistic ? 1 / (1 + value[0]) : value[0];
     }
+  }
+
+  TRANSPORTPRED_INLINE void indicate(const int* codes, int level, Index count,
+                                     double* out) {
+    Index i = 0;
+    for (; i + kLanes <= count; i += kLanes) {
+      typename Lanes::Codes own;
+      std::memcpy(&own, codes + i, sizeof(own));
+      const Real code = __builtin_convertvector(own, Real);
+      store(code == static_cast<double>(level) ? Real{} + 1 : Real{}, out + i);
+    }
+    for (; i < count; ++i) out[i] = codes[i] == level ? 1 : 0;
   }
 
   // A few columns, with their centres and slopes held in registers.
@@ -224,38 +140,40 @@ struct Loops {
   template <Index kWidth>
   TRANSPORTPRED_INLINE void add_columns(const double* const* columns,
                                         const double* center,
-                                        const double* slopes, Index begin,
-                                        Index end, double* out) {
+                                        const double* slopes, Index rows,
+                                        double* out) {
     const auto [from, middle, slope] = Terms<kWidth>(columns, center, slopes);
-    for (; begin + kLanes <= end; begin += kLanes) {
+    Index i = 0;
+    for (; i + kLanes <= rows; i += kLanes) {
       Real sum;
-      load(out + begin, sum);
+      load(out + i, sum);
       TRANSPORTPRED_UNROLL
       for (Index j = 0; j < kWidth; ++j) {
         Real x;
-        load(from[j] + begin, x);
+        prefetch_next_block(from[j] + i);
+        load(from[j] + i, x);
         sum += (x - middle[j]) * slope[j];
       }
-      store(sum, out + begin);
+      store(sum, out + i);
     }
-    for (; begin < end; ++begin) {
+    for (; i < rows; ++i) {
       for (Index j = 0; j < kWidth; ++j) {
-        out[begin] += (columns[j][begin] - center[j]) * slopes[j];
+        out[i] += (columns[j][i] - center[j]) * slopes[j];
       }
     }
   }
 
   TRANSPORTPRED_INLINE void add_centered(const double* const* columns,
                                          Index count, const double* center,
-                                         const double* slopes, Index begin,
-                                         Index end, double* out) {
+                                         const double* slopes, Index rows,
+                                         double* out) {
     Index j = 0;
     for (; j + kBlockColumns <= count; j += kBlockColumns) {
-      add_columns<kBlockColumns>(columns + j, center + j, slopes + j, begin,
-                                 end, out);
+      add_columns<kBlockColumns>(columns + j, center + j, slopes + j, rows,
+                                 out);
     }
     for (; j < count; ++j) {
-      add_columns<1>(columns + j, center + j, slopes + j, begin, end, out);
+      add_columns<1>(columns + j, center + j, slopes + j, rows, out);
     }
   }
 
@@ -318,9 +236,8 @@ struct Loops {
   }
 
   TRANSPORTPRED_INLINE void clamp(const double* x, double low, double high,
-                                  double center, double* out, Index count) {
-    Index i = 0;
-    for (; i + kLanes <= count; i += kLanes) {
+                                  double center, double* out) {
+    for (Index i = 0; i < kBlockRows; i += kLanes) {
       Real value;
       prefetch_next_block(x + i);
       load(x + i, value);
@@ -328,13 +245,41 @@ struct Loops {
       value = value > high ? Real{} + high : value;
       store(value - center, out + i);
     }
-    for (; i < count; ++i) out[i] = std::clamp(x[i], low, high) - center;
   }
 
+  TRANSPORTPRED_INLINE double dot(const double* x, const double* y,
+                                  Index count) {
+    Real sums[kDepth] = {};
+    Index i = 0;
+    for (; i + kDepth * kLanes <= count; i += kDepth * kLanes) {
+      TRANSPORTPRED_UNROLL
+      for (Index c = 0; c < kDepth; ++c) {
+        Real a;
+        Real b;
+        load(x + i + c * kLanes, a);
+        load(y + i + c * kLanes, b);
+        sums[c] += a * b;
+      }
+    }
+    TRANSPORTPRED_UNROLL
+    for (Index c = 1; c < kDepth; ++c) sums[0] += sums[c];
+    double sum = total(sums[0]);
+    for (; i < count; ++i) sum += x[i] * y[i];
+    return sum;
+  }
+
+  TRANSPORTPRED_INLINE double weighted_squares(const double* x,
+                                               const double* weights) {
+    double sums[2] = {};
+    add_powers<2>(x, weights, sums);
+    return sums[1];
+  }
+
+  template <int kPower>
   TRANSPORTPRED_INLINE void add_powers(const double* x, const double* weights,
                                        double* sums) {
     Real second[kDepth] = {};
-    Real fourth[kDepth] = {};
+    Real weighted[kDepth] = {};
     for (Index i = 0; i < kBlockRows; i += kDepth * kLanes) {
       TRANSPORTPRED_UNROLL
       for (Index c = 0; c < kDepth; ++c) {
@@ -344,89 +289,16 @@ struct Loops {
         load(weights + i + c * kLanes, weight);
         square *= square;
         second[c] += square;
-        fourth[c] += weight * square * square;
+        weighted[c] += (kPower == 4 ? weight * square : weight) * square;
       }
     }
     TRANSPORTPRED_UNROLL
     for (Index c = 1; c < kDepth; ++c) {
       second[0] += second[c];
-      fourth[0] += fourth[c];
+      weighted[0] += weighted[c];
     }
     sums[0] += total(second[0]);
-    sums[1] += total(fourth[0]);
-  }
-
-  TRANSPORTPRED_INLINE void box_distances(const double* box, Index dimensions,
-                                          const double* queries, double* out) {
-    Real sums[kQueries] = {};
-    for (Index j = 0; j < dimensions; j += kLanes) {
-      Real low;
-      Real high;
-      load(box + j, low);
-      load(box + dimensions + j, high);
-      TRANSPORTPRED_UNROLL
-      for (Index q = 0; q < kQueries; ++q) {
-        Real x;
-        load(queries + q * dimensions + j, x);
-        Real inside = x < low ? low : x;
-        inside = inside > high ? high : inside;
-        sums[q] += (x - inside) * (x - inside);
-      }
-    }
-    // Summed in another order, a point's own distance may be a little less.
-    TRANSPORTPRED_UNROLL
-    for (Index q = 0; q < kQueries; ++q) out[q] = total(sums[q]) * (1 - 1e-12);
-  }
-
-  TRANSPORTPRED_INLINE void point_distances(const double* points, Index count,
-                                            Index dimensions,
-                                            const double* queries, Index stride,
-                                            double* out, double* least) {
-    Real lowest[kQueries];
-    TRANSPORTPRED_UNROLL
-    for (Real& x : lowest) x = Real{} + HUGE_VAL;
-    for (Index i = 0; i < count; i += 2 * kLanes) {
-      Real sums[kQueries][2] = {};
-      for (Index j = 0; j < dimensions; ++j) {
-        Real x[2];
-        load(points + j * count + i, x[0]);
-        load(points + j * count + i + kLanes, x[1]);
-        TRANSPORTPRED_UNROLL
-        for (Index q = 0; q < kQueries; ++q) {
-          const double at = queries[q * stride + j];
-          sums[q][0] += (x[0] - at) * (x[0] - at);
-          sums[q][1] += (x[1] - at) * (x[1] - at);
-        }
-      }
-      TRANSPORTPRED_UNROLL
-      for (Index q = 0; q < kQueries; ++q) {
-        TRANSPORTPRED_UNROLL
-        for (Index c = 0; c < 2; ++c) {
-          store(sums[q][c], out + q * count + i + c * kLanes);
-          lowest[q] = sums[q][c] < lowest[q] ? sums[q][c] : lowest[q];
-        }
-      }
-    }
-    TRANSPORTPRED_UNROLL
-    for (Index q = 0; q < kQueries; ++q) least[q] = minimum(lowest[q]);
-  }
-
-  TRANSPORTPRED_INLINE double gaussian(const double* squares, Index count,
-                                       double nearest, double rate,
-                                       const double* mass, double* out) {
-    Real sum{};
-    for (Index i = 0; i < count; i += kLanes) {
-      Real x;
-      Real weight;
-      load(squares + i, x);
-      load(mass + i, weight);
-      x = (nearest - x) * rate;
-      weight = x < -kNegligibleExponent ? Real{} : weight;
-      exponentiate(x);
-      store(x * weight, out + i);
-      sum += x * weight;
-    }
-    return total(sum);
+    sums[1] += total(weighted[0]);
   }
 
   template <bool kLogistic>
@@ -506,11 +378,20 @@ struct Loops {
     }
   }
 
-  TRANSPORTPRED_INLINE void add_gradient(const double* block, Index columns,
-                                         const double* score,
-                                         double* gradient) {
+  TRANSPORTPRED_INLINE void add_products(const double* left, Index count,
+                                         const double* block, Index columns,
+                                         double* products) {
+    const Index side = padded_columns(columns);
     for (Index k = 0; k < columns; k += kBlockColumns) {
-      tile<1>(score, block + k * kBlockRows, gradient + k, 0);
+      const double* right = block + k * kBlockRows;
+      Index j = 0;
+      for (; j + kStrip <= count; j += kStrip) {
+        tile<kStrip>(left + j * kBlockRows, right, products + j * side + k,
+                     side);
+      }
+      for (; j < count; ++j) {
+        tile<1>(left + j * kBlockRows, right, products + j * side + k, side);
+      }
     }
   }
 
@@ -533,22 +414,27 @@ struct Loops {
 template <class Target, class Lanes>
 constexpr Simd entry_points(const char* name) {
   using L = Loops<Lanes>;
+  using D = DistanceLoops<Lanes>;
   return {name,
           Target::template run<L::load_block>,
+          Target::template run<L::indicate>,
           Target::template run<L::largest>,
           Target::template run<L::add_centered>,
           Target::template run<L::product>,
           Target::template run<L::combine>,
           Target::template run<L::scale>,
           Target::template run<L::clamp>,
-          Target::template run<L::add_powers>,
-          Target::template run<L::box_distances>,
-          Target::template run<L::point_distances>,
-          Target::template run<L::gaussian>,
-          Target::template run<L::exp_negative>,
+          Target::template run<L::dot>,
+          Target::template run<L::weighted_squares>,
+          Target::template run<L::template add_powers<4>>,
+          Target::template run<D::box_distances>,
+          Target::template run<D::point_distances>,
+          Target::template run<D::gaussian>,
+          Target::template run<L::template from_log_odds<false>>,
+          Target::template run<L::template from_log_odds<true>>,
           Target::template run<L::template row_terms<true>>,
           Target::template run<L::template row_terms<false>>,
-          Target::template run<L::add_gradient>,
+          Target::template run<L::add_products>,
           Target::template run<L::add_information>};
 }
 

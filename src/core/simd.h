@@ -10,7 +10,7 @@
 namespace transportpred {
 
 // The loops that a fit spends its time in, over one block of rows. They are
-// written once, in simd.cpp, and compiled for each instruction set.
+// written once, and compiled for each instruction set.
 //
 // A block is column-major with kBlockRows to a column. Its storage has a
 // multiple of kBlockColumns columns, and those past the last in use are finite.
@@ -55,14 +55,16 @@ struct Simd {
   void (*load)(const double* const* columns, Index count, const double* center,
                const double* coefficients, double* block, double* eta);
 
+  // out = 1 where `codes` has `level`, and otherwise 0
+  void (*indicate)(const int* codes, int level, Index count, double* out);
+
   // The largest size in one column of a block.
   double (*largest)(const double* column);
 
-  // out += (columns - center) * slopes, in the rows from `begin` to before
-  // `end`.
+  // out += (columns - center) * slopes
   void (*add_centered)(const double* const* columns, Index count,
-                       const double* center, const double* slopes, Index begin,
-                       Index end, double* out);
+                       const double* center, const double* slopes, Index rows,
+                       double* out);
 
   // out += block * coefficients
   void (*product)(const double* block, Index columns,
@@ -76,9 +78,14 @@ struct Simd {
   // out = (x - center) * by, for kBlockRows elements; `out` may be `x`.
   void (*scale)(const double* x, double center, const double* by, double* out);
 
-  // out = x, cut to the range from `low` to `high`, less `center`
+  // out = x, cut to the range from `low` to `high`, less `center`; likewise.
   void (*clamp)(const double* x, double low, double high, double center,
-                double* out, Index count);
+                double* out);
+
+  double (*dot)(const double* x, const double* y, Index count);
+
+  // sum(weights * x^2), over kBlockRows elements
+  double (*weighted_squares)(const double* x, const double* weights);
 
   // Adds sum(x^2) and sum(weights * x^4), over kBlockRows elements, to `sums`.
   void (*add_powers)(const double* x, const double* weights, double* sums);
@@ -102,6 +109,9 @@ struct Simd {
   // out = exp(-x), for x cut to [-300, 300]
   void (*exp_negative)(const double* x, Index count, double* out);
 
+  // out = 1 / (1 + exp(-x)), likewise; `out` may be `x`.
+  void (*risks)(const double* x, Index count, double* out);
+
   // Each row's weighted score and curvature, under the logit or the log link.
   // All arrays have kBlockRows elements. Returns the total curvature.
   using RowTerms = double (*)(const double* y, const double* eta,
@@ -110,9 +120,10 @@ struct Simd {
   RowTerms logistic;
   RowTerms poisson;
 
-  // gradient += block' * score. It has padded_columns(columns) elements.
-  void (*add_gradient)(const double* block, Index columns, const double* score,
-                       double* gradient);
+  // products += block' * left, for `count` columns on the left. It has
+  // padded_columns(columns) rows.
+  void (*add_products)(const double* left, Index count, const double* block,
+                       Index columns, double* products);
 
   // The upper triangle of information += block' * diag(curvature) * block. It
   // has padded_columns(columns) to a side; only the leading part is meaningful.

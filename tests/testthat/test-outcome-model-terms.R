@@ -93,13 +93,14 @@ test_that("sums of terms are those of the terms' own columns", {
   columns <- sapply(terms[, 1], piece) * sapply(terms[, 2], piece)
   by <- rnorm(700)
   weights <- runif(700)
-  expect_equal(
-    cpp_term_sums(design, pieces, terms, by, weights, 1L),
-    list(
-      totals = drop(by %*% columns),
-      products = crossprod(columns, columns * weights)
+  products <- crossprod(columns, columns * weights)
+  for (leading in c(1L, 6L, 11L)) {
+    found <- pmin(row(products), col(products)) <= leading | diag(11) == 1
+    expect_equal(
+      cpp_term_sums(design, pieces, terms, leading, by, weights, 1L),
+      list(totals = drop(by %*% columns), products = products * found)
     )
-  )
+  }
 })
 
 test_that("a term that few source rows carry is not fitted", {
