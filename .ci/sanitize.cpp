@@ -17,9 +17,9 @@
 #include "../src/core/parallel.h"
 #include "../src/core/pieces.h"
 #include "../src/core/predict.h"
-#include "../src/core/ranks.h"
 #include "../src/core/resample.h"
 #include "../src/core/scan.h"
+#include "../src/core/summary.h"
 
 namespace tp = transportpred;
 

@@ -116,21 +116,23 @@ form_rows <- function(form, rows) {
   )
 }
 
-# The first rows of any form, holding nothing of the rest.
-leading_rows <- function(form, count) {
+#' @param form Any form.
+#' @param rows Integer positions, in increasing order.
+#' @return A form of those rows, which holds nothing of the rest.
+#' @noRd
+slice_form <- function(form, rows) {
   parts <- form_parts(form)
-  rows <- lapply(parts, \(part) part$rows[part$rows <= count])
-  own <- function(part) {
-    size <- if (is.null(part$rows)) count else sum(part$rows <= count)
-    form_rows(part$form, seq_len(size))
+  places <- own <- vector("list", length(parts))
+  for (j in seq_along(parts)) {
+    taken <- rows
+    if (!is.null(parts[[j]]$rows)) {
+      found <- findInterval(parts[[j]]$rows, rows)
+      taken <- which(c(0L, rows)[found + 1L] == parts[[j]]$rows)
+      places[[j]] <- found[taken]
+    }
+    own[[j]] <- form_rows(parts[[j]]$form, taken)
   }
-  rows[lengths(field_of(parts, "rows")) == 0L] <- list(NULL)
-  placed <- place_forms(
-    lapply(parts, own),
-    field_of(parts, "columns"),
-    rows,
-    count
-  )
+  placed <- place_forms(own, field_of(parts, "columns"), places, length(rows))
   with_terms(placed, placed$terms, form$width)
 }
 

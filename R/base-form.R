@@ -106,6 +106,7 @@ outer_like <- function(like, x, totals) {
 
 #' @export
 as.matrix.transport_form <- function(x, ...) {
+  check_influence_count(x$width, x$height)
   parts <- form_parts(x)
   if (length(parts) == 1L && is.null(parts[[1L]]$rows)) {
     return(form_values(x))

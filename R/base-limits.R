@@ -2,6 +2,7 @@
 limits <- list(
   columns = 1000L,
   cells = 5e8,
+  estimates = 5000L,
   magnitude = 1e50,
   replicates = 100000L,
   folds = 1000L,
@@ -16,14 +17,25 @@ limits <- list(
   classes = 50L
 )
 
+check_estimate_count <- function(estimates) {
+  if (estimates > limits$estimates) {
+    refuse("limit", c(
+      "That is {count_text(estimates)} estimates, and the limit is
+       {count_text(limits$estimates)}.",
+      i = "Ask for fewer metrics, thresholds, subgroups or estimators."
+    ))
+  }
+}
+
 #' Refuse more influence values than memory should hold
 #' @param estimates,rows Numbers.
 #' @noRd
-check_estimate_count <- function(estimates, rows) {
-  if (estimates > 5000L || estimates * as.double(rows) > limits$cells) {
+check_influence_count <- function(estimates, rows) {
+  if (estimates * as.double(rows) > limits$cells) {
     refuse("limit", c(
-      "That is {count_text(estimates)} estimates in {rows_text(rows)}; the
-       limits are 5,000, and {count_text(limits$cells)} for the product.",
+      "This needs the influence of each of {rows_text(rows)} on
+       {count_text(estimates)} estimates, and the limit is
+       {count_text(limits$cells)} such values.",
       i = "Ask for fewer metrics, thresholds, subgroups or estimators."
     ))
   }

@@ -1,4 +1,4 @@
-# Long loops, which show their progress.
+# Long work, which shows its progress.
 
 #' Run a task on columns in blocks
 #'
@@ -11,18 +11,44 @@ by_blocks <- function(columns, rows, task, label) {
   with_progress(unname(blocks), task, label)
 }
 
+# Its `show` redraws the bar of the innermost loop that is running.
+running <- new.env(parent = emptyenv())
+
 # lapply(), with a progress bar once it has taken a second. A bar costs more to
 # make than a small analysis does, so none is made before then.
 with_progress <- function(x, task, label) {
   results <- `names<-`(vector("list", length(x)), names(x))
   due <- proc.time()[[3L]] + 1
+  frame <- environment()
+  outer <- running$show
+  on.exit(running$show <- outer)
   bar <- NULL
-  for (j in seq_along(x)) {
-    if (proc.time()[[3L]] > due) {
-      bar <- bar %||% cli::cli_progress_bar(label, total = length(x))
+  running$show <- function() {
+    # One step has no count of its own, so it leaves that to any loop around it.
+    if (!is.null(outer) && (length(x) == 1L || proc.time()[[3L]] < due)) {
+      outer()
+    } else if (proc.time()[[3L]] >= due) {
+      bar <<- bar %||% new_bar(label, length(x), frame)
       cli::cli_progress_update(id = bar, set = j - 1L)
     }
+  }
+  for (j in seq_along(x)) {
+    show_progress()
     results[j] <- lapply(x[j], task)
   }
   results
+}
+
+new_bar <- function(label, total, frame) {
+  cli::cli_progress_bar(
+    label,
+    total = if (total > 1L) total else NA,
+    format = if (total == 1L) "{cli::pb_spin} {cli::pb_name}{cli::pb_elapsed}",
+    .envir = frame
+  )
+}
+
+# The core calls this while it works, whenever it looks for Ctrl-C.
+show_progress <- function() {
+  if (!is.null(running$show)) running$show()
 }

@@ -167,6 +167,6 @@ population_name <- function(study) if (is_alone(study)) "sample" else "target"
 kept_influence <- function(inferred, study) {
   if (!is.null(inferred$influence)) {
     headline <- form_columns(inferred$influence, which(is_headline(inferred)))
-    leading_rows(headline, source_size(study))
+    slice_form(headline, part_rows(study, "source"))
   }
 }

@@ -14,10 +14,10 @@
 new_plan <- function(weighting, outcome_model, settings) {
   metrics <- settings$metrics
   order <- settings$estimator
-  check_estimate_count(
-    length(metrics) * length(order),
-    study_height(weighting$study)
-  )
+  check_estimate_count(length(metrics) * length(order))
+  if (any(vapply(weighting$study$parts, \(x) table_kind(x)$own_design, TRUE))) {
+    check_influence_count(length(metrics), study_height(weighting$study))
+  }
   group <- vapply(metrics, `[[`, 0L, "group")
   plan_of <- function(j, make, estimator) {
     settings[c("metrics", "estimator")] <- list(metrics[group == j], estimator)

@@ -16,11 +16,12 @@ run_study <- function(data, settings, columns, analyse, pool, models = NULL) {
   settings <- table_kind(data$source)$suit(kind$suit(settings))
   models <- lapply(unname(models), imputed_models, data)
   each <- function(data, ...) analyse(data, settings, ...)
+  in_memory <- function(data) {
+    pool(do.call(map_imputations, c(list(each, imputations(data)), models)))
+  }
   kind$analyse(
     data,
-    \(data) {
-      pool(do.call(map_imputations, c(list(each, imputations(data)), models)))
-    },
+    \(data) with_progress(list(data), in_memory, "Analysing")[[1L]],
     columns(data, settings),
     settings$na_action,
     function(x) result_sampling_cost(x) %||% typical_sampling_cost(x)

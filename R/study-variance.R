@@ -13,36 +13,64 @@
 influence_variance <- function(influence, study, covary = TRUE) {
   influence <- as_form(influence)
   labelled <- study$rows$labelled
-  designed <- function(name, rows) {
-    ask_part(
-      study,
-      name,
-      "variance",
-      as.matrix(influence)[rows, , drop = FALSE]
-    )
+  designed <- function(name) {
+    rows <- part_rows(study, name)
+    ask_part(study, name, "variance", as.matrix(slice_form(influence, rows)))
   }
   among_units <- function(rows) {
     unit_variance(influence * as.double(rows), study, covary)
   }
-  source <- designed("source", labelled)
-  target <- designed("target", !labelled)
+  source <- designed("source")
+  target <- designed("target")
   if (is.null(source %||% target)) {
     return(unit_variance(influence, study, covary))
   }
-  source <- source %||% among_units(labelled)
-  target <- target %||% among_units(!labelled)
-  vcov <- source$vcov + target$vcov
-  noise <- function(x) ifelse(diag(x$vcov) > 0, diag(x$vcov)^2 / x$df, 0)
-  noise <- noise(source) + noise(target)
-  list(vcov = vcov, df = ifelse(noise > 0, diag(vcov)^2 / noise, Inf))
+  add_variances(
+    source %||% among_units(labelled),
+    target %||% among_units(!labelled)
+  )
+}
+
+#' The variance of a sum of two independent parts, with Satterthwaite's `df`
+#' @param first,second As from `influence_variance()`. The first may be `NULL`.
+#' @noRd
+add_variances <- function(first, second) {
+  if (is.null(first)) {
+    return(second)
+  }
+  vcov <- first$vcov + second$vcov
+  noise <- function(x) {
+    ifelse(diag(x$vcov) > 0, (diag(x$vcov) / diag(vcov))^2 / x$df, 0)
+  }
+  list(vcov = vcov, df = 1 / (noise(first) + noise(second)))
 }
 
 unit_variance <- function(influence, study, covary) {
   units <- sampling_units(study)
-  if (!is.null(units$id)) {
-    influence <- as_form(rowsum(as.matrix(influence), units$id))
+  if (is.null(units$id)) {
+    return(form_variance(influence, units$count, covary))
   }
-  form_variance(influence, units$count, covary)
+  alone <- is.na(study$rows$cluster)
+  variance <- if (any(alone)) {
+    form_variance(influence * as.double(alone), units$count[units$id], covary)
+  }
+  for (rows in cluster_batches(replace(units$id, alone, NA), influence$width)) {
+    values <- as.matrix(slice_form(influence, rows))
+    totals <- as_form(rowsum(values, units$id[rows]), influence$threads)
+    own <- form_variance(totals, rep(1, totals$height), covary)
+    variance <- add_variances(variance, own)
+  }
+  variance
+}
+
+#' Whole clusters, few enough at a time that their influence values are small
+#' @param id Integer, by row: its cluster, or `NA`.
+#' @param estimates Their number.
+#' @return A list of rows, each in increasing order.
+#' @noRd
+cluster_batches <- function(id, estimates) {
+  batch <- as.integer(cumsum(tabulate(id)) %/% max(2^20 %/% estimates, 1))
+  unname(split(seq_along(id), batch[id]))
 }
 
 #' The most that sampling the target adds to a standard error, as a share

@@ -80,7 +80,8 @@
 #' | Levels of a category | 1,000; past 50, half the table's rows |
 #' | A column's largest number | 1e-50 to 1e50 in size, or 0 |
 #' | Subgroups; classes; thresholds; points of a curve | 50; 50; 100; 1,000 |
-#' | Estimates in a call; rows times estimates | 5,000; 500 million |
+#' | Estimates in a call | 5,000 |
+#' | Rows times estimates, where every influence value is held | 500 million |
 #' | Periods monitored | 1,000 |
 #' | Models compared; combinations in a grid | 50; 200 |
 #' | Pairs of distinct rows, for kernel weights | 20 billion |

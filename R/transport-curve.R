@@ -89,7 +89,7 @@ transport_curve <- function(
     metrics <- expand_metrics(population_points(points, kind), at)
     estimate_state(restore_analysis(x, metrics, headline, threads))$cells
   }
-  cells <- pool_cells(lapply(imputations(x), trace))$cells
+  cells <- pool_cells(with_progress(imputations(x), trace, "Tracing"))$cells
   notes <- reason_notes(cells, cells$undefined, "%s is not available: %s.")
   caution_each("estimate", notes)
   new_result(

@@ -76,7 +76,11 @@ transport_modifiers <- function(
     refuse_argument("metric", "one metric, at one threshold if it needs any")
   }
   level <- check_level(level %||% x$level)
-  parts <- lapply(imputations(x), examine_loss, metrics, threads)
+  parts <- with_progress(
+    imputations(x),
+    \(x) examine_loss(x, metrics, threads),
+    "Examining"
+  )
   first <- parts[[1L]]
   first$errors[c("target", "source")] <- lapply(
     c("target", "source"),

@@ -69,7 +69,11 @@ transport_sample <- function(
   }
   level <- check_level(level %||% x$level)
   metrics <- planned_metric(x, metric)
-  variances <- label_variances(x, metrics, threads)
+  variances <- with_progress(
+    list(x),
+    \(x) label_variances(x, metrics, threads),
+    "Planning"
+  )[[1L]]
   width_with <- function(chance) {
     variance <- variances$known + sum(variances$noise / chance)
     2 * stats::qnorm((1 + level) / 2) * sqrt(variance)

@@ -107,7 +107,11 @@ transport_tilt <- function(
   )
   check_assumption(settings, x)
   clauses <- requirement_clauses(check_one_sided(requirement))
-  tilters <- lapply(imputations(x), new_tilter, settings)
+  tilters <- with_progress(
+    imputations(x),
+    \(x) new_tilter(x, settings),
+    "Weighting"
+  )
   new_tilt(x, tilters, clauses, settings)
 }
 

@@ -52,7 +52,7 @@ calls <- list(
   `Tilt` = call_of(transport_tilt(result, threads = 1), 1),
   `Modifiers` = call_of(transport_modifiers(result, threads = 1)),
   `Rows to label` = call_of(transport_sample(result, n = 200, threads = 1)),
-  `Report, with pandoc` = call_of(
+  `Report, less pandoc` = call_of(
     transport_report(result, tempfile(fileext = ".html"), threads = 1),
     6
   ),

@@ -11,6 +11,12 @@ megabytes <- function(field) {
   as.numeric(gsub("\\D", "", line)) / 1024
 }
 
+# Less the time of any other program that the code runs, such as pandoc.
+seconds <- function(code, collect_first = TRUE) {
+  time <- system.time(code, collect_first)
+  time[["elapsed"]] - time[["user.child"]] - time[["sys.child"]]
+}
+
 # Each call runs in a fork of its own, so that peaks of memory do not mask one
 # another. The fork's peak starts from what it inherits.
 # A short call's `repeats` are timed too, since a fork's first call pays to copy
@@ -19,13 +25,13 @@ measure <- function(call, repeats = 0) {
   gc()
   in_fork({
     before <- megabytes("^VmRSS")
-    time <- system.time(value <- suppressWarnings(call()), FALSE)
+    time <- seconds(value <- suppressWarnings(call()), FALSE)
     peak <- megabytes("^VmHWM")
-    repeats <- if (time[["elapsed"]] < 20) repeats else 0
-    again <- replicate(repeats, system.time(suppressWarnings(call()))[[3]])
+    repeats <- if (time < 20) repeats else 0
+    again <- replicate(repeats, seconds(suppressWarnings(call())))
     list(
       value = unname(value),
-      seconds = min(time[["elapsed"]], unlist(again)),
+      seconds = min(time, unlist(again)),
       memory = peak - before,
       peak = peak
     )

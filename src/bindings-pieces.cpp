@@ -4,7 +4,7 @@
 #include "bindings.h"
 #include "core/kernels.h"
 #include "core/pieces.h"
-#include "core/ranks.h"
+#include "core/summary.h"
 
 namespace tp = transportpred;
 

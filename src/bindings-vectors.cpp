@@ -6,6 +6,7 @@
 
 #include "bindings.h"
 #include "core/kernels.h"
+#include "core/summary.h"
 
 namespace tp = transportpred;
 
@@ -138,10 +139,10 @@ Rcpp::NumericVector cpp_moments(const Rcpp::NumericVector& x,
     if (share.size() != x.size() || spans(1, j) > x.size()) {
       Rcpp::stop("each value needs a share");
     }
-    const tp::Moments own =
-        tp::moments(x.begin() + begin, share.begin() + begin, size);
-    moments[j] = own.mean;
-    moments[count + j] = std::sqrt(own.variance);
+    tp::Moments own;
+    own.add(x.begin() + begin, share.begin() + begin, size);
+    moments[j] = own.mean();
+    moments[count + j] = std::sqrt(own.variance());
   }
   return moments;
 }

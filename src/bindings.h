@@ -4,7 +4,6 @@
 #include <Rcpp/Lightest>
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/design.h"
 #include "core/kernels.h"
@@ -49,14 +48,8 @@ inline Rcpp::NumericMatrix as_matrix(const transportpred::Matrix& values) {
           values.values().begin()};
 }
 
-// Asks R about Ctrl-C, at most 20 times a second. For R's own thread only.
-inline transportpred::Poll interrupt_poll() {
-  using Clock = std::chrono::steady_clock;
-  return [asked = Clock::now()]() mutable {
-    if (Clock::now() - asked < std::chrono::milliseconds(50)) return;
-    Rcpp::checkUserInterrupt();
-    asked = Clock::now();
-  };
-}
+// Looks for Ctrl-C and shows progress, at most 20 times a second. For R's own
+// thread only.
+transportpred::Poll interrupt_poll();
 
 #endif  // TRANSPORTPRED_BINDINGS_H_

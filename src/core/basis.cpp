@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernels.h"
+#include "summary.h"
 #include "triangular.h"
 
 namespace transportpred {
@@ -36,20 +37,16 @@ Basis::Basis(const Design& design, const ActiveRows& active)
 
 void Basis::standardize() {
   BlockColumn x{};
-  const auto mean = [&](Index j, bool squared) {
-    double sum = 0;
-    active_.for_each_block([&](Index first, Index count) {
-      const double* values = read(j, first, count, x.data());
-      const double* weights = active_.weights_from(first);
-      sum += squared ? weighted_squares(values, center_[j], weights, count)
-                     : dot(values, weights, count);
-    });
-    return sum;
-  };
   const bool centered = design_.has_intercept();
   for (Index j = centered ? 1 : 0; j < design_.cols(); ++j) {
-    if (centered) center_[j] = mean(j, false);
-    const double spread = std::sqrt(mean(j, true));
+    Moments moments;
+    active_.for_each_block([&](Index first, Index count) {
+      moments.add(read(j, first, count, x.data()), active_.weights_from(first),
+                  count);
+    });
+    if (centered) center_[j] = moments.mean();
+    const double spread =
+        std::hypot(std::sqrt(moments.variance()), moments.mean() - center_[j]);
     const double size = std::hypot(spread, center_[j]);
     // Dividing a constant column by its spread would magnify rounding error.
     if (size > 0) {

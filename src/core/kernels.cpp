@@ -75,30 +75,4 @@ Extremes extremes(const double* x, Index size) {
   return ends;
 }
 
-// Each run's squares are taken about its own mean, and then moved to the
-// whole's.
-Moments moments(const double* x, const double* shares, Index size) {
-  double mean = 0;
-  double squares = 0;
-  double seen = 0;
-  for (Index first = 0; first < size; first += kCached) {
-    const Index count = std::min(kCached, size - first);
-    const double sum = dot(x + first, shares + first, count);
-    const double share = total(shares + first, count);
-    if (share == 0) continue;
-    const double gap = sum / share - mean;
-    squares += weighted_squares(x + first, sum / share, shares + first, count) +
-               gap * gap * seen * share / (seen + share);
-    seen += share;
-    mean += gap * (share / seen);
-  }
-  return {mean, squares};
-}
-
-double weighted_squares(const double* x, double center, const double* weights,
-                        Index size) {
-  return ((In(x, size).array() - center).square() * In(weights, size).array())
-      .sum();
-}
-
 }  // namespace transportpred

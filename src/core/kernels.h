@@ -43,17 +43,6 @@ struct Extremes {
 };
 Extremes extremes(const double* x, Index size);
 
-// The mean and variance under shares that sum to 1.
-struct Moments {
-  double mean;
-  double variance;
-};
-Moments moments(const double* x, const double* shares, Index size);
-
-// sum(weights * (x - center)^2)
-double weighted_squares(const double* x, double center, const double* weights,
-                        Index size);
-
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_KERNELS_H_

@@ -55,7 +55,8 @@ class TermSweep {
       const Index width = std::min(kBlockColumns, later_ - j);
       for (Index k = 0; k < width; ++k) {
         load(terms_[leading_ + j + k], first, count, few_.col(k));
-        squares_[j + k] += simd_.weighted_squares(few_.col(k), weights);
+        squares_[j + k] +=
+            simd_.weighted_sums(few_.col(k), 0, weights, kBlockRows).second;
       }
       simd_.add_products(few_.col(0), width, block, leading_ + 1,
                          across_.col(j));

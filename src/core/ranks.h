@@ -12,10 +12,6 @@ namespace transportpred {
 void later_mass_below(Index size, const double* time, const int* order,
                       const int* rank, const double* mass, double* below);
 
-// R's default quantiles of `x`, at `count` increasing `shares`.
-void quantiles(const double* x, Index size, const double* shares, Index count,
-               double* out);
-
 }  // namespace transportpred
 
 #endif  // TRANSPORTPRED_CORE_RANKS_H_

@@ -268,18 +268,56 @@ struct Loops : Vectors<Lanes> {
     return sum;
   }
 
-  TRANSPORTPRED_INLINE double weighted_squares(const double* x,
-                                               const double* weights) {
-    double sums[2] = {};
-    add_powers<2>(x, weights, sums);
-    return sums[1];
+  TRANSPORTPRED_INLINE WeightedSums weighted_sums(const double* x,
+                                                  double center,
+                                                  const double* weights,
+                                                  Index count) {
+    Real sums[3][2] = {};
+    Index i = 0;
+    for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
+      TRANSPORTPRED_UNROLL
+      for (Index c = 0; c < 2; ++c) {
+        Real value;
+        Real weight;
+        load(x + i + c * kLanes, value);
+        load(weights + i + c * kLanes, weight);
+        value -= center;
+        sums[0][c] += weight;
+        sums[1][c] += weight * value;
+        sums[2][c] += weight * value * value;
+      }
+    }
+    WeightedSums all{total(sums[0][0] + sums[0][1]),
+                     total(sums[1][0] + sums[1][1]),
+                     total(sums[2][0] + sums[2][1])};
+    for (; i < count; ++i) {
+      all.weight += weights[i];
+      all.first += weights[i] * (x[i] - center);
+      all.second += weights[i] * (x[i] - center) * (x[i] - center);
+    }
+    return all;
   }
 
-  template <int kPower>
+  TRANSPORTPRED_INLINE void place(const double* x, const EvenBins* bins,
+                                  int* out) {
+    const auto [low, high, per_unit, count] = *bins;
+    for (Index i = 0; i < kBlockRows; i += kLanes) {
+      Real value;
+      prefetch_next_block(x + i);
+      load(x + i, value);
+      Real bin = (value - low) * per_unit + 1;
+      bin = bin < count ? bin : Real{} + count;
+      bin = value < low ? Real{} : bin;
+      bin = value > high ? Real{} + count + 1 : bin;
+      const auto whole = __builtin_convertvector(bin, typename Lanes::Codes);
+      std::memcpy(out + i, &whole, sizeof(whole));
+    }
+  }
+
   TRANSPORTPRED_INLINE void add_powers(const double* x, const double* weights,
                                        double* sums) {
     Real second[kDepth] = {};
-    Real weighted[kDepth] = {};
+    Real fourth[kDepth] = {};
     for (Index i = 0; i < kBlockRows; i += kDepth * kLanes) {
       TRANSPORTPRED_UNROLL
       for (Index c = 0; c < kDepth; ++c) {
@@ -289,16 +327,16 @@ struct Loops : Vectors<Lanes> {
         load(weights + i + c * kLanes, weight);
         square *= square;
         second[c] += square;
-        weighted[c] += (kPower == 4 ? weight * square : weight) * square;
+        fourth[c] += weight * square * square;
       }
     }
     TRANSPORTPRED_UNROLL
     for (Index c = 1; c < kDepth; ++c) {
       second[0] += second[c];
-      weighted[0] += weighted[c];
+      fourth[0] += fourth[c];
     }
     sums[0] += total(second[0]);
-    sums[1] += total(weighted[0]);
+    sums[1] += total(fourth[0]);
   }
 
   template <bool kLogistic>
@@ -425,8 +463,9 @@ constexpr Simd entry_points(const char* name) {
           Target::template run<L::scale>,
           Target::template run<L::clamp>,
           Target::template run<L::dot>,
-          Target::template run<L::weighted_squares>,
-          Target::template run<L::template add_powers<4>>,
+          Target::template run<L::weighted_sums>,
+          Target::template run<L::place>,
+          Target::template run<L::add_powers>,
           Target::template run<D::box_distances>,
           Target::template run<D::point_distances>,
           Target::template run<D::gaussian>,

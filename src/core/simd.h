@@ -47,6 +47,22 @@ class BlockStorage {
   std::vector<Column> columns_;
 };
 
+// Of the weights, and of the first two powers of x - center times them.
+struct WeightedSums {
+  double weight;
+  double first;
+  double second;
+};
+
+// Bins 1 to `count` run from `low` to `high`. Bin 0 lies below, and one more
+// above.
+struct EvenBins {
+  double low;
+  double high;
+  double per_unit;
+  double count;
+};
+
 struct Simd {
   const char* name;
 
@@ -84,8 +100,11 @@ struct Simd {
 
   double (*dot)(const double* x, const double* y, Index count);
 
-  // sum(weights * x^2), over kBlockRows elements
-  double (*weighted_squares)(const double* x, const double* weights);
+  WeightedSums (*weighted_sums)(const double* x, double center,
+                                const double* weights, Index count);
+
+  // The bin of each of kBlockRows elements.
+  void (*place)(const double* x, const EvenBins* bins, int* out);
 
   // Adds sum(x^2) and sum(weights * x^4), over kBlockRows elements, to `sums`.
   void (*add_powers)(const double* x, const double* weights, double* sums);

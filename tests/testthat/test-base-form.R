@@ -60,7 +60,9 @@ test_that("parts in rows of their own have their matrix's covariance", {
     }
     form <- place_forms(field_of(parts, "form"), columns, rows)
     expect_equal(as.matrix(form), values)
-    expect_equal(as.matrix(leading_rows(form, 250L)), values[1:250, ])
+    for (some in list(1:250, sort(sample(600, 40)), 590:600)) {
+      expect_equal(as.matrix(slice_form(form, some)), values[some, ])
+    }
     expect_equal(as.matrix(form_columns(form, 5:3)), values[, 5:3])
     expect_equal(form_variance(form, rep(1, 600), TRUE)$vcov, crossprod(values))
   }
