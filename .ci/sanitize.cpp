@@ -19,6 +19,7 @@
 #include "../src/core/predict.h"
 #include "../src/core/resample.h"
 #include "../src/core/scan.h"
+#include "../src/core/select.h"
 #include "../src/core/summary.h"
 
 namespace tp = transportpred;
@@ -104,8 +105,9 @@ void sum_pieces(const tp::Design& design, const tp::Vector& y) {
     tp::quantiles(x, rows, kShares, 3, out.data());
     tp::spline_bends(x, rows, {-1, 0, 1, 2}, out.data());
   }
-  tp::sum_terms(terms, (design.cols() + 1) / 2, y.data(), y.data(), rows, 3,
-                [] {});
+  tp::select_terms(tp::sum_terms(terms, (design.cols() + 1) / 2, y.data(),
+                                 y.data(), rows, 3, [] {}),
+                   design.cols() / 2, 0.1, 3);
 }
 
 void cross_validate(const tp::GlmProblem& problem, const double* weights,

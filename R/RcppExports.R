@@ -137,6 +137,10 @@ cpp_term_sums <- function(design, pieces, terms, leading, by, weights, threads) 
     .Call(`_transportpred_cpp_term_sums`, design, pieces, terms, leading, by, weights, threads)
 }
 
+cpp_select_terms <- function(sums, given, threshold, room) {
+    .Call(`_transportpred_cpp_select_terms`, sums, given, threshold, room)
+}
+
 cpp_term_values <- function(design, pieces, terms) {
     .Call(`_transportpred_cpp_term_values`, design, pieces, terms)
 }
@@ -175,6 +179,10 @@ cpp_total <- function(x, begin = 0L, end = -1L) {
 
 cpp_pad <- function(x, kept, size) {
     .Call(`_transportpred_cpp_pad`, x, kept, size)
+}
+
+cpp_zero_after <- function(x, rows) {
+    .Call(`_transportpred_cpp_zero_after`, x, rows)
 }
 
 cpp_join <- function(first, second) {

@@ -1,7 +1,7 @@
 # A block is some columns of a design or a basis: a double vector, a double
 # matrix, or the indicators of some levels of a factor.
 
-#' @param codes Integer, by row, with no `NA`. It may be a factor.
+#' @param codes Integer, by row; `NA` is at no level. It may be a factor.
 #' @param levels Integer: the codes that get a column.
 #' @noRd
 indicator_block <- function(codes, levels) list(codes = codes, levels = levels)

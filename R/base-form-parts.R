@@ -122,12 +122,13 @@ form_rows <- function(form, rows) {
 #' @noRd
 slice_form <- function(form, rows) {
   parts <- form_parts(form)
+  place <- once(\() replace(integer(form$height), rows, seq_along(rows)))
   places <- own <- vector("list", length(parts))
   for (j in seq_along(parts)) {
     taken <- rows
     if (!is.null(parts[[j]]$rows)) {
-      found <- findInterval(parts[[j]]$rows, rows)
-      taken <- which(c(0L, rows)[found + 1L] == parts[[j]]$rows)
+      found <- place()[parts[[j]]$rows]
+      taken <- which(found > 0L)
       places[[j]] <- found[taken]
     }
     own[[j]] <- form_rows(parts[[j]]$form, taken)

@@ -30,8 +30,9 @@ is_form <- function(x) inherits(x, "transport_form")
 
 form_height <- function(x) if (is_form(x)) x$height else length(x)
 
-with_terms <- function(form, terms, width = form$width) {
-  new_form(terms, form$height, width, form$threads)
+with_terms <- function(form, terms, width = NULL) {
+  form <- unclass(form)
+  new_form(terms, form$height, width %||% form$width, form$threads)
 }
 
 #' A matrix as a form

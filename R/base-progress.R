@@ -14,11 +14,11 @@ by_blocks <- function(columns, rows, task, label) {
 # Its `show` redraws the bar of the innermost loop that is running.
 running <- new.env(parent = emptyenv())
 
-# lapply(), with a progress bar once it has taken a second. A bar costs more to
-# make than a small analysis does, so none is made before then.
-with_progress <- function(x, task, label) {
+# lapply(), with a progress bar once it has taken `patience` seconds. A bar
+# costs more to make than a small analysis does, so none is made before then.
+with_progress <- function(x, task, label, patience = 1) {
   results <- `names<-`(vector("list", length(x)), names(x))
-  due <- proc.time()[[3L]] + 1
+  due <- proc.time()[[3L]] + patience
   frame <- environment()
   outer <- running$show
   on.exit(running$show <- outer)

@@ -14,7 +14,12 @@ outcome_design <- function(weighting, formula, spec, threads) {
     return(encode(learn_encoding(formula, source_frame(study)), study$frame))
   }
   design <- weighting$design
-  models <- lapply(judged_predictions(study), score_prediction, design, study)
+  link <- outcome_kind(study$outcome)$link$name
+  models <- lapply(
+    judged_predictions(study),
+    weighting$scorer,
+    link
+  )
   linear <- lapply(Filter(\(x) x$beyond, models), \(x) x$score())
   names(linear) <- rep("prediction", length(linear))
   design <- extend_design(design, linear)

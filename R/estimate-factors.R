@@ -12,8 +12,8 @@ multiply_factors <- function(first, second) {
       through_first <- first$pullback()
       through_second <- second$pullback()
       function(slope) {
-        through_first(slope * drop(second$values)) +
-          through_second(slope * drop(first$values))
+        through_first(slope * second$values) +
+          through_second(slope * first$values)
       }
     }
   )
@@ -35,7 +35,7 @@ fit_with_factor <- function(fit, row_weights, factor) {
     through_factor <- factor$pullback()
     function(slope) {
       change <- through_model(slope)
-      change * drop(factor$values) + through_factor(change * drop(row_weights))
+      change * factor$values + through_factor(change * row_weights)
     }
   }
   utils::modifyList(model, list(pullback = pullback))

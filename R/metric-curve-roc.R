@@ -79,7 +79,10 @@ trace_roc <- function(rates, group, one, event) {
     list(
       slope = (true[, 2L] - true[, 3L]) / (2 * window),
       edges = edges,
-      basis = bin_basis(findInterval(group, edges), length(edges))
+      basis = bin_basis(
+        findInterval(seq_len(max(group)), edges)[group],
+        length(edges)
+      )
     )
   )
 }
@@ -110,7 +113,7 @@ precision_points <- function(cases, at) {
   reached <- stats::quantile(group[cases$y == 1], at, names = FALSE, type = 1L)
   edges <- sort(unique(reached))
   basis <- bin_basis(
-    findInterval(group, edges, left.open = TRUE) + 1L,
+    findInterval(seq_len(max(group)), edges, left.open = TRUE)[group] + 1L,
     length(edges) + 1L
   )
   prepare <- function(cases) {

@@ -123,7 +123,7 @@ loss_metric <- function(
       (bounded && identical(cases$kind$range, c(0, 1)))
     moment$range <- c(if (moment$signed) -Inf else 0, if (share) 1 else Inf)
     moment$skew <- as.double(has_tail(moment, cases))
-    moment$trials <- if (share) list(cases$labelled)
+    moment$trials <- if (share) list(TRUE)
     moment
   }
   new_metric(name, label, prepare, c(0, Inf), events, ideal = -Inf)

@@ -86,7 +86,7 @@ class_loss <- function(name, label, loss, range, ideal) {
       function(loss, all, one) {
         list(loss = one / all, all = -loss * one / all^2, one = loss / all)
       },
-      trials = if (range[2L] == 1) list(cases$labelled),
+      trials = if (range[2L] == 1) list(TRUE),
       proportion = name == "accuracy"
     )
   }

@@ -27,6 +27,6 @@ prepare_outcome_mean <- function(cases) {
   ratio_statistic(
     outcome_moment(cases),
     new_moment(list(one = 1)),
-    trials = if (cases$kind$events) list(cases$labelled)
+    trials = if (cases$kind$events) list(TRUE)
   )
 }

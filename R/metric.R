@@ -44,9 +44,9 @@ new_metric <- function(
 #'   the value in each, as a named list. Each element is a number, by row, or in
 #'   a basis. Those of one name add up, each times its `slope_factors()`.
 #' @param range As in `new_metric()`, if the data decide it.
-#' @param trials For a value from 0 to 1, a list of groups of rows: logicals, or
-#'   from `binned_rows()`. It is at least as precise as a proportion among the
-#'   smallest of those groups.
+#' @param trials For a value from 0 to 1, a list of groups of rows: logicals
+#'   (`TRUE` for all), or from `binned_rows()`. It is at least as precise as a
+#'   proportion among the smallest of those groups.
 #' @param proportion Flag: whether it is just such a proportion.
 #' @param among 0s and 1s, or `NULL`: the only rows whose outcomes it
 #'   reads. Their losses to follow-up are modelled apart.
@@ -88,7 +88,8 @@ new_statistic <- function(
 #' @return A list. Where the target has no predictions, one from the source
 #'   stands in: those rows then have no mass that depends on it. `aligned` is as
 #'   in `align_folds()`, or `NULL`; `rank` is what orders the rows; and `seen`
-#'   has the outcomes of the `source`. Metrics keep what they have `shared` there.
+#'   has the outcomes of the `source`. Metrics keep what they have `shared`
+#'   there.
 #' @noRd
 evaluation_cases <- function(study, plan = NULL) {
   rows <- study$rows

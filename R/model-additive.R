@@ -1,6 +1,6 @@
-# A fit whose linear predictor is a sum of one effect for each variable. For many
-# rows, predict() spends nearly all its time and memory on a model matrix that
-# such a fit does not need.
+# A fit whose linear predictor is a sum of one effect for each variable. For
+# many rows, predict() spends nearly all its time and memory on a model matrix
+# that such a fit does not need.
 
 #' @param model An `lm`, `glm` or `coxph` fit.
 #' @param frame A data frame.
@@ -15,14 +15,14 @@ linear_predictor <- function(model, frame, link) {
 }
 
 is_additive <- function(model) {
-  coefficients <- model$coefficients
   class(model)[1L] %in%
     c("lm", "glm", "coxph") &&
-    all(attr(model$terms, "order") == 1L) &&
-    is.null(model[["offset"]]) &&
-    length(attr(model$terms, "order")) > 0L &&
-    !anyNA(coefficients) &&
-    !anyDuplicated(names(coefficients))
+    all(
+      identical(distinct(attr(model$terms, "order")), 1L),
+      is.null(model[["offset"]]),
+      !is.na(model$coefficients),
+      !duplicated(names(model$coefficients))
+    )
 }
 
 #' @inheritParams linear_predictor
@@ -33,36 +33,25 @@ additive_predictor <- function(model, frame, link) {
   terms <- stats::delete.response(model$terms)
   values <- stats::model.frame(terms, frame, na.action = stats::na.pass)
   values <- .subset(values, apply(attr(terms, "factors") > 0L, 2L, which))
-  blocks <- Map(
-    effect_block,
-    values,
-    model$xlevels[names(values)] %||% list(NULL)
-  )
+  blocks <- Map(effect_block, values, as.list(model$xlevels)[names(values)])
   if (any(lengths(blocks) == 0L)) {
     return(NULL)
   }
   shown <- lapply(Filter(is.list, blocks), `[[`, "rows")
   rows <- c(spread_rows(vec_size(frame), 50L), unlist(shown, use.names = FALSE))
   few <- vec_slice(frame, rows)
-  known <- as.vector(suppressWarnings(link(few)))
+  known <- suppressWarnings(link(few))
   x <- suppressWarnings(new_model_matrix(model, few)$x)
   if (!all(names(model$coefficients) %in% colnames(x))) {
     return(NULL)
   }
-  slopes <- block_slopes(blocks, x, model$coefficients, rows)
-  design <- new_design(blocks, vec_size(frame))
-  sum_in <- \(design, constant) {
-    cpp_design_product(
-      design,
-      numeric(1L + length(slopes)),
-      c(constant, slopes)
-    )
-  }
-  own <- sum_in(new_design(slice_blocks(blocks, rows), length(rows)), 0)
-  # An intercept, or a Cox model's centring.
-  constant <- stats::median(known - own)
-  agrees <- all(abs(own + constant - known) <= 1e-12 * max(abs(c(own, known))))
-  if (isTRUE(agrees)) sum_in(design, constant)
+  slopes <- block_slopes(blocks, model, x, rows)
+  eta <- cpp_design_product(
+    new_design(blocks, vec_size(frame)),
+    0 * slopes,
+    slopes
+  )
+  if (isTRUE(all(abs(eta[rows] - known) <= 1e-10 * max(abs(known))))) eta
 }
 
 #' @param x A variable of the model frame.
@@ -83,22 +72,26 @@ effect_block <- function(x, levels) {
 
 #' @param blocks From `effect_block()`, by term.
 #' @param x The model matrix of some `rows`.
-#' @param coefficients The fit's. Strata have none.
-#' @return Double, by column of the blocks.
+#' @inheritParams linear_predictor
+#' @return Double: the constant, and then a slope for each column of the blocks.
 #' @noRd
-block_slopes <- function(blocks, x, coefficients, rows) {
+block_slopes <- function(blocks, model, x, rows) {
+  # A Cox model has none for its strata, and is centred for its constant.
   slopes <- replace(
-    coefficients[colnames(x)],
-    !colnames(x) %in% names(coefficients),
-    0
+    numeric(ncol(x)),
+    match(names(model$coefficients), colnames(x)),
+    model$coefficients
   )
-  each <- function(block, term) {
-    own <- attr(x, "assign") == term
+  term <- attr(x, "assign")
+  constant <- sum(slopes[term == 0L]) -
+    sum(model[["means"]] * model$coefficients)
+  each <- function(block, own) {
     if (is.list(block)) {
-      x[match(block$rows, rows), own, drop = FALSE] %*% slopes[own]
+      x[match(block$rows, rows), term == own, drop = FALSE] %*%
+        slopes[term == own]
     } else {
-      slopes[own]
+      slopes[term == own]
     }
   }
-  unlist(Map(each, blocks, seq_along(blocks)), use.names = FALSE)
+  c(constant, unlist(Map(each, blocks, seq_along(blocks)), use.names = FALSE))
 }

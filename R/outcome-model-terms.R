@@ -48,18 +48,19 @@ shift_terms <- function(design, levels, study, threads, fit) {
 
 #' @param plain,tried Matrices of terms: those in the model, and the others.
 #' @inheritParams likely_terms
-#' @inheritParams forward_selection
+#' @param threshold Number: the least chi-squared that admits a term.
+#' @param room Number: the most terms to admit.
 #' @return Integer: positions among the others.
 #' @noRd
 choose_terms <- function(plain, tried, sums, threshold, room) {
   given <- seq_len(nrow(plain))
   all <- sums(rbind(plain, tried), leading = length(given))
   # The others' products with one another matter only once one is admitted.
-  if (length(forward_selection(all, length(given), threshold, 1L)) == 0L) {
+  if (length(cpp_select_terms(all, length(given), threshold, 1L)) == 0L) {
     return(integer())
   }
   all$products[-given, -given] <- sums(tried)$products
-  forward_selection(all, length(given), threshold, room)
+  cpp_select_terms(all, length(given), threshold, room)
 }
 
 # A covariate with one bend gets all of them. The outcome may bend elsewhere.
@@ -130,41 +131,6 @@ likely_terms <- function(pieces, sums, score, least) {
     c(bends, parents[row(alone)[pairs]]),
     c(rep(1L, length(bends)), parents[col(alone)[pairs]])
   )
-}
-
-#' @param sums The terms' scores as `totals`, and their covariance as
-#'   `products`.
-#' @param given Number of leading terms that are in the model already.
-#' @param threshold Number: the least chi-squared that admits a term.
-#' @param room Number: the most terms to admit.
-#' @return Integer: positions among the other terms.
-#' @noRd
-forward_selection <- function(sums, given, threshold, room) {
-  score <- sums$totals
-  covariance <- sums$products
-  least <- 1e-6 * diag(covariance)
-  admit <- function(j) {
-    along <- covariance[, j] / covariance[j, j]
-    score <<- score - along * score[j]
-    covariance <<- covariance - tcrossprod(along, covariance[, j])
-  }
-  for (j in seq_len(given)) {
-    if (covariance[j, j] > least[j]) admit(j)
-  }
-  chosen <- integer()
-  while (length(chosen) < room) {
-    left <- diag(covariance)
-    statistic <- replace(score^2 / left, left <= least, 0)
-    statistic[seq_len(given)] <- 0
-    if (max(statistic) <= threshold) {
-      break
-    }
-    # Of terms that tie but for rounding, the first.
-    best <- which(statistic >= max(statistic) * (1 - 1e-8))[1L]
-    admit(best)
-    chosen <- c(chosen, best - given)
-  }
-  chosen
 }
 
 # What a few source rows alone tell apart would be fitted exactly, and so would

@@ -137,7 +137,7 @@ new_nuisances <- function(study) {
 #'   `pullback()`, and any GLM `fits`.
 #' @noRd
 regress <- function(task, row_weights, spec = NULL) {
-  weights <- row_weights * task$study$rows$labelled
+  weights <- cpp_zero_after(row_weights, source_size(task$study))
   if (is.null(spec)) {
     fit <- fit_glm(task$design, task$y, weights, task$family, task$threads)
     pullback <- once(\() glm_pullback(fit))

@@ -68,7 +68,7 @@ describe_estimator <- function(name, state, metrics, raw) {
   totals <- bin_totals(\(...) cpp_weight_sums(weights, ...))
   worth <- function(rows) {
     if (is.logical(rows)) {
-      return(cpp_effective_size(weights[rows]))
+      return(cpp_effective_size(if (isTRUE(rows)) weights else weights[rows]))
     }
     sums <- totals(rows)
     if (isTRUE(sums[2L] == 0)) 0 else sums[1L]^2 / sums[2L]

@@ -9,7 +9,7 @@
 split_gap <- function(state, loss, bases, threads) {
   study <- state$plan$study
   ends <- describe_cells(state)
-  whole <- as.matrix(pipeline_influence(state)) %*% c(1, -1)
+  whole <- as.matrix(pipeline_influence(state, identity)) %*% c(1, -1)
   gap <- ends$raw[1L] - ends$raw[2L]
   parts <- gap_contributions(study, loss, bases, threads)
   cells <- vec_slice(ends, rep(2:1, c(length(bases), 2L)))
@@ -86,9 +86,13 @@ modifier_bases <- function(study, columns) {
   }
   source <- part_rows(study, "source")
   lapply(study$frame[columns], function(x) {
-    if (is_category(x) || length(unique(x[source])) <= 2L) {
+    if (is_category(x) || cpp_count_to_three(x, length(source)) <= 2L) {
       levels <- unique(x[source])
-      return(1 * outer(match(x, levels, 0L), seq_along(levels)[-1L], `==`))
+      block <- indicator_block(
+        vctrs::vec_match(x, levels),
+        seq_along(levels)[-1L]
+      )
+      return(design_matrix(new_design(list(block), length(x))))
     }
     x <- as.double(x)
     x <- (x - mean(x[source])) / stats::sd(x[source])

@@ -16,11 +16,13 @@ add_subgroups <- function(study, by) {
     study$frame,
     environment(by)
   )
-  check_subgroup_count(max(lengths(lapply(values, unique))))
+  values <- new_frame(`names<-`(values, seq_along(values)), study_height(study))
+  kinds <- vctrs::vec_unique(values)
+  check_subgroup_count(max(lengths(lapply(kinds, unique))))
   group <- with_decimal_point(
-    interaction(values, drop = TRUE, sep = ", ", lex.order = TRUE)
-  )
-  check_subgroup_count(length(unique(group[study$rows$target])))
+    interaction(as.list(kinds), drop = TRUE, sep = ", ", lex.order = TRUE)
+  )[row_patterns(values)]
+  check_subgroup_count(length(first_rows(group[study$rows$target])))
   with_columns(study, subgroup = group)
 }
 

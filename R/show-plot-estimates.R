@@ -57,7 +57,9 @@ forest_plot <- function(
     c(estimators$naive$label, "unweighted")
   )
   table$null <- null
-  dodge <- ggplot2::position_dodge(width = 0.6)
+  # Dodging is slow, and a row of one series needs none.
+  alone <- identical(rows, series)
+  dodge <- if (alone) "identity" else ggplot2::position_dodge(width = 0.6)
   interval <- if (!all(is.na(table$conf.low))) {
     paste(" and", interval_heading(level))
   }
@@ -98,7 +100,7 @@ forest_plot <- function(
       NULL,
       values = colours,
       breaks = names(colours),
-      guide = if (identical(rows, series) || nlevels(table$series) == 1L) {
+      guide = if (alone || nlevels(table$series) == 1L) {
         "none"
       } else {
         "legend"

@@ -44,7 +44,7 @@ draw_modifier <- function(means, covariate, discrete) {
     target = plot_colours[["orange"]],
     predicted = plot_colours[["blue"]]
   )
-  dodge <- ggplot2::position_dodge(if (discrete) 0.3 else 0)
+  dodge <- if (discrete) ggplot2::position_dodge(0.3) else "identity"
   ggplot2::ggplot(
     means,
     ggplot2::aes(.data$x, .data$y, colour = .data$series)

@@ -7,7 +7,7 @@ plot_colours <- c(
   grey = "#6B6B6B"
 )
 
-plot_theme <- function() {
+plot_theme <- once(function() {
   ggplot2::theme_bw() +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
@@ -16,7 +16,7 @@ plot_theme <- function() {
       strip.text = ggplot2::element_text(face = "bold"),
       legend.position = "bottom"
     )
-}
+})
 
 #' Call a function that draws, out of sight of every caller
 #'

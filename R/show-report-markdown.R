@@ -63,7 +63,8 @@ md_figure <- function(directory) {
       plot,
       width = 6.5,
       height = min(height, 9),
-      dpi = 150
+      dpi = 150,
+      bg = "white"
     )
     caption <- md_text(sprintf("Figure %d. %s", count, caption))
     c(sprintf("![%s](%s){width=6.5in}", caption, name), "")

@@ -137,7 +137,6 @@ draw_tilt <- function(x, table) {
   along <- table[!table$anchored, ]
   limits <- ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high)
   blue <- plot_colours[["blue"]]
-  orange <- plot_colours[["orange"]]
   anchored <- table[table$anchored & !is.na(table$estimate), ]
   ggplot2::ggplot(along, ggplot2::aes(.data$eta, .data$estimate)) +
     ggplot2::geom_vline(xintercept = 0, linetype = "dotted") +
@@ -149,12 +148,7 @@ draw_tilt <- function(x, table) {
     ) +
     ggplot2::geom_line(data = along[!is.na(along$estimate), ], colour = blue) +
     requirement_layers(x, levels(table$panel)) +
-    ggplot2::geom_linerange(
-      limits,
-      anchored[!is.na(anchored$conf.low), ],
-      colour = orange
-    ) +
-    ggplot2::geom_point(data = anchored, colour = orange) +
+    anchor_layers(anchored, limits) +
     ggplot2::facet_wrap("panel", scales = "free_y", ncol = 3L) +
     ggplot2::labs(
       x = outcome_words(x)$eta_axis,
@@ -170,6 +164,17 @@ draw_tilt <- function(x, table) {
       )
     ) +
     plot_theme()
+}
+
+anchor_layers <- function(anchored, limits) {
+  if (nrow(anchored) > 0L) {
+    orange <- plot_colours[["orange"]]
+    bounded <- anchored[!is.na(anchored$conf.low), ]
+    list(
+      ggplot2::geom_linerange(limits, bounded, colour = orange),
+      ggplot2::geom_point(data = anchored, colour = orange)
+    )
+  }
 }
 
 requirement_layers <- function(x, panels) {

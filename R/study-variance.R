@@ -14,8 +14,12 @@ influence_variance <- function(influence, study, covary = TRUE) {
   influence <- as_form(influence)
   labelled <- study$rows$labelled
   designed <- function(name) {
-    rows <- part_rows(study, name)
-    ask_part(study, name, "variance", as.matrix(slice_form(influence, rows)))
+    ask_part(
+      study,
+      name,
+      "variance",
+      as.matrix(slice_form(influence, part_rows(study, name)))
+    )
   }
   among_units <- function(rows) {
     unit_variance(influence * as.double(rows), study, covary)

@@ -81,11 +81,15 @@
 #' | A column's largest number | 1e-50 to 1e50 in size, or 0 |
 #' | Subgroups; classes; thresholds; points of a curve | 50; 50; 100; 1,000 |
 #' | Estimates in a call | 5,000 |
-#' | Rows times estimates, where every influence value is held | 500 million |
+#' | Rows times estimates, if all are held (see below) | 500 million |
 #' | Periods monitored | 1,000 |
 #' | Models compared; combinations in a grid | 50; 200 |
 #' | Pairs of distinct rows, for kernel weights | 20 billion |
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
+#'
+#' Most analyses never hold every row's influence on every estimate. A survey
+#' design, cross-validation, sites, periods, an anchored tilt and `augment()`
+#' do, and all but the first meet that limit only when they come to need them.
 #'
 #' A larger target can be a [table in a database][transportpred-databases], or
 #' distinct rows with `target_counts` in [transport_data()].

@@ -107,8 +107,6 @@ encode <- function(encoding, frame) {
   main_effects_design(terms, values, vec_size(frame), offset)
 }
 
-# Contrasts are set here so that options("contrasts") cannot change a result. A
-# factor that is left without them needs only the indicators of its levels.
 code_values <- function(x, name, encoding, additive) {
   levels <- encoding$levels[[name]]
   if (is.null(levels)) {
@@ -129,11 +127,17 @@ code_values <- function(x, name, encoding, additive) {
     return(as.double(coded))
   }
   polynomial <- name %in% encoding$ordered && length(levels) <= 20L
-  if (polynomial || !complete || !additive) {
+  with_contrasts(coded, polynomial, additive && complete)
+}
+
+# They are set here so that options("contrasts") cannot change a result. A
+# factor that is left `bare` needs only the indicators of its levels.
+with_contrasts <- function(x, polynomial, bare) {
+  if (polynomial || !bare) {
     contrast <- if (polynomial) stats::contr.poly else stats::contr.treatment
-    stats::contrasts(coded) <- contrast(levels)
+    stats::contrasts(x) <- contrast(levels(x))
   }
-  coded
+  x
 }
 
 # Gives model.matrix()'s columns without copying the numeric ones, which keeps a

@@ -107,8 +107,8 @@ main_effects <- function(columns) new_formula(sum_of(lapply(columns, as.name)))
 #' @return The formula, less the terms that have one value in those rows.
 #' @noRd
 varying_terms <- function(formula, frame) {
-  alike <- function(x) length(unique(x[!is.na(x)])) <= 1L
-  is_constant <- function(x) alike(utils::head(x, 100L)) && alike(x)
+  alike <- function(x) all(x == x[!is.na(x)][1L], na.rm = TRUE)
+  is_constant <- function(x) alike(.subset(x, 1:100)) && alike(unclass(x))
   columns <- .subset(frame, formula_columns(formula))
   varying <- names(Filter(Negate(is_constant), columns))
   if (length(varying) == length(columns)) {

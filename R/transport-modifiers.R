@@ -139,11 +139,8 @@ source_values <- function(state) {
   }
   study <- state$plan$study
   share <- population_shares(study, 1)$source
-  ifelse(
-    share > 0,
-    naive$raw + as.matrix(pipeline_influence(state))[, 2L] / share,
-    0
-  )
+  influence <- as.matrix(form_columns(pipeline_influence(state, identity), 2L))
+  replace(naive$raw + drop(influence) / share, share == 0, 0)
 }
 
 modifier_table <- function(covariates, tests, estimates) {

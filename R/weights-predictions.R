@@ -33,9 +33,9 @@ judged_predictions <- function(study) {
 #'   by row, their `score` on that scale and the `index`, its part that the
 #'   terms span.
 #' @noRd
-score_prediction <- function(model, design, study, link = NULL) {
+score_prediction <- function(model, design, study, link) {
   kind <- outcome_kind(study$outcome)
-  link <- if (is.null(link)) kind$link else stats::make.link(link)
+  link <- stats::make.link(link)
   values <- model$values
   rows <- telling_positions(study, 1000L + 10L * length(design$names))
   inner <- kind$inner(values)
@@ -65,6 +65,11 @@ score_prediction <- function(model, design, study, link = NULL) {
   )
 }
 
+# The weights and the outcome model ask the same of a model's predictions.
+prediction_scorer <- function(study, design) {
+  remember_last(\(model, link) score_prediction(model, design, study, link))
+}
+
 # Up to `count` rows of each table.
 telling_positions <- function(study, count) {
   source <- source_size(study)
@@ -89,11 +94,12 @@ fold_noise <- function(values, columns, study) {
 #'
 #' A fit to a row's own outcome is no covariate.
 #' @inheritParams score_prediction
+#' @param scorer From `prediction_scorer()`.
 #' @return As `judged_predictions()`, named as in the balance table. Each has a
 #'   function giving its `score`, to be balanced; which is `FALSE` if it follows
 #'   from the terms on some link's scale.
 #' @noRd
-prediction_covariates <- function(study, design) {
+prediction_covariates <- function(study, scorer) {
   models <- judged_predictions(study)
   if (length(models) == 0L) {
     return(NULL)
@@ -113,11 +119,11 @@ prediction_covariates <- function(study, design) {
   )
 
   lapply(models, function(model) {
-    on_scale <- function(...) score_prediction(model, design, study, ...)
+    on_scale <- function(link) scorer(model, link)
     score <- function() {
-      links <- outcome_kind(study$outcome)$links
-      follows <- Position(function(link) !on_scale(link)$beyond, links)
-      if (is.na(follows)) on_scale()$score() else FALSE
+      kind <- outcome_kind(study$outcome)
+      follows <- Position(function(link) !on_scale(link)$beyond, kind$links)
+      if (is.na(follows)) on_scale(kind$link$name)$score() else FALSE
     }
     c(model, list(score = once(score)))
   })

@@ -113,7 +113,8 @@ fit_weights <- function(study, formula, settings) {
     settings$method <- weights_logistic()
   }
   definition <- method_definition(settings$method)
-  predictions <- prediction_covariates(study, design)
+  scorer <- prediction_scorer(study, design)
+  predictions <- prediction_covariates(study, scorer)
   balances <- definition$balances && !is_alone(study)
   scored <- if (isTRUE(settings$balance_prediction) && balances) {
     Filter(is_beyond_terms, predictions)
@@ -134,6 +135,7 @@ fit_weights <- function(study, formula, settings) {
     list(
       study = study,
       nuisances = new_nuisances(study),
+      scorer = scorer,
       encoding = encoding,
       design = design,
       predictions = predictions,
@@ -218,6 +220,7 @@ restore_weighting <- function(weighting, threads) {
   list(
     study = study,
     nuisances = new_nuisances(study),
+    scorer = prediction_scorer(study, design),
     design = design,
     weighter = weighter,
     result = weighting

@@ -91,13 +91,18 @@ Input past a limit is refused before the work begins.\tabular{ll}{
    Levels of a category \tab 1,000; past 50, half the table's rows \cr
    A column's largest number \tab 1e-50 to 1e50 in size, or 0 \cr
    Subgroups; classes; thresholds; points of a curve \tab 50; 50; 100; 1,000 \cr
-   Estimates in a call; rows times estimates \tab 5,000; 500 million \cr
+   Estimates in a call \tab 5,000 \cr
+   Rows times estimates, if all are held (see below) \tab 500 million \cr
    Periods monitored \tab 1,000 \cr
    Models compared; combinations in a grid \tab 50; 200 \cr
    Pairs of distinct rows, for kernel weights \tab 20 billion \cr
    \code{replicates}, \code{folds}, \code{threads} \tab 100,000; 1,000; 256 \cr
 }
 
+
+Most analyses never hold every row's influence on every estimate. A survey
+design, cross-validation, sites, periods, an anchored tilt and \code{augment()}
+do, and all but the first meet that limit only when they come to need them.
 
 A larger target can be a \link[=transportpred-databases]{table in a database}, or
 distinct rows with \code{target_counts} in \code{\link[=transport_data]{transport_data()}}.

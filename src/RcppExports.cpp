@@ -435,6 +435,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_select_terms
+Rcpp::IntegerVector cpp_select_terms(const Rcpp::List& sums, int given, double threshold, int room);
+RcppExport SEXP _transportpred_cpp_select_terms(SEXP sumsSEXP, SEXP givenSEXP, SEXP thresholdSEXP, SEXP roomSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< int >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< int >::type room(roomSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_select_terms(sums, given, threshold, room));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_term_values
 Rcpp::NumericVector cpp_term_values(const Rcpp::List& design, const Rcpp::List& pieces, const Rcpp::IntegerMatrix& terms);
 RcppExport SEXP _transportpred_cpp_term_values(SEXP designSEXP, SEXP piecesSEXP, SEXP termsSEXP) {
@@ -547,6 +560,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type kept(keptSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_pad(x, kept, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_zero_after
+Rcpp::NumericMatrix cpp_zero_after(const Rcpp::NumericMatrix& x, int rows);
+RcppExport SEXP _transportpred_cpp_zero_after(SEXP xSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_zero_after(x, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -711,6 +735,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_histogram", (DL_FUNC) &_transportpred_cpp_histogram, 4},
     {"_transportpred_cpp_design_quantiles", (DL_FUNC) &_transportpred_cpp_design_quantiles, 3},
     {"_transportpred_cpp_term_sums", (DL_FUNC) &_transportpred_cpp_term_sums, 7},
+    {"_transportpred_cpp_select_terms", (DL_FUNC) &_transportpred_cpp_select_terms, 4},
     {"_transportpred_cpp_term_values", (DL_FUNC) &_transportpred_cpp_term_values, 3},
     {"_transportpred_cpp_spline_bends", (DL_FUNC) &_transportpred_cpp_spline_bends, 2},
     {"_transportpred_cpp_ranking", (DL_FUNC) &_transportpred_cpp_ranking, 1},
@@ -721,6 +746,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_all_one", (DL_FUNC) &_transportpred_cpp_all_one, 1},
     {"_transportpred_cpp_total", (DL_FUNC) &_transportpred_cpp_total, 3},
     {"_transportpred_cpp_pad", (DL_FUNC) &_transportpred_cpp_pad, 3},
+    {"_transportpred_cpp_zero_after", (DL_FUNC) &_transportpred_cpp_zero_after, 2},
     {"_transportpred_cpp_join", (DL_FUNC) &_transportpred_cpp_join, 2},
     {"_transportpred_cpp_span", (DL_FUNC) &_transportpred_cpp_span, 3},
     {"_transportpred_cpp_leading", (DL_FUNC) &_transportpred_cpp_leading, 1},

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "bindings.h"
 #include "core/kernels.h"
 #include "core/pieces.h"
+#include "core/select.h"
 #include "core/summary.h"
 
 namespace tp = transportpred;
@@ -69,6 +71,22 @@ Rcpp::List cpp_term_sums(const Rcpp::List& design, const Rcpp::List& pieces,
       doubles(weights, x.rows()), x.rows(), threads, interrupt_poll());
   return Rcpp::List::create(Rcpp::Named("totals") = sums.totals,
                             Rcpp::Named("products") = as_matrix(sums.products));
+}
+
+// See tp::select_terms(). Positions count from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_select_terms(const Rcpp::List& sums, int given,
+                                     double threshold, int room) {
+  const Rcpp::NumericVector totals = sums["totals"];
+  const tp::Index size = totals.size();
+  if (given > size || !(threshold > 0)) Rcpp::stop("no such test");
+  tp::TermSums own{{totals.begin(), totals.end()}, tp::Matrix(size, size)};
+  std::copy_n(doubles(sums["products"], size * size), size * size,
+              own.products.col(0));
+  const auto chosen = tp::select_terms(std::move(own), given, threshold, room);
+  Rcpp::IntegerVector positions(chosen.begin(), chosen.end());
+  for (int& position : positions) ++position;
+  return positions;
 }
 
 // The values of the first term.

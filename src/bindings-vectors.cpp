@@ -20,7 +20,7 @@ Rcpp::NumericVector cpp_extremes(const Rcpp::NumericVector& x) {
 
 // [[Rcpp::export(rng = false)]]
 bool cpp_all_one(const Rcpp::NumericVector& x) {
-  // Each equals the next.
+  // The first is 1, and each has the bytes of the next.
   return x.size() == 0 ||
          (x[0] == 1 && std::memcmp(x.begin(), x.begin() + 1,
                                    (x.size() - 1) * sizeof(double)) == 0);
@@ -47,6 +47,20 @@ Rcpp::NumericVector cpp_pad(const Rcpp::NumericVector& x, int kept, int size) {
   Rcpp::NumericVector padded = new_vector(size);
   std::fill(std::copy_n(x.begin(), kept, padded.begin()), padded.end(), 0.0);
   return padded;
+}
+
+// A matrix with 0 past its first `rows`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_zero_after(const Rcpp::NumericMatrix& x, int rows) {
+  const tp::Index height = x.nrow();
+  if (rows < 0 || rows > height) Rcpp::stop("no such rows");
+  if (tp::extent(x.begin(), x.size()) <= rows) return x;
+  Rcpp::NumericMatrix cut = new_matrix(height, x.ncol());
+  for (tp::Index first = 0; first < x.size(); first += height) {
+    double* out = cut.begin() + first;
+    std::fill(std::copy_n(x.begin() + first, rows, out), out + height, 0.0);
+  }
+  return cut;
 }
 
 // c(first, second) for numbers, or for the codes of factors.

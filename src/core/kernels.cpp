@@ -26,11 +26,13 @@ double dot(const double* x, const double* y, Index size) {
 double total(const double* x, Index size) { return In(x, size).sum(); }
 
 Index extent(const double* x, Index size) {
-  static constexpr BlockColumn kZeros{};
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 is met below.
-  while (size >= kBlockRows &&
-         std::memcmp(x + size - kBlockRows, kZeros.data(), sizeof(kZeros)) == 0)
-    size -= kBlockRows;
+  // Whole blocks go by their bytes, and any that has a -0 by its values.
+  static constexpr std::array<char, sizeof(BlockColumn)> kZeros{};
+  const auto ends_in_zeros = [&] {
+    const void* block = x + size - kBlockRows;
+    return std::memcmp(block, kZeros.data(), kZeros.size()) == 0;
+  };
+  while (size >= kBlockRows && ends_in_zeros()) size -= kBlockRows;
   while (size > 0 && x[size - 1] == 0) --size;
   return size;
 }

@@ -111,3 +111,60 @@ test_that("many thresholds give what each gives alone", {
     )
   }
 })
+
+test_each_path("a form's products with a basis are its matrix's", {
+  withr::local_seed(1)
+  for (height in c(3L, 700L, 33000L)) {
+    x <- random_form(height, 3L)
+    left <- matrix(rnorm(height * 7), height)
+    by <- runif(height %/% 2)
+    term <- form_term(
+      column_basis(list(left), height, FALSE),
+      NULL,
+      NULL,
+      list(by)
+    )
+    expect_equal(
+      form_crossprod(list(term), x$form),
+      crossprod(left * c(by, numeric(height - length(by))), x$values)
+    )
+    expect_equal(
+      cpp_form_row_squares(x$form$terms, height, form_coefficients(x$form), 2L),
+      rowSums(x$values^2)
+    )
+  }
+})
+
+test_that("multiples of vectors add up by column, and share a basis", {
+  withr::local_seed(1)
+  a <- rnorm(30)
+  bins <- bin_basis(sample(3L, 30, TRUE), 3L)
+  vectors <- list(a, 2, in_basis(c(1, 5, 7), bins), a, replace(a, 3, NaN), 1:30)
+  form <- sums_form(vectors, 1:6, c(1L, 1L, 1L, 2L, 3L, 2L), 30L, 4L, 1L)
+  expect_equal(
+    as.matrix(form),
+    cbind(a + 4 + 3 * c(1, 5, 7)[bins$bin], 4 * a + 6 * 1:30, NA, 0),
+    ignore_attr = TRUE
+  )
+  expect_length(form$terms[[1]]$basis$blocks, 2)
+})
+
+test_that("clusters are summed in batches as they would be at once", {
+  withr::local_seed(1)
+  x <- random_form(9000L, 300L)
+  cluster <- c(sample(2000, 8000, TRUE), rep(NA, 1000))
+  labelled <- !is.na(cluster)
+  rows <- list(cluster = cluster, count = rep(1, 9000), labelled = labelled)
+  id <- cluster_units(rows)
+  expect_gt(length(cluster_batches(replace(id, !labelled, NA), 300L)), 2)
+  totals <- rowsum(x$values, id)
+  expect_equal(
+    unit_variance(x$form, list(rows = rows), TRUE),
+    list(vcov = crossprod(totals), df = colSums(totals^2)^2 / colSums(totals^4))
+  )
+})
+
+test_that("too many influence values are never held at once", {
+  form <- unknown_form(1e6, 501L)
+  expect_error(as.matrix(form), class = "transportpred_error_limit")
+})
