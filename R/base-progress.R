@@ -50,5 +50,8 @@ new_bar <- function(label, total, frame) {
 
 # The core calls this while it works, whenever it looks for Ctrl-C.
 show_progress <- function() {
-  if (!is.null(running$show)) running$show()
+  # A knitted document would keep every state of the bar.
+if (!is.null(running$show) && !isTRUE(getOption("knitr.in.progress"))) {
+running$show()
+}
 }

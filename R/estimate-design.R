@@ -15,11 +15,7 @@ outcome_design <- function(weighting, formula, spec, threads) {
   }
   design <- weighting$design
   link <- outcome_kind(study$outcome)$link$name
-  models <- lapply(
-    judged_predictions(study),
-    weighting$scorer,
-    link
-  )
+  models <- lapply(judged_predictions(study), weighting$scorer, link)
   linear <- lapply(Filter(\(x) x$beyond, models), \(x) x$score())
   names(linear) <- rep("prediction", length(linear))
   design <- extend_design(design, linear)

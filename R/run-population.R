@@ -62,7 +62,6 @@ fit_population <- function(plan, multipliers) {
   rows <- weigh_rows(plan, multipliers)
   row_weights <- rows$row_weights
   seen <- rows$seen
-
   prepared <- plan$prepare(plan[c("study", "metrics", "members", "threads")])
   cases <- prepared$cases
   statistics <- lapply(prepared$statistics, function(statistic) {

@@ -123,7 +123,6 @@ new_tilt_factor <- function(plan, design, spares_own) {
       check_converged(glm, "model of the tilt", "Use values of `eta` nearer 0.")
     }
     values <- exp(eta * tilt$y - expected$log_mean)
-
     pullback <- function() {
       through_fit <- expected$fit$pullback()
       in_link <- padded(-values * expected$log_slope)

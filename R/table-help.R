@@ -88,8 +88,9 @@
 #' | `replicates`, `folds`, `threads` | 100,000; 1,000; 256 |
 #'
 #' Most analyses never hold every row's influence on every estimate. A survey
-#' design, cross-validation, sites, periods, an anchored tilt and `augment()`
-#' do, and all but the first meet that limit only when they come to need them.
+#' design does, and is refused at once. Cross-validation, sites, periods, target
+#' labels with subgroups, an anchored tilt and `augment()` do too, and are
+#' refused when they come to need those values.
 #'
 #' A larger target can be a [table in a database][transportpred-databases], or
 #' distinct rows with `target_counts` in [transport_data()].

@@ -23,7 +23,6 @@ overlap_rules <- list(
 #' @noRd
 check_overlap <- function(study, weighted, columns, predictions = NULL) {
   weights <- weighted$weights
-
   shares <- population_shares(study, weights)
   sizes <- information_sizes(study, shares)
   covariates <- .subset(study$frame, columns)
@@ -47,9 +46,7 @@ check_overlap <- function(study, weighted, columns, predictions = NULL) {
       vapply(overlap$gaps, gap_alarm, ""),
       shift_alarm(
         overlap,
-        cpp_effective_size(
-          shares$source[weighted$anywhere > 0]
-        )
+        cpp_effective_size(shares$source[weighted$anywhere > 0])
       ),
       shape_alarm(scans, overlap, sizes)
     )

@@ -10,6 +10,7 @@ test_that("work that is due shows the bar of the loop that it is in", {
   expect_output(step(0), "0/NA")
   shown <- capture.output(x <- with_progress(c(0, 0, 0), step, "Loop", 0))
   expect_match(shown, "/3")
+  withr::with_options(list(knitr.in.progress = TRUE), expect_silent(step(0)))
   expect_error(with_progress("stopped", stop, "Loop"), "stopped")
   expect_null(running$show)
 })
