@@ -55,6 +55,8 @@ void estimate(const double* row_weights, const tp::Vector& y,
   const auto size = static_cast<tp::Index>(y.size());
   const tp::Vector ones(size, 1.0);
   tp::Matrix out(size, 1);
+  tp::Vector joined(fitted, fitted + size);
+  if (tp::has_ties(fitted, size)) tp::join_ties(joined.data(), size);
   std::vector<int> ranking(size);
   tp::rank_rows(fitted, size, ranking.data());
   const tp::RankedMasses masses{size, ranking.data(), y.data(), row_weights};

@@ -153,6 +153,10 @@ cpp_ranking <- function(score) {
     .Call(`_transportpred_cpp_ranking`, score)
 }
 
+cpp_join_ties <- function(x) {
+    .Call(`_transportpred_cpp_join_ties`, x)
+}
+
 cpp_auc <- function(ranking, events, total) {
     .Call(`_transportpred_cpp_auc`, ranking, events, total)
 }

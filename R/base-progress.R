@@ -51,7 +51,7 @@ new_bar <- function(label, total, frame) {
 # The core calls this while it works, whenever it looks for Ctrl-C.
 show_progress <- function() {
   # A knitted document would keep every state of the bar.
-if (!is.null(running$show) && !isTRUE(getOption("knitr.in.progress"))) {
-running$show()
-}
+  if (!is.null(running$show) && !isTRUE(getOption("knitr.in.progress"))) {
+    running$show()
+  }
 }

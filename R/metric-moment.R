@@ -67,7 +67,9 @@ slope_in <- function(slopes, name) {
 ratio_statistic <- function(top, bottom, ...) {
   combine_statistics(
     list(top = top, bottom = bottom),
-    function(top, bottom) top / replace(bottom, bottom <= 1e-12 * abs(top), NaN),
+    function(top, bottom) {
+      top / replace(bottom, bottom <= 1e-12 * abs(top), NaN)
+    },
     function(top, bottom) list(top = 1 / bottom, bottom = -top / bottom^2),
     ...
   )

@@ -97,7 +97,7 @@ metric_class_auc <- function(k, classes) {
   prepare <- function(cases) {
     responses <- class_responses(k, cases)
     cases$y <- responses[[1L]]$values
-    cases$prediction <- cases$rank <- cases$chances[, k]
+    cases$prediction <- cases$rank <- cpp_join_ties(cases$chances[, k])
     # What other metrics share is of another outcome.
     cases$shared <- new.env(parent = emptyenv())
     if (!any(cases$y == 1)) {

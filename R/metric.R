@@ -97,6 +97,7 @@ evaluation_cases <- function(study, plan = NULL) {
   if (anyNA(prediction)) {
     prediction[is.na(prediction)] <- prediction[1L]
   }
+  prediction <- cpp_join_ties(prediction)
   kind <- outcome_kind(study$outcome)
   aligned <- rows[["aligned"]]
   list(

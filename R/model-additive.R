@@ -40,7 +40,7 @@ additive_predictor <- function(model, frame, link) {
   shown <- lapply(Filter(is.list, blocks), `[[`, "rows")
   rows <- c(spread_rows(vec_size(frame), 50L), unlist(shown, use.names = FALSE))
   few <- vec_slice(frame, rows)
-  known <- suppressWarnings(link(few))
+  known <- link(few)
   x <- suppressWarnings(new_model_matrix(model, few)$x)
   if (!all(names(model$coefficients) %in% colnames(x))) {
     return(NULL)

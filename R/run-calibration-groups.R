@@ -9,10 +9,10 @@
 #' @noRd
 calibration_details <- function(x, headline, level, threads) {
   study <- stored_study(x$weighting)
-  prediction <- study$rows$prediction
+  cases <- evaluation_cases(study)
+  prediction <- cases$prediction
   shares <- population_shares(study, x$weighting$weights)
-  target <- if (anyNA(prediction)) shares$weighted else shares$target
-  prediction[is.na(prediction)] <- prediction[1L]
+  target <- if (cases$predicts_target) shares$target else shares$weighted
   edges <- tenths(prediction, target)
   group <- findInterval(prediction, edges, left.open = TRUE) + 1L
   metrics <- expand_metrics(list(metric_group_mean(edges)), seq_len(max(group)))

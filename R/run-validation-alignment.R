@@ -112,7 +112,10 @@ align_folds <- function(aligned, parts, score) {
 # The share of the reference below each value, ties counting half. It rises
 # between the reference's values and beyond them, so no order is lost.
 rank_among <- function(values, reference) {
-  ends <- range(values, reference)
+  both <- cpp_join_ties(c(reference, values))
+  values <- both[-seq_along(reference)]
+  reference <- both[seq_along(reference)]
+  ends <- range(both)
   if (ends[1L] == ends[2L]) {
     return(rep(0.5, length(values)))
   }

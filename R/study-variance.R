@@ -60,7 +60,9 @@ unit_variance <- function(influence, study, covary) {
   }
   for (rows in cluster_batches(replace(units$id, alone, NA), influence$width)) {
     values <- as.matrix(slice_form(influence, rows))
-    totals <- as_form(rowsum(values, units$id[rows]), influence$threads)
+    id <- vec_group_id(units$id[rows])
+    totals <- matrix(cpp_sum_by(values, id, max(id)), max(id))
+    totals <- as_form(totals, influence$threads)
     own <- form_variance(totals, rep(1, totals$height), covary)
     variance <- add_variances(variance, own)
   }

@@ -93,21 +93,52 @@ evaluate_term <- function(term, frame, env) {
 #' @noRd
 encode <- function(encoding, frame) {
   terms <- encoding$terms
+  rows <- vec_size(frame)
   values <- term_values(terms, frame)
   offsets <- values[attr(terms, "offset")]
   offset <- if (length(offsets) > 0L) as.double(Reduce(`+`, offsets))
-  additive <- attr(terms, "intercept") == 1L && all(attr(terms, "order") == 1L)
-  for (name in names(values)) {
-    values[[name]] <- code_values(values[[name]], name, encoding, additive)
+  coded <- function(bare) {
+    for (name in names(values)) {
+      values[[name]] <- code_values(values[[name]], name, encoding, bare)
+    }
+    values
   }
-  if (!additive) {
-    values <- structure(new_frame(values, vec_size(frame)), terms = terms)
-    return(matrix_design(stats::model.matrix(terms, values), offset))
+  dense <- function(terms) {
+    values <- structure(new_frame(coded(FALSE), rows), terms = terms)
+    matrix_design(stats::model.matrix(terms, values), offset)
   }
-  main_effects_design(terms, values, vec_size(frame), offset)
+  if (attr(terms, "intercept") == 0L) {
+    return(dense(terms))
+  }
+  main <- attr(terms, "order") == 1L
+  design <- main_effects_design(
+    some_terms(terms, main),
+    coded(TRUE),
+    rows,
+    offset
+  )
+  if (!all(main)) {
+    products <- dense(some_terms(terms, !main))
+    design$blocks <- c(design$blocks, products$blocks)
+    design$names <- c(design$names, products$names[-1L])
+  }
+  design
 }
 
-code_values <- function(x, name, encoding, additive) {
+# Unlike `terms[kept]`, it leaves each interaction coded as it is beside the rest.
+some_terms <- function(terms, kept) {
+  if (all(kept)) {
+    return(terms)
+  }
+  structure(
+    terms,
+    factors = attr(terms, "factors")[, kept, drop = FALSE],
+    term.labels = attr(terms, "term.labels")[kept],
+    order = attr(terms, "order")[kept]
+  )
+}
+
+code_values <- function(x, name, encoding, bare) {
   levels <- encoding$levels[[name]]
   if (is.null(levels)) {
     if (is.object(x)) {
@@ -127,7 +158,7 @@ code_values <- function(x, name, encoding, additive) {
     return(as.double(coded))
   }
   polynomial <- name %in% encoding$ordered && length(levels) <= 20L
-  with_contrasts(coded, polynomial, additive && complete)
+  with_contrasts(coded, polynomial, bare && complete)
 }
 
 # They are set here so that options("contrasts") cannot change a result. A

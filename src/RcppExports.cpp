@@ -481,6 +481,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_join_ties
+Rcpp::NumericVector cpp_join_ties(const Rcpp::NumericVector& x);
+RcppExport SEXP _transportpred_cpp_join_ties(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_ties(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_auc
 Rcpp::NumericVector cpp_auc(const Rcpp::IntegerVector& ranking, const Rcpp::NumericMatrix& events, const Rcpp::NumericMatrix& total);
 RcppExport SEXP _transportpred_cpp_auc(SEXP rankingSEXP, SEXP eventsSEXP, SEXP totalSEXP) {
@@ -739,6 +749,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_term_values", (DL_FUNC) &_transportpred_cpp_term_values, 3},
     {"_transportpred_cpp_spline_bends", (DL_FUNC) &_transportpred_cpp_spline_bends, 2},
     {"_transportpred_cpp_ranking", (DL_FUNC) &_transportpred_cpp_ranking, 1},
+    {"_transportpred_cpp_join_ties", (DL_FUNC) &_transportpred_cpp_join_ties, 1},
     {"_transportpred_cpp_auc", (DL_FUNC) &_transportpred_cpp_auc, 3},
     {"_transportpred_cpp_auc_slopes", (DL_FUNC) &_transportpred_cpp_auc_slopes, 4},
     {"_transportpred_cpp_later_mass_below", (DL_FUNC) &_transportpred_cpp_later_mass_below, 4},

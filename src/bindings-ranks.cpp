@@ -27,6 +27,15 @@ Rcpp::IntegerVector cpp_ranking(const Rcpp::NumericVector& score) {
   return ranking;
 }
 
+// See tp::join_ties().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_join_ties(const Rcpp::NumericVector& x) {
+  if (!tp::has_ties(x.begin(), x.size())) return x;
+  Rcpp::NumericVector joined = Rcpp::clone(x);
+  tp::join_ties(joined.begin(), joined.size());
+  return joined;
+}
+
 // One for each column of masses.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_auc(const Rcpp::IntegerVector& ranking,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <utility>
@@ -60,7 +61,46 @@ std::vector<Entry> sort_by_key(const double* x, Index size) {
   return entries;
 }
 
+// Calls join(row, before) for each row whose value is within round-off of the
+// next lower one, in increasing order.
+template <class Join>
+void for_each_near(const double* x, Index size, Join join) {
+  constexpr double kOfValue = 1e-12;
+  constexpr double kOfRange = 1e-9;
+  if (size < 2) return;
+  std::vector<int> ranking(size);
+  rank_rows(x, size, ranking.data());
+  const auto row = [&](Index rank) { return std::abs(ranking[rank]) - 1; };
+  const double low = x[row(0)];
+  const double high = x[row(size - 1)];
+  // Risks near 1 differ in their complements.
+  const bool risks = low >= 0 && high <= 1;
+  double before = low;
+  for (Index rank = 1; rank < size; ++rank) {
+    const double value = x[row(rank)];
+    const double scale = risks ? std::min(value, 1 - value) : std::abs(value);
+    if (value - before <= std::min(kOfValue * scale, kOfRange * (high - low))) {
+      join(row(rank), row(rank - 1));
+    }
+    before = value;
+  }
+}
+
 }  // namespace
+
+bool has_ties(const double* x, Index size) {
+  constexpr Index kSample = 4096;
+  std::vector<double> sample(std::min(size, kSample));
+  const auto count = static_cast<Index>(sample.size());
+  for (Index i = 0; i < count; ++i) sample[i] = x[i * size / count];
+  bool found = false;
+  for_each_near(sample.data(), count, [&](Index, Index) { found = true; });
+  return found;
+}
+
+void join_ties(double* x, Index size) {
+  for_each_near(x, size, [x](Index row, Index before) { x[row] = x[before]; });
+}
 
 void rank_rows(const double* x, Index size, int* ranking) {
   if (size == 0) return;

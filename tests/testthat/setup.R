@@ -1,2 +1,5 @@
 # On a slow machine, a progress bar would be taken for a message.
-withr::local_options(cli.progress_show_after = Inf, .local_envir = teardown_env())
+withr::local_options(
+  cli.progress_show_after = Inf,
+  .local_envir = teardown_env()
+)

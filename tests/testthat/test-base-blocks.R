@@ -33,3 +33,33 @@ test_each_path("a factor's codes stand for its indicators everywhere", {
     expect_equal(values[[1]], values[[2]])
   }
 })
+
+test_that("main effects beside interactions have model.matrix()'s columns", {
+  withr::local_seed(1)
+  rows <- data.frame(
+    x = rnorm(80),
+    `a b` = factor(sample(3, 80, TRUE)),
+    g = sample(letters[1:4], 80, TRUE),
+    o = ordered(sample(3, 80, TRUE)),
+    l = runif(80) < 0.5,
+    check.names = FALSE
+  )
+  formulas <- list(
+    ~ x * g + `a b`,
+    ~ g:x + o,
+    ~ g:`a b`,
+    ~ l * g * o,
+    ~ poly(x, 2):l + g + g:o + offset(x),
+    ~ 0 + g * x
+  )
+  for (formula in formulas) {
+    design <- encode(learn_encoding(formula, rows), rows)
+    expected <- model.matrix(formula, rows)
+    expect_identical(design$names, colnames(expected))
+    expect_equal(
+      cbind(if (design$intercept) 1, design_matrix(design)),
+      expected,
+      ignore_attr = TRUE
+    )
+  }
+})

@@ -68,3 +68,15 @@ test_each_path("quantiles and moments keep their digits", {
     }
   }
 })
+
+test_that("only values that differ by round-off are joined", {
+  apart <- list(
+    c(1e-20, 1e-18, 0.5, 1 - 1e-13, 1 - 1e-15),
+    1e12 + c(0, 0.25, 0.5),
+    c(-3, 0, 1e-300, 2)
+  )
+  for (x in apart) {
+    expect_identical(cpp_join_ties(rep(x, 2)), rep(x, 2))
+  }
+  expect_identical(cpp_join_ties(c(0.1 + 0.2, 0.7, 0.3)), c(0.3, 0.7, 0.3))
+})

@@ -131,3 +131,48 @@ test_that("counts move a spline's knots as repeated rows do", {
     tolerance = 1e-8
   )
 })
+
+test_that("round-off never splits the ties of a points score", {
+  skip_if_not_installed("survival")
+  withr::local_seed(1)
+  people <- function(n, shift) {
+    rows <- data.frame(a = rbinom(n, 5, 0.4 + shift), b = rbinom(n, 3, 0.5))
+    rows$time <- rexp(n, exp((rows$a + 3 * rows$b) / 10 - 1))
+    rows$died <- as.integer(rows$time < 1)
+    rows
+  }
+  source <- people(600, 0)
+  target <- people(900, 0.1)[c("a", "b")]
+  scores <- list(\(x) (x$a + 3 * x$b) / 10, \(x) 0.1 * x$a + 0.3 * x$b)
+  expect_gt(length(unique(scores[[2]](source))), 15)
+  answers <- lapply(scores, function(score) {
+    judge <- function(...) {
+      risk <- \(x) plogis(5 * score(x) - 4)
+      quietly(transport_performance(
+        risk,
+        source,
+        target,
+        adjust = ~ a + b,
+        ...
+      ))
+    }
+    binary <- judge(
+      c("auc", "average_precision", "ppv"),
+      outcome = "died",
+      threshold = top_share(0.3)
+    )
+    timed <- judge(
+      "c_index",
+      outcome = ~ survival::Surv(time, died),
+      horizon = 0.9
+    )
+    source$marker <- score(source)
+    marker <- transport_accuracy(marker ~ died, source, sampling = "cohort")
+    curve <- \(type) transport_curve(binary, type)
+    list(
+      lapply(list(binary, timed, marker, curve("roc")), tidy),
+      curve("calibration")$details$groups
+    )
+  })
+  expect_equal(answers[[1]], answers[[2]])
+})
