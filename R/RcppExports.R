@@ -9,8 +9,8 @@ cpp_any_near <- function(x, known, share) {
     .Call(`_transportpred_cpp_any_near`, x, known, share)
 }
 
-cpp_count_to_three <- function(x, rows) {
-    .Call(`_transportpred_cpp_count_to_three`, x, rows)
+cpp_first_three <- function(x, rows) {
+    .Call(`_transportpred_cpp_first_three`, x, rows)
 }
 
 cpp_first_rows <- function(factor, levels) {

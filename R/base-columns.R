@@ -126,11 +126,20 @@ first_rows <- function(factor) cpp_first_rows(factor, length(levels(factor)))
 # anyNA(), which for a factor would flag every row first.
 has_gaps <- function(x) anyNA(if (is.factor(x)) unclass(x) else x)
 
+# The number of distinct values among the first `rows`, counted up to 3.
+count_to_three <- function(x, rows = length(x)) length(cpp_first_three(x, rows))
+
+# unique(), which for a long column of 0s and 1s need not hash it.
+unique_values <- function(x) {
+  few <- if (is_bare_number(x)) cpp_first_three(x, length(x))
+  if (length(few) %in% 1:2) as.vector(few, typeof(x)) else unique(x)
+}
+
 distinct_labels <- function(x) {
   labels <- if (is.factor(x)) {
     levels(x)[.subset(x, first_rows(x))]
   } else {
-    as.character(unique(x))
+    as.character(unique_values(x))
   }
   labels[!is.na(labels)]
 }

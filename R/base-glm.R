@@ -26,16 +26,18 @@ glm_family <- function(family) {
 #' @param weights A double matrix, rows by fits.
 #' @param family A list of `distribution` and `link`.
 #' @param threads Integer.
-#' @return A list: `columns` (each as `GlmFit` in `src/core/glm.h`), and the
-#'   inputs.
+#' @return A list: `columns` (each as `GlmFit` in `src/core/glm.h`); the inputs;
+#'   and, for one column, a function giving each row's `score`.
 #' @noRd
 solve_glm <- function(design, y, weights, family, threads) {
+  columns <- cpp_fit_glm(design, y, weights, family, threads)
   list(
-    columns = cpp_fit_glm(design, y, weights, family, threads),
+    columns = columns,
     design = design,
     y = y,
     weights = weights,
-    family = family
+    family = family,
+    score = once(\() cpp_glm_score(design, columns[[1L]], y, weights, family))
   )
 }
 
@@ -117,7 +119,7 @@ unidentified_rows <- function(column, design) {
 #' @noRd
 glm_sensitivity <- function(fit) {
   column <- fit$columns[[1L]]
-  score <- glm_score(fit)
+  score <- fit$score()
   function(gradient) cpp_glm_leverage(fit$design, column, gradient, score)
 }
 
@@ -132,7 +134,7 @@ glm_basis <- function(fit) {
 #' @noRd
 glm_pullback <- function(fit) {
   column <- fit$columns[[1L]]
-  score <- glm_score(fit)
+  score <- fit$score()
   basis <- glm_basis(fit)
   function(slope) {
     form <- as_form(if (is_form(slope)) slope else cbind(as.double(slope)))
@@ -144,8 +146,4 @@ glm_pullback <- function(fit) {
     )
     if (is_form(slope)) change else drop(form_values(change))
   }
-}
-
-glm_score <- function(fit) {
-  cpp_glm_score(fit$design, fit$columns[[1L]], fit$y, fit$weights, fit$family)
 }

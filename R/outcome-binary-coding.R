@@ -18,7 +18,7 @@ event_is_first <- function(classes) {
 # Numbers that are 0 or 1 but for a code such as 9 count too, so that the code
 # is asked about and not averaged.
 looks_binary <- function(y) {
-  if (is_category(y) || cpp_count_to_three(y, length(y)) == 2L) {
+  if (is_category(y) || count_to_three(y) == 2L) {
     return(TRUE)
   }
   y <- as.vector(y)
@@ -123,7 +123,7 @@ non_event_words <- c(
 #' @return Double: 1 for the event and 0 otherwise.
 #' @noRd
 event_numbers <- function(y, outcome) {
-  values <- unique(as.vector(y))
+  values <- unique_values(as.vector(y))
   is_event <- event_key(values) %in% event_key(outcome$event)
   as.double(replace(is_event, is.na(values), NA))[match(y, values)]
 }

@@ -97,15 +97,16 @@ participation_scores <- function(design, study, threads, fit) {
   if (!fit$columns[[1L]]$converged) {
     return(NULL)
   }
-  chance <- cpp_glm_risks(design, fit$columns, threads)
-  variance <- weighted_by(chance * (1 - chance), amount)
+  score <- cpp_pad(fit$score(), length(fit$score()), design$rows)
+  # A score is the fitted chance or its complement, with a sign.
+  variance <- weighted_by(abs(score) - score^2, amount)
   count <- study$rows$count
   # Uneven sampling weights add to a score's variance.
   if (!identical(amount, count)) {
     variance <- variance *
       (cpp_dot(variance, amount / count) / cpp_total(variance))
   }
-  list(score = weighted_by(fit$y - chance, amount), variance = variance)
+  list(score = weighted_by(score, amount), variance = variance)
 }
 
 #' The terms that are worth an exact test

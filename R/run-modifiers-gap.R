@@ -86,7 +86,7 @@ modifier_bases <- function(study, columns) {
   }
   source <- part_rows(study, "source")
   lapply(study$frame[columns], function(x) {
-    if (is_category(x) || cpp_count_to_three(x, length(source)) <= 2L) {
+    if (is_category(x) || count_to_three(x, length(source)) <= 2L) {
       levels <- unique(x[source])
       block <- indicator_block(
         vctrs::vec_match(x, levels),

@@ -33,7 +33,7 @@ category_gaps <- function(terms, labelled) {
 # A number that takes one or two values in the source tells nothing of a third.
 is_discrete <- function(x, source_rows) {
   is.null(attr(x, "dim")) &&
-    (is_category(x) || cpp_count_to_three(x, source_rows) <= 2L)
+    (is_category(x) || count_to_three(x, source_rows) <= 2L)
 }
 
 # Some formats store no more.

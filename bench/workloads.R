@@ -246,8 +246,8 @@ workloads <- list(
   "1,000 bootstrap refits, 20,000 x 10 (a fastglm loop)" = bootstrap,
   "Weights from tables, 1e6 x 20 (glm)" = weights_from_tables,
   "Doubly robust AUC, 1e6 x 10 (two glm.fit and a sort)" = robust_auc,
-  "Table 1, 10,000 runs of one call (an lm and glm loop)" = table_one(
-    10000,
+  "Table 1, 1,000 runs of one call (an lm and glm loop)" = table_one(
+    1000,
     function(people, half, threads) paper_run(people, threads)
   ),
   "Table 1, 500 runs of four calls (the same loop)" = table_one(

@@ -34,14 +34,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_count_to_three
-int cpp_count_to_three(const Rcpp::NumericVector& x, int rows);
-RcppExport SEXP _transportpred_cpp_count_to_three(SEXP xSEXP, SEXP rowsSEXP) {
+// cpp_first_three
+std::vector<double> cpp_first_three(SEXP x, int rows);
+RcppExport SEXP _transportpred_cpp_first_three(SEXP xSEXP, SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_count_to_three(x, rows));
+    rcpp_result_gen = Rcpp::wrap(cpp_first_three(x, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -713,7 +713,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_transportpred_cpp_are_sound", (DL_FUNC) &_transportpred_cpp_are_sound, 2},
     {"_transportpred_cpp_any_near", (DL_FUNC) &_transportpred_cpp_any_near, 3},
-    {"_transportpred_cpp_count_to_three", (DL_FUNC) &_transportpred_cpp_count_to_three, 2},
+    {"_transportpred_cpp_first_three", (DL_FUNC) &_transportpred_cpp_first_three, 2},
     {"_transportpred_cpp_first_rows", (DL_FUNC) &_transportpred_cpp_first_rows, 2},
     {"_transportpred_cpp_design_rows", (DL_FUNC) &_transportpred_cpp_design_rows, 2},
     {"_transportpred_cpp_design_product", (DL_FUNC) &_transportpred_cpp_design_product, 3},

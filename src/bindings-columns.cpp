@@ -1,5 +1,6 @@
 // Quick looks at a table's columns, which spare most of them R's slower checks.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <vector>
@@ -22,6 +23,23 @@ bool is_sound(SEXP column, double magnitude) {
   const double squares = tp::dot(REAL(column), REAL(column), size);
   return squares < magnitude * magnitude &&
          squares > static_cast<double>(size) / (magnitude * magnitude);
+}
+
+double as_double(double x) { return x; }
+double as_double(int x) { return x == NA_INTEGER ? NA_REAL : x; }
+
+template <class Number>
+std::vector<double> first_three(const Number* x, int rows) {
+  std::array<double, 3> found{NA_REAL, NA_REAL, NA_REAL};
+  int count = 0;
+  for (int i = 0; i < rows && count < 3; ++i) {
+    const double value = as_double(x[i]);
+    // Two values come in no order, so a branch for each would be mispredicted.
+    const int matches =
+        (value == found[0] ? 1 : 0) + (value == found[1] ? 1 : 0);
+    if (matches == 0) found[count++] = value;
+  }
+  return {found.begin(), found.begin() + count};
 }
 
 }  // namespace
@@ -56,17 +74,13 @@ bool cpp_any_near(const Rcpp::NumericVector& x,
   });
 }
 
-// The number of distinct values among the first `rows`, counted up to 3.
+// The first three distinct values among the first `rows`, or all if fewer. Each
+// missing value is distinct.
 // [[Rcpp::export(rng = false)]]
-int cpp_count_to_three(const Rcpp::NumericVector& x, int rows) {
-  if (rows < 1 || rows > x.size()) Rcpp::stop("no such rows");
-  const double* end = x.begin() + rows;
-  const double first = x[0];
-  const double* second =
-      std::find_if(x.begin(), end, [&](double v) { return v != first; });
-  if (second == end) return 1;
-  const auto is_third = [&](double v) { return v != first && v != *second; };
-  return std::any_of(second, end, is_third) ? 3 : 2;
+std::vector<double> cpp_first_three(SEXP x, int rows) {
+  if (rows < 0 || rows > Rf_length(x)) Rcpp::stop("no such rows");
+  if (TYPEOF(x) != INTSXP) return first_three(doubles(x, Rf_xlength(x)), rows);
+  return first_three(integers(x, Rf_xlength(x)), rows);
 }
 
 // Where each level of a factor first occurs, in order of appearance.
