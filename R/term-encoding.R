@@ -125,7 +125,7 @@ encode <- function(encoding, frame) {
   design
 }
 
-# Unlike `terms[kept]`, it leaves each interaction coded as it is beside the rest.
+# Unlike `terms[kept]`, it codes each interaction as it is beside the rest.
 some_terms <- function(terms, kept) {
   if (all(kept)) {
     return(terms)

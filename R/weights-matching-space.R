@@ -24,7 +24,7 @@ matching_space <- function(study, design, exact) {
   }
   plain <- standardized(design_matrix(design), row_weights(study))
   whitener <- whitening(plain, row_weights(study))
-  pattern <- row_patterns(matrix_columns(plain))
+  pattern <- row_patterns(list(plain))
   sites <- function(rows) {
     first <- !duplicated(pattern[rows])
     distinct <- plain[rows[first], , drop = FALSE]
@@ -47,19 +47,25 @@ matching_space <- function(study, design, exact) {
 # Constant columns are dropped; if all are, every row is at one point.
 standardized <- function(x, amount) {
   share <- amount / sum(amount)
-  columns <- lapply(matrix_columns(x), function(x) {
-    if (any(x != x[1L])) {
-      x <- x - sum(share * x)
-      x / sqrt(sum(share * x^2))
-    }
-  })
-  matrix(unlist(columns) %||% 0, nrow(x))
+  dimnames(x) <- NULL
+  varies <- logical(ncol(x))
+  for (j in seq_along(varies)) {
+    column <- x[, j]
+    varies[j] <- diff(cpp_extremes(column)) > 0
+    moments <- cpp_moments(column, list(share), cbind(c(0L, nrow(x))))
+    x[, j] <- (column - moments[1L]) / moments[2L]
+  }
+  if (!any(varies)) {
+    return(matrix(0, nrow(x)))
+  }
+  if (all(varies)) x else x[, varies, drop = FALSE]
 }
 
 # The symmetric inverse root of the correlations, which keeps each whitened
 # column close to its own covariate. Collinear directions are dropped.
 whitening <- function(plain, amount) {
-  spectrum <- eigen(crossprod(plain * sqrt(amount / sum(amount))), TRUE)
+  scaled <- as_form(plain) * sqrt(amount / sum(amount))
+  spectrum <- eigen(form_products(scaled, ncol(plain)), TRUE)
   kept <- spectrum$values > 1e-10
   axes <- spectrum$vectors[, kept, drop = FALSE]
   axes %*% (t(axes) / sqrt(spectrum$values[kept]))

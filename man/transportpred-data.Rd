@@ -101,8 +101,9 @@ Input past a limit is refused before the work begins.\tabular{ll}{
 
 
 Most analyses never hold every row's influence on every estimate. A survey
-design, cross-validation, sites, periods, an anchored tilt and \code{augment()}
-do, and all but the first meet that limit only when they come to need them.
+design does, and is refused at once. Cross-validation, sites, periods, target
+labels with subgroups, an anchored tilt and \code{augment()} do too, and are
+refused when they come to need those values.
 
 A larger target can be a \link[=transportpred-databases]{table in a database}, or
 distinct rows with \code{target_counts} in \code{\link[=transport_data]{transport_data()}}.
