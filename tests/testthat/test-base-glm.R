@@ -284,7 +284,9 @@ test_each_path("one large fit is the same on any number of threads", {
   x[nrow(x), ] <- x[1, ]
   fits <- lapply(c(1L, 2L, 5L), function(threads) {
     design <- new_design(list(x), nrow(x))
-    fit_glm(design, y, cbind(1 + y), response_families$binary, threads)
+    fit <- fit_glm(design, y, cbind(1 + y), response_families$binary, threads)
+    fit$score <- fit$score()
+    fit
   })
   expect_identical(fits[[2]], fits[[1]])
   expect_identical(fits[[3]], fits[[1]])
