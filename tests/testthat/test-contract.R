@@ -9,7 +9,7 @@ test_that("the cover holds every pair of parts that can go together", {
   expect_setequal(cover$method, names(weight_methods()))
 })
 
-test_that("every cell of the cover keeps the contract", {
+test_that("the cells of the cover keep the contract", {
   for (package in c(
     "callr",
     "glmnet",
@@ -23,7 +23,12 @@ test_that("every cell of the cover keeps the contract", {
   }
   cores <- if (.Platform$OS.type == "unix") 2 else 1
   map <- function(...) parallel::mclapply(..., mc.cores = cores)
-  expect_equal(contract_breaches(contract_cover(), map), character())
+  cells <- contract_cover()
+  if (Sys.getenv("TRANSPORTPRED_ALL_PAIRS") != "true") {
+    has_new_part <- lapply(cells[names(contract_axes())], Negate(duplicated))
+    cells <- cells[Reduce(`|`, has_new_part), ]
+  }
+  expect_equal(contract_breaches(cells, map), character())
 })
 
 test_that("a combination outside the grid is refused, not answered", {
